@@ -1,0 +1,147 @@
+"""A block of numbers cut into digits so short that float64 adds and multiplies them without error."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+from numpy.typing import NDArray
+
+from .real import Rational
+
+BITS = 19
+BASE = float(2**BITS)
+#: Digits stay within 2 * BASE, so a dot product of this many rows stays within 2**53.
+BLOCK_ROWS = 2 ** (53 - 2 * (BITS + 1))
+_WIDEST_CUT = 48
+_STEPS = (BASE ** np.arange(_WIDEST_CUT - 1, -1, -1.0))[:, None]
+
+
+class Limbs:
+    """Row i is the sum over j of digits[j, i] * BASE ** (low + j). No digit exceeds `bound`."""
+
+    __slots__ = ("bound", "digits", "low")
+
+    def __init__(self, digits: NDArray[Any], low: int, bound: float = BASE) -> None:
+        self.digits, self.low, self.bound = digits, low, bound
+
+    @classmethod
+    def cut(cls, values: NDArray[Any]) -> Limbs:
+        if values.dtype.kind == "f":
+            return cls._cut_floats(values)
+        if values.dtype.kind == "O":
+            return cls._cut_objects(values)
+        if values.dtype.itemsize < 8:
+            return cls._cut_floats(values.astype(np.float64), whole=True)
+        lower = values & values.dtype.type(2**32 - 1)
+        upper = cls._cut_floats((values - lower).astype(np.float64), whole=True)
+        return upper.plus(cls._cut_floats(lower.astype(np.float64), whole=True))
+
+    @classmethod
+    def _cut_objects(cls, values: NDArray[Any]) -> Limbs:
+        """Python integers of any size, mixed with floats."""
+        leading = values.astype(np.float64)
+        pairs = zip(values, leading, strict=True)
+        rest = np.array([v - int(f) if isinstance(v, int) else 0 for v, f in pairs], dtype=object)
+        limbs = cls._cut_floats(leading)
+        return limbs.plus(cls._cut_objects(rest)) if rest.any() else limbs
+
+    @classmethod
+    def _cut_floats(cls, values: NDArray[Any], whole: bool = False) -> Limbs:
+        precision = np.finfo(values.dtype).nmant + 1
+        if values.dtype.itemsize < 8:
+            values = values.astype(np.float64)
+        sizes = np.abs(values)
+        largest = sizes.max()
+        if not largest:
+            return cls(np.zeros((1, len(values))), 0)
+        top = (int(np.frexp(largest)[1]) - 1) // BITS
+        smallest = sizes.min() or sizes[sizes > 0].min()
+        low = 0 if whole else (int(np.frexp(smallest)[1]) - precision) // BITS
+        if top - low >= _WIDEST_CUT:
+            # One scale cannot serve both ends without overflow.
+            large = np.where(np.frexp(values)[1] > (top + low) // 2 * BITS, values, 0)
+            return cls._cut_floats(large).plus(cls._cut_floats(values - large))
+        digits = np.ldexp(values, -top * BITS) * _STEPS[low - top - 1 :]
+        np.trunc(digits, out=digits)
+        digits[:-1] -= digits[1:] * BASE
+        return cls(digits.astype(np.float64, copy=False), low)
+
+    def plus(self, other: Limbs, operation: np.ufunc = np.add) -> Limbs:
+        bound = self.bound + other.bound
+        if self.low == other.low and len(self.digits) == len(other.digits):
+            return Limbs(operation(self.digits, other.digits), self.low, bound)._carried()
+        low = min(self.low, other.low)
+        high = max(self.low + len(self.digits), other.low + len(other.digits))
+        digits = np.zeros((high - low, max(self.digits.shape[1], other.digits.shape[1])))
+        digits[self.low - low :][: len(self.digits)] = self.digits
+        overlap = digits[other.low - low :][: len(other.digits)]
+        operation(overlap, other.digits, out=overlap)
+        return Limbs(digits, low, bound)._carried()
+
+    def times(self, other: Limbs) -> Limbs:
+        short, long = sorted((self.digits, other.digits), key=len)
+        digits = np.zeros((len(short) + len(long) - 1, max(short.shape[1], long.shape[1])))
+        for place, digit in enumerate(short):
+            digits[place : place + len(long)] += digit * long
+        return Limbs(digits, self.low + other.low, self.bound * other.bound * len(short))._carried()
+
+    def masked(self, factors: NDArray[Any]) -> Limbs:
+        """Each row times its factor, which is -1, 0 or 1."""
+        return Limbs(self.digits * factors, self.low, self.bound)
+
+    def _carried(self) -> Limbs:
+        digits, bound = self.digits, self.bound
+        while bound > 2 * BASE:
+            carry = np.trunc(digits / BASE)
+            digits = np.concatenate([digits - carry * BASE, np.zeros_like(digits[:1])])
+            digits[1:] += carry
+            bound = BASE + bound / BASE
+        return Limbs(digits, self.low, bound)
+
+    def signs(self) -> NDArray[Any]:
+        leading = self.digits[-1].copy()
+        for count, digit in enumerate(self.digits[-2::-1], 1):
+            leading *= BASE
+            leading += digit
+            if count % 32 == 0:
+                # Lower digits cannot change the sign of anything this large.
+                np.clip(leading, -BASE, BASE, out=leading)
+        signs: NDArray[Any] = np.sign(leading)
+        return signs
+
+    def total(self) -> Rational:
+        return _scaled(_joined(self.digits.sum(axis=1).tolist()), self.low)
+
+    def dot(self, other: Limbs) -> Rational:
+        products = (self.digits @ other.digits.T).tolist()
+        return _scaled(_joined([_joined(row) for row in products]), self.low + other.low)
+
+    def integers(self) -> list[int]:
+        """The rows, in units of BASE ** low."""
+        whole: list[int] = _joined_rows(self.digits.astype(np.int64)).tolist()
+        return whole
+
+    def unit(self) -> Rational:
+        return _scaled(1, self.low)
+
+
+def _joined_rows(digits: NDArray[Any]) -> Any:
+    whole = 0
+    for start in reversed(range(0, len(digits), 3)):
+        # Three digits fit one int64, which saves most of the work on Python integers.
+        word: Any = sum(digit << (BITS * place) for place, digit in enumerate(digits[start : start + 3]))
+        whole = (whole << 3 * BITS) + word.astype(object)
+    return whole
+
+
+def _joined(digits: list[Any]) -> int:
+    whole = 0
+    for digit in reversed(digits):
+        whole = (whole << BITS) + int(digit)
+    return whole
+
+
+def _scaled(whole: int, low: int) -> Rational:
+    return mpq(whole << low * BITS) if low >= 0 else mpq(whole, 1 << -low * BITS)

@@ -1,0 +1,102 @@
+"""Turn what callers pass into checked arrays, without changing any value."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InvalidInputError
+
+
+def array(name: str, values: ArrayLike) -> NDArray[Any]:
+    """One or two dimensions, with at least one row. pandas objects lose their index."""
+    try:
+        result = np.asarray(values)
+    except ValueError as error:
+        raise InvalidInputError(f"{name} has rows of different lengths. Give it a regular shape.") from error
+    if result.ndim not in (1, 2):
+        raise InvalidInputError(f"{name} has {result.ndim} dimensions. Give it one row per sample.")
+    if not result.size:
+        raise InvalidInputError(f"{name} is empty. Give it at least one row.")
+    if result.dtype.kind == "f" and not isinstance(values, np.ndarray) and _may_have_rounded(values, result):
+        return np.asarray(values.astype(object) if hasattr(values, "astype") else values, dtype=object)
+    return result
+
+
+def _may_have_rounded(values: Any, result: NDArray[Any]) -> bool:
+    # NumPy makes floats of large integers that stand beside floats, in a list or a data frame.
+    return not hasattr(values, "dtype") and bool(np.abs(result).max() >= np.float64(2**53))
+
+
+def refuse_rows(name: str, values: NDArray[Any], bad: NDArray[Any], advice: str) -> None:
+    if bad.any():
+        place = tuple(np.argwhere(bad)[0])
+        raise InvalidInputError(f"{name} has {values[place]} in row {place[0]}. {advice}")
+
+
+def reals(name: str, values: ArrayLike) -> NDArray[Any]:
+    result = array(name, values)
+    if result.dtype.kind == "O":
+        result = np.frompyfunc(lambda v: v.item() if isinstance(v, np.generic) else v, 1, 1)(result)
+        usable = np.frompyfunc(lambda v: isinstance(v, int | float) and abs(v) < 2**1024 - 2**970, 1, 1)
+        with np.errstate(invalid="ignore"):
+            refuse_rows(name, result, ~usable(result).astype(bool), "Give finite integers or floats.")
+    elif result.dtype.kind not in "biuf":
+        raise InvalidInputError(f"{name} holds {result.dtype} values from row 0. Convert them to numbers.")
+    elif result.dtype.kind == "f" and not (np.isfinite(result.min()) and np.isfinite(result.max())):
+        refuse_rows(name, result, ~np.isfinite(result), "Drop or fill that row.")
+    return result
+
+
+def same_length(name: str, values: NDArray[Any], rows: int) -> None:
+    if len(values) != rows:
+        raise InvalidInputError(
+            f"y_true has {rows} rows and {name} has {len(values)}, so row {min(rows, len(values))} "
+            "has no partner. Give both the same rows."
+        )
+
+
+def paired(y_true: NDArray[Any], y_pred: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Both as tables of one shape. A vector and a single column are the same thing."""
+    same_length("y_pred", y_pred, len(y_true))
+    y_true, y_pred = y_true.reshape(len(y_true), -1), y_pred.reshape(len(y_pred), -1)
+    if y_true.shape != y_pred.shape:
+        raise InvalidInputError(
+            f"y_true has {y_true.shape[1]} columns and y_pred has {y_pred.shape[1]}. Give both the same columns."
+        )
+    return y_true, y_pred
+
+
+def weights(name: str, values: ArrayLike) -> NDArray[Any]:
+    result = reals(name, values)
+    if result.ndim != 1:
+        raise InvalidInputError(f"{name} has shape {result.shape}. Give it one dimension.")
+    refuse_rows(name, result, result < 0, "Weights must not be negative.")
+    if not result.any():
+        raise InvalidInputError(f"{name} is zero in every row. Give at least one row a positive weight.")
+    return result
+
+
+def sample_weights(values: ArrayLike | None, rows: int) -> NDArray[Any] | None:
+    if values is None:
+        return None
+    result = weights("sample_weight", values)
+    same_length("sample_weight", result, rows)
+    return result
+
+
+def labels(name: str, values: ArrayLike) -> NDArray[Any]:
+    """Class labels: whole numbers, booleans or text."""
+    result = array(name, values)
+    if result.dtype.kind in "US":
+        return result.astype(str)
+    if result.dtype.kind == "O" and isinstance(result.flat[0], str):
+        is_text = np.frompyfunc(lambda v: isinstance(v, str), 1, 1)(result).astype(bool)
+        refuse_rows(name, result, ~is_text, "The other labels are text; drop or fill that row.")
+        return result.astype(str)
+    result = reals(name, result)
+    if result.dtype.kind in "fO":
+        refuse_rows(name, result, result % 1 != 0, "Labels are whole numbers or text; threshold scores first.")
+    return result
