@@ -1,0 +1,1 @@
+"""One record per metric, by family."""

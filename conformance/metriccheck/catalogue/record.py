@@ -1,0 +1,155 @@
+"""The record that describes a metric, and its parts. The judge reads nothing else about a metric."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from ..case import Case, Settings
+from ..inputs.family import Domain, Tier
+from .bounded import Bounded
+from .data import Data
+
+#: The metric as a textbook writes it, under the conventions in the settings.
+Formula: TypeAlias = Callable[[Data, Settings], Bounded]
+#: Keyword arguments for a case, which may depend on the case.
+Options: TypeAlias = Settings | Callable[[Case], Settings]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A parameter to recover from the target's outputs."""
+
+    name: str
+    low: float
+    high: float
+    #: False for a threshold, which can only be told among round numbers.
+    smooth: bool = True
+
+
+@dataclass(frozen=True)
+class Choice:
+    settings: Settings
+    #: For the report. It is formatted with the settings.
+    text: str
+    fit: Fit | None = None
+    #: Set if the reference has the keyword but not this value of it.
+    beyond_reference: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.settings, *([self.fit.name] if self.fit else [])]
+
+
+@dataclass(frozen=True)
+class Convention:
+    """One way in which right implementations differ."""
+
+    name: str
+    choices: Sequence[Choice]
+    #: The families that reveal it. With none, it shows on every input.
+    probes: Sequence[str] = ()
+    #: Families that only tell apart choices which the probes accept alike.
+    tie_breakers: Sequence[str] = ()
+    #: False where the textbook is silent, so that a choice is recorded but makes no variant.
+    departs: bool = True
+    #: Its effect is large, so it can be identified before epsilons and precision are known.
+    coarse: bool = True
+
+
+@dataclass(frozen=True)
+class Task:
+    """One kind of input on which a metric is defined."""
+
+    domain: Domain
+    #: When a mismatch here is `wrong` although the target is right on another task: "always", "never",
+    #: or "if symmetric", that is, if it treats all classes alike and so is not meant for two only.
+    owed: Literal["always", "never", "if symmetric"] = "always"
+    #: No case counts as more ordinary than this.
+    tier: Tier = Tier.ORDINARY
+    #: The trigger of a mismatch that is not owed.
+    trigger: str = "shape"
+    conventions: Sequence[Convention] = ()
+    #: Settings that hold unless the target shows otherwise.
+    defaults: Settings = field(default_factory=dict)
+    #: Passed with every case, if the target takes them.
+    offered: Options = field(default_factory=dict)
+    #: Each is tried on a few cases, if the target takes it.
+    variations: Sequence[Options] = ()
+
+
+@dataclass(frozen=True)
+class Law:
+    id: str
+    statement: str
+    trigger: str
+    #: From a case and an amount, the two cases that are compared.
+    transform: Callable[[Case, float], tuple[Case, Case]]
+    #: From the first value, the second case and the amount, the interval that holds the second value.
+    relation: Callable[[float, Case, float], tuple[float, float]] | None
+    amounts: Sequence[float] = (1.0,)
+    precondition: Callable[[Case], bool] = lambda case: True
+    tier: Tier = Tier.ORDINARY
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Something that sounds like a law and is false."""
+
+    id: str
+    statement: str
+    counterexample: Sequence[Case]
+    #: What the claim asserts of the metric's values on the counterexample.
+    asserts: Callable[..., bool]
+    why: str
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    cause: str
+    fix: str
+    #: The mistaken formula, which may build on the right one.
+    formula: Callable[[Formula, Data, Settings], Bounded]
+    #: The triggers under which to look for it. With none, any failure on ordinary input.
+    triggers: Sequence[str] = ()
+    #: Values to try for its parameters. The texts are formatted with them.
+    variants: Sequence[Settings] = ({},)
+    #: The formula is right and only loses digits.
+    unstable: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    name: str
+    title: str
+    aliases: Sequence[str]
+    formula: str
+    reference: Callable[..., Any]
+    textbook: Formula
+    tasks: Sequence[Task]
+    unit: str
+    lesson: str
+    low: float = 0.0
+    high: float = math.inf
+    #: The value of a perfect prediction.
+    best: float = 0.0
+    #: Where the textbook formula has no value, in words.
+    undefined: str = ""
+    #: Set if no imperfect prediction may score `best`, even where the metric is undefined.
+    best_only_if_perfect: bool = False
+    #: Set for a score on a fixed scale, whose error is visible against 1 even where its value is near 0.
+    fixed_scale: bool = False
+    defaults: Settings = field(default_factory=dict)
+    conventions: Sequence[Convention] = ()
+    laws: Sequence[Law] = ()
+    claims: Sequence[Claim] = ()
+    mistakes: Sequence[Mistake] = ()
+    #: Families that are more or less ordinary for this metric than for others. None leaves one out.
+    tiers: Mapping[str, Tier | None] = field(default_factory=dict)
+
+
+def options_for(options: Options, case: Case) -> Settings:
+    return options(case) if callable(options) else options

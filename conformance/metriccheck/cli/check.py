@@ -1,0 +1,49 @@
+"""metriccheck check"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from . import options
+
+
+def command(
+    target: Annotated[str, typer.Argument(help="sklearn, file.py:name or package.module:name.")],
+    metric: options.Metrics = None,
+    convention: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME[=VALUE]", help="Pin the conventions intended, or 'textbook'. Any other fails."),
+    ] = None,
+    python: options.Python = None,
+    seed: options.Seed = 0,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    fail_on: Annotated[str, typer.Option(metavar="VERDICT", help="Exit 1 at this verdict or worse.")] = "unstable",
+    json: options.Json = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every finding.")] = False,
+) -> None:
+    """Judge an implementation. This runs its code with your rights."""
+    from rich.console import Console
+
+    from ..engine import run_check
+    from ..files import write_json
+    from ..judge import Plan
+    from ..report import at_least
+    from ..targets import WorkerTarget
+    from ..views import terminal
+
+    at_least(fail_on, fail_on)
+    pins = options.assignments(convention, "--convention") if convention else None
+    if pins:
+        pins.pop("textbook", None)
+    options.keep_hypothesis_files_away()
+    open_target = partial(WorkerTarget, target, python, timeout)
+    with options.progress() as progress, open_target() as first:
+        report = run_check(first, options.names(metric), Plan(seed, pins), progress, open_target)
+    if json != "-":
+        terminal.show(report, Console(highlight=False), fail_on, verbose)
+    if json:
+        write_json(json, report.to_json())
+    raise typer.Exit(int(report.fails(fail_on)))

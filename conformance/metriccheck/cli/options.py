@@ -1,0 +1,78 @@
+"""Options and habits that several commands share."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import UsageError
+
+Metrics = Annotated[
+    list[str] | None,
+    typer.Option("--metric", metavar="NAME[,NAME]", help="Only these metrics.", show_default=False),
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Chooses the generated cases.")]
+Timeout = Annotated[float, typer.Option(min=0.01, metavar="SECONDS", help="The longest that one call may take.")]
+Json = Annotated[str | None, typer.Option("--json", metavar="FILE|-", help="Write the report as JSON.")]
+Python = Annotated[str | None, typer.Option(metavar="PATH", help="Run the target with this Python.")]
+DEFAULT_TIMEOUT = 20.0
+
+
+def names(values: list[str] | None) -> list[str]:
+    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
+
+
+def assignments(values: list[str], option: str) -> dict[str, Any]:
+    """NAME=VALUE pairs. A bare NAME is true."""
+    pairs = {}
+    for item in names(values):
+        name, equals, text = item.partition("=")
+        if not name or (equals and not text):
+            raise UsageError(f"{option} {item} is incomplete. Write NAME=VALUE.")
+        try:
+            pairs[name] = json.loads(text.lower().replace("nan", "NaN") if equals else "true")
+        except ValueError:
+            pairs[name] = text
+    return pairs
+
+
+def keep_hypothesis_files_away() -> None:
+    """Otherwise Hypothesis leaves a folder wherever the command is run."""
+    import platformdirs
+
+    os.environ.setdefault(
+        "HYPOTHESIS_STORAGE_DIRECTORY", str(platformdirs.user_cache_path("metriccheck") / "hypothesis")
+    )
+
+
+@contextlib.contextmanager
+def progress() -> Iterator[Callable[[int, int, str], None]]:
+    """A bar on a terminal; in a log, a line for each step of a long run."""
+    if not sys.stderr.isatty():
+        yield _log_step
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
+
+    from ..views.text import printable
+
+    columns = (
+        SpinnerColumn(),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("starting", total=None)
+        yield lambda done, total, name: bar.update(task, completed=done, total=total, description=printable(name))
+
+
+def _log_step(done: int, total: int, name: str) -> None:
+    if total > 6:
+        print(f"[{done}/{total}] {name!a}".replace("'", ""), file=sys.stderr)

@@ -1,0 +1,37 @@
+"""Writing what users keep."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from .errors import UsageError
+
+
+def write_text(path: str | Path, text: str) -> None:
+    """The old file stays whole until the new one is. "-" is standard output."""
+    if str(path) == "-":
+        sys.stdout.write(text)
+        return
+    final = Path(path)
+    try:
+        if final.exists() and not final.is_file():
+            final.write_text(text, encoding="utf-8")  # A pipe or a device cannot be replaced.
+            return
+        final = final.resolve()
+        partial = final.with_name(f".{final.name}.{os.getpid()}.partial")
+        try:
+            final.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_text(text, encoding="utf-8")
+            partial.replace(final)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"Could not write {path}: {error.strerror}. Choose another place.") from error
+
+
+def write_json(path: str | Path, record: Any) -> None:
+    write_text(path, json.dumps(record, indent=1, allow_nan=False) + "\n")

@@ -1,0 +1,247 @@
+"""Class labels: binary, multiclass and multilabel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..case import Array, Case
+from . import common
+from .family import Domain, Family, Random, Sampler, Tier
+
+
+def _sample(random: Random, rows: int, classes: int) -> Case:
+    """Uneven classes and uneven errors. Given the rows, each class is hit once and missed once."""
+    y = random.choice(classes, rows, p=random.dirichlet(np.full(classes, 3.0)))
+    guesses = random.choice(classes, rows, p=random.dirichlet(np.full(classes, 2.0)))
+    p = np.where(random.random(rows) < 0.4, y, guesses)
+    every = np.arange(classes)
+    seeded = min(rows, 2 * classes)
+    y[:seeded] = np.r_[every, every][:seeded]
+    p[:seeded] = np.r_[every, np.roll(every, 1)][:seeded]
+    return Case(y, p).take(random.permutation(rows))
+
+
+def binary(random: Random, rows: int) -> Case:
+    return _sample(random, rows, 2)
+
+
+def multiclass(random: Random, rows: int) -> Case:
+    return _sample(random, rows, int(random.integers(3, 6)) if rows > 12 else 3)
+
+
+def multilabel(random: Random, rows: int) -> Case:
+    columns = [binary(random, rows) for _ in range(4 if rows == 3 else 3)]
+    y, p = np.column_stack([c.y_true for c in columns]), np.column_stack([c.y_pred for c in columns])
+    y[~y.any(axis=1), 0] = 1
+    p[~p.any(axis=1), -1] = 1
+    return Case(y, p)
+
+
+def classes_in(case: Case) -> Array:
+    return np.union1d(case.y_true, case.y_pred)
+
+
+def renamed(case: Case, names: Sequence[Any]) -> Case:
+    table = np.array(names)
+    return case.but(y_true=table[case.y_true], y_pred=table[case.y_pred])
+
+
+def _degenerate(case: Case) -> bool:
+    """Some class is never predicted rightly, or there is only one."""
+    y, p = case.y_true, case.y_pred
+    counted = np.ones(len(y), bool) if case.sample_weight is None else case.sample_weight > 0
+    if y.size > len(y):
+        return not (((y == 1) & (p == 1))[counted].any(axis=0).all() and y.any(axis=1).all() and p.any(axis=1).all())
+    hit = set(y.ravel()[(y.ravel() == p.ravel()) & counted].tolist())
+    return len(hit) < 2 or len(hit) < len({*y.ravel().tolist(), *p.ravel().tolist()})
+
+
+def _cells(counts: Sequence[int]) -> Case:
+    """The binary case with these true positives, false positives, false negatives and true negatives."""
+    case = Case(np.array([1, 0, 1, 0]), np.array([1, 1, 0, 0]), repeats=np.array(counts))
+    case = case.take(np.flatnonzero(counts))
+    return case.expanded() if case.rows < 100 else case
+
+
+def _few_counts(random: Random) -> Iterator[Case]:
+    return (_cells((tp, fp, fn, tn)) for tp in (1, 2) for fp in (0, 1) for fn in (0, 2) for tn in (1, 3))
+
+
+def _empty_cells(random: Random) -> Iterator[Case]:
+    for pattern in range(1, 16):
+        for _ in range(2):
+            yield _cells([int(random.integers(1, 4)) * (pattern >> cell & 1) for cell in range(4)])
+
+
+def _unbalanced(random: Random) -> Iterator[Case]:
+    for many in (300, 5000, 70_000):
+        few = random.integers(1, 9, 3).tolist()
+        yield _cells([*few, many])
+        yield _cells([many, *few])
+    yield _cells([90_001, 40_000, 60_000, 110_000])
+
+
+def _extremely_unbalanced(random: Random) -> Iterator[Case]:
+    return (_cells((1, 1, 1, many)) for many in (100_000, 400_000, 1_500_000))
+
+
+def _poor(sample: Sampler, random: Random) -> Iterator[Case]:
+    for _ in range(12):
+        case = sample(random, int(random.integers(10, 30)))
+        yield case.but(y_pred=(case.y_pred + 1) % (case.y_true.max() + 1))
+
+
+def _absent(random: Random) -> Iterator[Case]:
+    for _ in range(5):
+        case = _sample(random, 9, 4)
+        yield case.but(y_pred=np.minimum(case.y_pred, 2))
+        yield case.but(y_pred=np.maximum(case.y_pred, 1))
+        yield case.but(y_pred=np.where(case.y_true == 1, 0, case.y_pred))
+
+
+def _only_predicted(random: Random) -> Iterator[Case]:
+    for _ in range(4):
+        case = _sample(random, 9, 4)
+        yield case.but(y_true=np.minimum(case.y_true, 2))
+        yield case.but(y_true=np.maximum(case.y_true, 1))
+
+
+def _many_classes(random: Random) -> Iterator[Case]:
+    return (_sample(random, 3 * classes + 20, classes) for classes in (7, 11, 12, 17, 40))
+
+
+def _empty_labels(random: Random) -> Iterator[Case]:
+    for _ in range(3):
+        y, p = multilabel(random, 6).arrays().values()
+        for blank in (np.arange(6)[:, None] != 2, np.arange(3) != 1):
+            yield from (Case(y * blank, p), Case(y, p * blank), Case(y * blank, p * blank))
+
+
+def _names(sample: Sampler, *tables: Sequence[Any]) -> Callable[[Random], Iterator[Case]]:
+    return lambda random: (renamed(sample(random, 8), table) for table in tables * 3)
+
+
+def _dtypes(sample: Sampler, *extra: str) -> Family:
+    def make(random: Random) -> Iterator[Case]:
+        kinds = (*extra, *common.INTEGER_TYPES, "float64", "float32", "float16")
+        pairs = [
+            *((k, k) for k in kinds),
+            *(("int64", k) for k in (*extra, "float64", "uint8")),
+            ("float32", "int8"),
+        ]
+        for rows in (7, 700):
+            for true_type, pred_type in pairs:
+                case = sample(random, rows) if rows < 100 else common.in_runs(sample, random, rows)
+                yield case.but(y_true=case.y_true.astype(true_type), y_pred=case.y_pred.astype(pred_type))
+
+    return Family("label-dtypes", "dtype", "when labels are not int64", make, Tier.UNUSUAL)
+
+
+def _narrow_classes(random: Random) -> Iterator[Case]:
+    for dtype in ("uint8", "int8"):
+        case = _sample(random, 60, 20)
+        yield case.but(y_true=case.y_true.astype(dtype), y_pred=case.y_pred.astype(dtype))
+
+
+def _from_integers(classes: int, rows: Sequence[tuple[int, int, int]]) -> Case:
+    every = np.arange(classes)
+    y, p, _ = np.array(rows).T % classes
+    return Case(np.r_[every, y], np.r_[every, p])
+
+
+def _bits_from_integers(rows: Sequence[tuple[int, int, int]]) -> Case:
+    y, p, _ = np.array(rows).T
+    return Case(y[:, None] >> np.arange(3) & 1, p[:, None] >> np.arange(3) & 1)
+
+
+BINARY = Domain(
+    "binary",
+    binary,
+    (
+        *common.plain(binary, 60),
+        Family("poor-predictions", "ordinary", "when the predictions are poor", partial(_poor, binary)),
+        Family("few-counts", "ordinary", "when the counts are small", _few_counts),
+        Family(
+            "empty-cells",
+            "degenerate",
+            "when a cell of the confusion matrix is empty",
+            _empty_cells,
+            varied=30,
+        ),
+        *common.sizes(binary),
+        Family("unbalanced", "size", "when the counts are large or unbalanced", _unbalanced, grows=True),
+        *common.weights(binary),
+        _dtypes(binary, "bool"),
+        Family(
+            "other-labels",
+            "sign",
+            "on labels other than 0 and 1",
+            _names(binary, (-1, 1), (2, 1)),
+            Tier.UNUSUAL,
+        ),
+        Family("rare-class", "size", "when a class is very rare", _extremely_unbalanced, Tier.EXTREME, grows=True),
+        *common.shapes(binary),
+        *common.containers(binary),
+        *common.invalid(binary),
+    ),
+    partial(_from_integers, 2),
+    admits=lambda case: True,
+    degenerate=_degenerate,
+)
+
+MULTICLASS = Domain(
+    "multiclass",
+    multiclass,
+    (
+        *common.plain(multiclass, 40),
+        Family("poor-predictions", "ordinary", "when the predictions are poor", partial(_poor, multiclass)),
+        Family("many-classes", "size", "with many classes", _many_classes),
+        Family("missed-class", "degenerate", "when a class is never predicted rightly", _absent, varied=3),
+        Family(
+            "absent-class",
+            "degenerate",
+            "when a class is only predicted",
+            _only_predicted,
+            Tier.UNUSUAL,
+            varied=2,
+        ),
+        *common.sizes(multiclass)[1:],
+        *common.weights(multiclass)[:5],
+        Family(
+            "class-numbers",
+            "ordinary",
+            "when the classes are not numbered from 0",
+            _names(multiclass, (1, 2, 3), (2, 5, 10), (-1, 0, 1), (100_001, 100_002, 100_003)),
+            Tier.UNUSUAL,
+        ),
+        Family(
+            "text-labels",
+            "dtype",
+            "on text labels",
+            _names(multiclass, ("ant", "bee", "beetle")),
+            Tier.UNUSUAL,
+        ),
+        _dtypes(multiclass),
+        Family("narrow-classes", "dtype", "with many classes in 8-bit labels", _narrow_classes, Tier.UNUSUAL),
+    ),
+    partial(_from_integers, 3),
+    admits=lambda case: len(classes_in(case)) > 2,
+    degenerate=_degenerate,
+)
+
+MULTILABEL = Domain(
+    "multilabel",
+    multilabel,
+    (
+        *common.plain(multilabel, 10),
+        Family("empty-labels", "degenerate", "when a row or a column has no label", _empty_labels, varied=6),
+        *common.weights(multilabel)[:1],
+    ),
+    _bits_from_integers,
+    admits=lambda case: True,
+    degenerate=_degenerate,
+)

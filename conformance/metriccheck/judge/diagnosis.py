@@ -1,0 +1,103 @@
+"""Names a cause only if the mistaken formula reproduces the target's outputs on fresh cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..case import Settings
+from ..catalogue.expectation import Expectation, modelled
+from ..catalogue.mistakes.general import GENERAL
+from ..catalogue.record import Choice, Convention, Mistake
+from ..inputs.family import Tier
+from . import conventions
+from .examiner import Examiner
+from .observation import Observation
+
+#: A cause must account for all but this share of the error, which leaves room for an epsilon.
+_UNEXPLAINED = 1e-4
+_KNOWN_CASES = 8
+_FRESH_CASES = 16
+_LONGEST = 400_000
+
+
+@dataclass(frozen=True)
+class Cause:
+    mistake: Mistake
+    settings: Settings
+    #: Conventions that the mistake had kept from being identified.
+    picks: Sequence[tuple[Convention, Choice]] = ()
+
+    def model(self, examiner: Examiner, seen: Observation) -> Expectation:
+        metric = examiner.metric
+        formula = partial(self.mistake.formula, metric.textbook)
+        try:
+            return modelled(metric, formula, seen.case, self.settings, examiner.roundoff)
+        except (ValueError, IndexError, KeyError, TypeError, ZeroDivisionError):
+            # Mistaken formulas break on input that they were not meant for, as their authors' do.
+            return Expectation(None)
+
+    def reproduces(self, examiner: Examiner, seen: Observation, strictly: bool = False) -> bool:
+        """Strictly, the mistaken value must also be sharp enough to be told from the right one."""
+        if seen.outcome.value is None or seen.case.rows > _LONGEST:
+            return False
+        model = self.model(examiner, seen)
+        if model.value is None:
+            return False
+        if not np.isfinite(model.value).all():
+            return not strictly
+        error = seen.expectation.error(seen.outcome.value)
+        slack = _UNEXPLAINED * np.minimum(np.max(error), model.size)
+        if not Expectation(model.value, model.allowed + slack, model.size).admits(seen.outcome.value):
+            return False
+        if self.mistake.unstable:
+            return not strictly or (model.conclusive and bool(np.all(error >= _UNEXPLAINED * model.allowed)))
+        return not strictly or bool(np.max(model.allowed) < 0.1 * np.max(error))
+
+
+def diagnose(examiner: Examiner, failures: Sequence[Observation], calibrated: bool = True) -> Cause | None:
+    valued = [f for f in failures if f.outcome.finite and f.tier is not Tier.INVALID and f.case.rows <= _LONGEST]
+    if not valued:
+        return None
+    known = valued[:: max(1, len(valued) // _KNOWN_CASES)]
+    fresh: list[Observation] | None = None
+    for cause in _candidates(examiner, known[0], calibrated):
+        if not all(cause.reproduces(examiner, seen) for seen in known):
+            continue
+        if fresh is None:
+            fresh = _fresh(examiner, known[len(known) // 2])
+        if not all(cause.reproduces(examiner, seen) for seen in fresh if seen.failed or not cause.mistake.triggers):
+            continue
+        evidence = [seen for seen in (*fresh, *known) if seen.failed and cause.reproduces(examiner, seen, True)]
+        if len(evidence) >= 2 and any(seen.failed for seen in fresh):
+            return cause
+    return None
+
+
+def _fresh(examiner: Examiner, like: Observation) -> list[Observation]:
+    cases = [case for case in examiner.cases(like.family, draw=1) if case.rows <= max(like.case.rows * 4, 5000)]
+    count = _FRESH_CASES if examiner.subject.budget is None else 3
+    cases = [case.with_options(like.drawn.options) for case in cases[:: max(1, len(cases) // count)]]
+    seen = examiner.observe(like.family, cases)
+    return [
+        observation for observation in seen if observation.status in ("passed", "failed") and observation.outcome.finite
+    ]
+
+
+def _candidates(examiner: Examiner, failure: Observation, calibrated: bool) -> Iterator[Cause]:
+    trigger, ordinary = failure.family.trigger, failure.kind != "fragile" or examiner.tier > Tier.EDGE
+    mistakes = [
+        mistake
+        for mistake in (*examiner.metric.mistakes, *GENERAL)
+        if (trigger in mistake.triggers if mistake.triggers else ordinary)
+    ]
+    for picks in [[]] if calibrated else conventions.combinations(examiner, failure.case):
+        if len(picks) > 2:
+            return
+        settings = conventions.with_choices(examiner.settings, picks)
+        for mistake in mistakes:
+            for variant in mistake.variants:
+                yield Cause(mistake, {**settings, **variant}, picks)

@@ -1,0 +1,173 @@
+"""The whole examination of one implementation of one metric."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..case import Settings
+from ..catalogue.record import Metric
+from ..inputs.family import Tier
+from ..report import VERDICTS, Finding, Result
+from ..targets import Subject, Target
+from . import calibration, conventions, laws, undefined, variants
+from .battery import Battery
+from .diagnosis import diagnose
+from .examiner import Examiner
+from .findings import Findings, finding
+from .observation import Observation
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int = 0
+    #: The conventions that the user intends. None accepts any that is recognised.
+    pins: Settings | None = None
+
+
+def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
+    result = Result(target.name, metric.name, subject.name)
+    standings = calibrated(target, subject, metric, plan.seed)
+    main = _main(standings)
+    everything: list[Observation] = []
+    for examiner, standing in sorted(standings, key=lambda pair: pair[0] is not main):
+        name = examiner.task.domain.name
+        if examiner is not main and standing == "refuses" and not examiner.fatal:
+            result.left_out.append(f"{name} input, which it refuses")
+        elif examiner is not main and _fails_plainly(result, everything):
+            result.left_out.append(f"{name} input, because plainer input already fails")
+        else:
+            everything += _examine(examiner, standing, examiner is main, plan, result)
+    _summarise(result, main, everything)
+    return result, everything
+
+
+def calibrated(
+    target: Target, subject: Subject, metric: Metric, seed: int
+) -> list[tuple[Examiner, calibration.Standing]]:
+    """An examiner for each task. Each starts from the conventions found on the first task that fitted."""
+    standings: list[tuple[Examiner, calibration.Standing]] = []
+    first: Examiner | None = None
+    for task in metric.tasks:
+        if subject.tasks is not None and task.domain.name not in subject.tasks:
+            continue
+        examiner = Examiner(target, subject, metric, task, seed, settings=dict(task.defaults))
+        if first:
+            shared = [(c, choice) for c, choice in first.identified if any(c is own for own in metric.conventions)]
+            examiner.identified, examiner.precision = shared, first.precision
+            examiner.settings |= {name: first.settings[name] for _, choice in shared for name in choice.names}
+        standing = calibration.calibrate(examiner, (first.container,) if first else ("array", "list", "series"))
+        standings.append((examiner, standing))
+        if first is None and standing == "matches":
+            first = examiner
+        if examiner.fatal and first is None:
+            break
+    return standings
+
+
+def _main(standings: Sequence[tuple[Examiner, calibration.Standing]]) -> Examiner:
+    """The task that the implementation is meant for."""
+    answered = [(examiner, standing) for examiner, standing in standings if standing != "refuses"]
+    for examiner, standing in answered:
+        if standing == "matches" or examiner.task.owed == "always":
+            return examiner
+    # It is right nowhere, so take the task on which its mistake can be named.
+    for examiner, _ in answered:
+        plain = examiner.task.domain.families[0]
+        if diagnose(examiner, [o for o in examiner.judge(plain, *examiner.outcomes(plain)) if o.failed], False):
+            return examiner
+    return (answered or standings)[0][0]
+
+
+def _fails_plainly(result: Result, observations: Sequence[Observation]) -> bool:
+    return result.verdict == "error" or any(o.family.plain and o.failed and o.kind == "wrong" for o in observations)
+
+
+def _examine(examiner: Examiner, standing: str, main: bool, plan: Plan, result: Result) -> list[Observation]:
+    task, plain = examiner.task, examiner.task.domain.families[0]
+    owed = main or standing == "matches" or task.owed == "always"
+    if not owed and standing == "differs" and task.owed == "if symmetric":
+        owed = calibration.treats_classes_alike(examiner)
+    if not main:
+        examiner.tier = max(task.tier, Tier.EDGE if owed else Tier.UNUSUAL)
+    if standing == "differs":
+        _see_past_mistake(examiner)
+    if not owed or standing == "refuses":
+        family = (
+            plain if main else dataclasses.replace(plain, when=f"on {task.domain.name} input", trigger=task.trigger)
+        )
+        observations = examiner.judge(family, *examiner.outcomes(plain))
+    else:
+        battery = Battery(examiner)
+        observations = battery.run()
+        result.left_out += battery.left_out
+        if main and not examiner.fatal:
+            seen, result.laws = laws.seeded(examiner, 1 if battery.quota else laws.SEEDED_EXAMPLES)
+            observations += seen
+        if main and not battery.quota and not any(o.failed and o.kind != "fragile" for o in observations):
+            observations += laws.search(examiner)
+    found = Findings(examiner, standing == "matches").of(observations) + _mutations(examiner, observations)
+    if main and not any(seen.status in ("passed", "failed") for seen in observations):
+        summary = f"No case could be run: {observations[0].outcome.message}."
+        found.append(finding(examiner, observations[0], "not-run", "error", "ordinary", summary))
+    result.conventions |= variants.record(examiner)
+    if standing == "matches":
+        fallbacks, inconsistent = undefined.review(examiner, observations)
+        found += inconsistent + variants.review(examiner, observations, plan.pins)
+        if fallbacks:
+            result.conventions["undefined"] = fallbacks | result.conventions.get("undefined", {})
+    for new in found:
+        if not main and new.id.endswith(f"/{plain.id}"):
+            new.id = f"{examiner.metric.name}/{task.domain.name.replace(' ', '-')}"
+        _merge(result.findings, new)
+    return observations
+
+
+def _see_past_mistake(examiner: Examiner) -> None:
+    """A mistake on every input hides the conventions; naming it brings them back."""
+    plain = examiner.task.domain.families[0]
+    failures = [seen for seen in examiner.judge(plain, *examiner.outcomes(plain)) if seen.failed]
+    if cause := diagnose(examiner, failures, calibrated=False):
+        examiner.settings = conventions.with_choices(examiner.settings, cause.picks)
+        examiner.identified += cause.picks
+
+
+def _mutations(examiner: Examiner, observations: Sequence[Observation]) -> list[Finding]:
+    changed = [seen for seen in observations if seen.outcome.mutated]
+    if not changed:
+        return []
+    seen = min(changed, key=lambda o: (o.tier, o.case.rows < 3, o.case.rows))
+    summary = f"Changes its argument {' and '.join(seen.outcome.mutated)}."
+    result = finding(examiner, seen, "changes-arguments", "fragile", "mutation", summary)
+    result.cause, result.fix = "It works in place on the caller's data.", "Work on a copy."
+    return [result]
+
+
+def _merge(findings: list[Finding], new: Finding) -> None:
+    twin = next((known for known in findings if (known.id, known.kind) == (new.id, new.kind)), None)
+    if twin:
+        twin.checks += new.checks
+    else:
+        findings.append(new)
+
+
+def _summarise(result: Result, main: Examiner, observations: Sequence[Observation]) -> None:
+    ran = [seen for seen in observations if seen.status != "skipped"]
+    result.findings.sort(key=lambda found: VERDICTS.index(found.kind))
+    result.cases = len(ran)
+    result.triggers = dict(Counter(seen.family.trigger for seen in ran))
+    result.inconclusive = sum(seen.status == "inconclusive" for seen in ran)
+    plain = [seen for seen in ran if seen.family.plain and seen.tier is Tier.ORDINARY]
+    if plain and all(seen.status == "passed" for seen in plain):
+        result.precision = main.precision
+        ulps = [
+            o.expectation.error(o.outcome.value) / np.spacing(np.array(o.expectation.size, main.precision))
+            for o in plain
+        ]
+        result.worst_ulp = round(float(max(map(np.max, ulps))), 1)
+    missing = Counter(seen.outcome.message for seen in observations if "not installed" in seen.outcome.message)
+    result.left_out += [f"{count} cases, because {reason}" for reason, count in missing.items()]

@@ -1,0 +1,106 @@
+"""The one record that every view shows."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .case import to_plain
+from .errors import UsageError
+
+SCHEMA = 1
+#: Worst first.
+VERDICTS = ("error", "wrong", "unstable", "fragile", "variant", "conforms")
+DEFAULT_FAIL_ON = "unstable"
+
+
+def at_least(verdict: str, threshold: str) -> bool:
+    if threshold not in VERDICTS:
+        raise UsageError(f"{threshold!r} is not a verdict. Use one of: {', '.join(VERDICTS)}.")
+    return VERDICTS.index(verdict) <= VERDICTS.index(threshold)
+
+
+@dataclass
+class Finding:
+    #: "metric/cause" if the cause is known, otherwise "metric/check".
+    id: str
+    kind: str
+    trigger: str
+    summary: str
+    cause: str | None = None
+    fix: str | None = None
+    #: The smallest input found, as Case.to_json gives it.
+    case: dict[str, Any] | None = None
+    expected: Any = None
+    got: Any = None
+    allowed: float | None = None
+    #: The call as one expression, and as a whole program that prints `got`.
+    call: str = ""
+    snippet: str = ""
+    #: The kind of input, and every check whose failures this finding accounts for.
+    task: str = ""
+    checks: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Result:
+    target: str
+    #: The metric or the model.
+    name: str
+    #: What the target calls it.
+    subject: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    cases: int = 0
+    #: How many of the cases had each trigger.
+    triggers: dict[str, int] = field(default_factory=dict)
+    #: Cases whose allowance was too wide to prove anything. They never count as passed.
+    inconclusive: int = 0
+    conventions: dict[str, Any] = field(default_factory=dict)
+    precision: str | None = None
+    worst_ulp: float | None = None
+    #: Each law's id, and "held", "broken" or "waived" (the target's convention itself breaks it).
+    laws: dict[str, str] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> str:
+        return min((finding.kind for finding in self.findings), key=VERDICTS.index, default="conforms")
+
+    def failures(self, fail_on: str = DEFAULT_FAIL_ON) -> list[Finding]:
+        return [finding for finding in self.findings if at_least(finding.kind, fail_on)]
+
+    def to_json(self) -> dict[str, Any]:
+        head = {"target": self.target, "name": self.name, "verdict": self.verdict}
+        return head | dict(to_plain(dataclasses.asdict(self)))
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Result:
+        findings = [Finding(**_known_fields(Finding, finding)) for finding in record["findings"]]
+        return cls(**_known_fields(cls, {**record, "findings": findings}))
+
+
+@dataclass
+class Report:
+    target: str
+    results: list[Result]
+    seed: int = 0
+    versions: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+
+    def fails(self, fail_on: str = DEFAULT_FAIL_ON) -> bool:
+        return any(result.failures(fail_on) for result in self.results)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"schema": SCHEMA, **vars(self), "results": [result.to_json() for result in self.results]}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Report:
+        if record.get("schema") != SCHEMA:
+            raise UsageError(f"This report has schema {record.get('schema')}. Upgrade metriccheck to read it.")
+        return cls(**_known_fields(cls, record) | {"results": [Result.from_json(r) for r in record["results"]]})
+
+
+def _known_fields(kind: type, record: Mapping[str, Any]) -> dict[str, Any]:
+    return {f.name: record[f.name] for f in dataclasses.fields(kind) if f.name in record}

@@ -1,0 +1,87 @@
+"""What every target offers."""
+
+from __future__ import annotations
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from ..case import Case, Outcome
+from ..errors import UsageError
+from ..worker.wire import PROTOCOL
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One implementation inside a target. worker.binding.Binding explains the fields."""
+
+    name: str
+    template: str = ""
+    metric: str | None = None
+    setup: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+    required: Sequence[str] = ()
+    wrap: str = "{}"
+    tasks: Sequence[str] | None = None
+    budget: int | None = None
+    signature: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_wire(cls, message: Mapping[str, Any]) -> Subject:
+        return cls(**{f.name: message[f.name] for f in dataclasses.fields(cls) if f.name in message})
+
+    def accepts(self, case: Case) -> bool:
+        weights_fit = case.sample_weight is None or "sample_weight" in self.options
+        return weights_fit and all(name in self.options for name in case.options)
+
+
+@dataclass(frozen=True)
+class Contents:
+    subjects: list[Subject]
+    skipped: dict[str, str]
+    versions: dict[str, str]
+
+
+class Target(ABC):
+    def __init__(self, name: str, **hints: Any) -> None:
+        self.name = name
+        self._opening = {"op": "open", "protocol": PROTOCOL, "target": name, **hints}
+        self._contents: Contents | None = None
+
+    @abstractmethod
+    def _open(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _exchange(self, request: dict[str, Any]) -> Iterator[dict[str, Any]]: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def contents(self) -> Contents:
+        if self._contents is None:
+            reply = self._open()
+            if problem := reply.get("error") or reply.get("message"):
+                raise UsageError(f"Could not load {self.name}: {problem}")
+            if reply.get("protocol") != PROTOCOL:
+                raise UsageError(f"{self.name} speaks protocol {reply.get('protocol')}. Update it to {PROTOCOL}.")
+            subjects = [Subject.from_wire(subject) for subject in reply["subjects"]]
+            self._contents = Contents(subjects, reply.get("skipped", {}), reply.get("versions", {}))
+        return self._contents
+
+    def request(self, op: str, subject: Subject, items: Sequence[Any]) -> list[dict[str, Any]]:
+        """One reply per item. What follows a crash or a time-out in the batch is not tried."""
+        self.contents()
+        replies = list(self._exchange({"op": op, "subject": subject.name, "items": items})) if items else []
+        untried = {"kind": "unsupported", "message": "not tried after a crash or a time-out"}
+        return replies + [untried] * (len(items) - len(replies))
+
+    def run(self, subject: Subject, cases: Sequence[Case]) -> list[Outcome]:
+        return [Outcome.from_wire(reply) for reply in self.request("call", subject, [c.to_wire() for c in cases])]

@@ -1,0 +1,36 @@
+"""A target that runs in this process: quick to start, and with no shield against a crash or a hang."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..worker.loading import Loaded
+from ..worker.session import Session
+from ..worker.signatures import bind
+from .base import Target
+
+
+class InProcessTarget(Target):
+    def __init__(self, function: Callable[..., Any], **hints: Any) -> None:
+        super().__init__(getattr(function, "__name__", type(function).__name__), **hints)
+        self._session = Session(lambda request: Loaded([bind(function, self.name)]))
+
+    def _open(self) -> dict[str, Any]:
+        return next(self._session.handle(self._opening))
+
+    def _exchange(self, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        with (
+            open(os.devnull, "w") as sink,
+            contextlib.redirect_stdout(sink),
+            contextlib.redirect_stderr(sink),
+        ):
+            for reply in self._session.handle(request):
+                yield reply
+                if reply.get("kind") == "crash":
+                    return
+
+    def close(self) -> None:
+        """Nothing is held open."""

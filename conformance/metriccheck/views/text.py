@@ -1,0 +1,52 @@
+"""The wording that every view shares."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..report import Finding, Result
+
+
+def printable(text: str) -> str:
+    """A target's words must not steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def number(value: Any) -> str:
+    if isinstance(value, list):
+        return "[" + ", ".join(map(number, value[:6])) + (", ...]" if len(value) > 6 else "]")
+    return "undefined" if value is None else str(value)
+
+
+def headline(result: Result) -> str:
+    """The one line that follows the verdict."""
+    variants = [finding.summary for finding in result.findings if finding.kind == "variant"]
+    faults = [finding for finding in result.findings if finding.kind != "variant"]
+    if faults and faults[0].kind != "fragile":
+        return faults[0].cause or faults[0].summary
+    parts = [result.precision] if result.precision else []
+    if result.worst_ulp is not None:
+        parts = [f"{result.precision}, worst error {result.worst_ulp:g} ULP"]
+    triggers = ", ".join(dict.fromkeys(finding.trigger for finding in faults))
+    return "; ".join([*parts, *variants, *([f"trips on {triggers}"] if triggers else [])])
+
+
+def evidence(finding: Finding) -> str:
+    if finding.got is None:
+        return ""
+    if isinstance(finding.got, str) and finding.got not in ("nan", "inf", "-inf"):
+        return finding.got
+    if isinstance(finding.expected, str) or finding.id.endswith("/undefined-value"):
+        return f"returned {number(finding.got)}, expected {number(finding.expected)}"
+    allowed = f", allowed error {float(finding.allowed):.1g}" if finding.allowed is not None else ""
+    return f"returned {number(finding.got)}, exact value {number(finding.expected)}{allowed}"
+
+
+def details(finding: Finding) -> list[str]:
+    cause = " ".join(filter(None, [f"Cause: {finding.cause}", finding.fix])) if finding.cause else ""
+    return [line for line in (finding.call, evidence(finding), cause) if line]
+
+
+def describe(findings: list[Finding]) -> str:
+    blocks = ["\n  ".join([f"{f.id} ({f.kind}): {f.summary}", *details(f)]) for f in findings]
+    return printable("\n\n".join(blocks))

@@ -1,0 +1,37 @@
+"""Answers requests. The worker process and the in-process target share it, so their verdicts agree."""
+
+from __future__ import annotations
+
+import platform
+from typing import Any, Callable, Iterator
+
+from .binding import Binding, describe_error
+from .loading import Loaded, load
+from .wire import PROTOCOL
+
+
+class Session:
+    def __init__(self, loader: Callable[[dict[str, Any]], Loaded] = load) -> None:
+        self._loader = loader
+        self._bindings: dict[str, Binding] = {}
+
+    def handle(self, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        """`open` gets one reply. Any other request gets one for each of its items."""
+        if request["op"] == "open":
+            yield self._open(request)
+        else:
+            operation = getattr(self._bindings[request["subject"]], request["op"])
+            yield from map(operation, request["items"])
+
+    def _open(self, request: dict[str, Any]) -> dict[str, Any]:
+        try:
+            loaded = self._loader(request)
+        except (Exception, SystemExit) as error:
+            return {"protocol": PROTOCOL, "error": describe_error(error)}
+        self._bindings = {binding.name: binding for binding in loaded.bindings}
+        return {
+            "protocol": PROTOCOL,
+            "subjects": [binding.describe() for binding in loaded.bindings],
+            "skipped": loaded.skipped,
+            "versions": {"python": platform.python_version(), **loaded.versions},
+        }

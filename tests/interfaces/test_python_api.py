@@ -1,0 +1,29 @@
+import pytest
+
+import metriccheck
+import metricref
+from gallery import styles
+
+pytest_plugins = ["pytester"]
+
+
+def test_assert_conforms_gives_the_evidence():
+    assert metriccheck.assert_conforms(metricref.mean_absolute_error, "mae").verdict == "conforms"
+    with pytest.raises(AssertionError, match="Subtract the mean before squaring"):
+        metriccheck.assert_conforms(styles.r2_one_pass, "r2")
+
+
+def test_parametrize_with_checks_fails_only_the_trigger_at_fault(pytester):
+    pytester.makepyfile(
+        """
+        import metriccheck
+        from gallery import styles
+
+        @metriccheck.parametrize_with_checks([(styles.r2_one_pass, "r2")])
+        def test_metric(function, check):
+            check(function)
+        """
+    )
+    run = pytester.runpytest_inprocess("-p", "no:cacheprovider")
+    assert run.parseoutcomes()["failed"] == 1 and run.parseoutcomes()["passed"] > 10
+    run.stdout.fnmatch_lines(["FAILED*r2-offset*"])
