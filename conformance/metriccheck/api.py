@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from .case import Settings
-from .engine import run_check, select
+from .engine import run_check
 from .errors import UsageError
 from .inputs.family import TRIGGERS
 from .judge import Plan
 from .report import DEFAULT_FAIL_ON, Finding, Result, at_least
+from .selection import nothing_to_check, select
 from .targets import InProcessTarget, Target, WorkerTarget
 from .views.text import describe
 
@@ -28,12 +29,18 @@ def _target(implementation: Implementation, **hints: Any) -> Target:
 
 
 def check(
-    function: Implementation, metric: str | None = None, *, seed: int = 0, conventions: Settings | None = None
+    function: Implementation,
+    metric: str | None = None,
+    *,
+    seed: int = 0,
+    conventions: Settings | None = None,
+    order: Literal["truth-first", "prediction-first"] | None = None,
+    inputs: Literal["array", "list", "series", "tensor"] | None = None,
 ) -> Result:
     """Judges one implementation of one metric. `conventions` pins those intended; `{}` pins the textbook."""
-    with _target(function) as target:
+    with _target(function, order=order, container=inputs) as target:
         names = [metric] if metric else []
-        if len(jobs := select(target, names)) > 1:
+        if len(jobs := select(target, target.contents().subjects, names).jobs) > 1:
             raise UsageError(f"{target.name} has {len(jobs)} implementations. Name one metric or function.")
         return run_check(target, names, Plan(seed, conventions)).results[0]
 
@@ -75,8 +82,10 @@ def parametrize_with_checks(
     for entry in [implementations] if isinstance(implementations, str) else implementations:
         function, names = (entry[0], [entry[1]]) if isinstance(entry, tuple) else (entry, [])
         with _target(function) as target:
-            jobs = select(target, names)
-        for subject, metric in jobs:
+            selection = select(target, target.contents().subjects, names)
+        if not selection.jobs:
+            raise nothing_to_check(target, selection, names)
+        for subject, metric in selection.jobs:
             result = cache(lambda f=function, m=metric.name: check(f, m, **options))
             label = metric.name if subject.name == metric.name else f"{subject.name}-{metric.name}"
             parameters += [

@@ -58,7 +58,9 @@ class Case:
         }
         if self.options:
             message["options"] = {
-                name: encode_array(value) if isinstance(value, np.ndarray) else to_plain(value)
+                name: encode_array(value, self.containers.get(name, "array"))
+                if isinstance(value, np.ndarray)
+                else to_plain(value)
                 for name, value in self.options.items()
             }
         if self.repeats is not None:

@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import TypeVar
 
-from . import catalogue
 from .catalogue.expectation import choices
 from .catalogue.record import Metric
 from .errors import UsageError
 from .judge import Plan, judge_metric
 from .report import Report, Result
+from .selection import nothing_to_check, select
 from .targets import Subject, Target
 
 #: Told how many subjects are done, how many there are, and which has just begun.
@@ -22,20 +22,6 @@ Progress = Callable[[int, int, str], None]
 MAX_WORKERS = 4
 _Job = TypeVar("_Job")
 _Done = TypeVar("_Done")
-
-
-def select(target: Target, names: Sequence[str]) -> list[tuple[Subject, Metric]]:
-    wanted = [catalogue.find(name) for name in names]
-    subjects = target.contents().subjects
-    if len(subjects) == 1 and subjects[0].metric is None and wanted:
-        return [(subjects[0], metric) for metric in wanted]
-    pairs = [(subject, catalogue.named(subject.metric or subject.name)) for subject in subjects]
-    chosen = [(subject, metric) for subject, metric in pairs if metric and (not wanted or metric in wanted)]
-    if not chosen:
-        if wanted:
-            raise UsageError(f"{target.name} has no {' or '.join(names)}. Leave out --metric to check what it has.")
-        raise UsageError(f"Could not tell which metric {target.name} computes. Name it with --metric.")
-    return chosen
 
 
 def _check_pins(plan: Plan, metrics: Sequence[Metric]) -> None:
@@ -83,7 +69,9 @@ def run_check(
 ) -> Report:
     """`another` opens the same target again, so that subjects can be judged side by side."""
     plan = plan or Plan()
-    jobs = select(target, metrics)
+    selection = select(target, target.contents().subjects, metrics)
+    if not (jobs := selection.jobs):
+        raise nothing_to_check(target, selection, metrics)
     _check_pins(plan, [metric for _, metric in jobs])
     results: list[Result] = []
 
@@ -93,5 +81,4 @@ def run_check(
 
     for result in on_workers(target, another, jobs, work):
         results.append(result)
-    contents = target.contents()
-    return Report(target.name, results, plan.seed, contents.versions, dict(contents.skipped))
+    return Report(target.name, results, plan.seed, target.contents().versions, selection.skipped)

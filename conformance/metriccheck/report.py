@@ -99,7 +99,8 @@ class Report:
     def from_json(cls, record: Mapping[str, Any]) -> Report:
         if record.get("schema") != SCHEMA:
             raise UsageError(f"This report has schema {record.get('schema')}. Upgrade metriccheck to read it.")
-        return cls(**_known_fields(cls, record) | {"results": [Result.from_json(r) for r in record["results"]]})
+        results = [Result.from_json(result) for result in record["results"]]
+        return cls(**_known_fields(cls, {**record, "results": results}))
 
 
 def _known_fields(kind: type, record: Mapping[str, Any]) -> dict[str, Any]:

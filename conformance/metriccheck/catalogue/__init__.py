@@ -25,6 +25,27 @@ def named(name: str) -> Metric | None:
     return _BY_KEY.get(_key(name))
 
 
+#: Words that may stand around a metric's name without changing what it means.
+_FILLER = re.compile(
+    r"my|custom|calc|calculate|compute|get|eval|evaluate|metrics?|score|loss|error|err|fn|func|function|np|numpy|torch"
+    r"|pytorch|tf|keras|manual|scratch|from|simple|naive|fast|safe|stable|impl|old|new|own|value|val|weighted|masked"
+    r"|binary|multiclass|multi|class|macro|micro|percent|pct|loop|vectorized|coefficient|coef|index|mean|avg|v?\d+"
+)
+
+
+def suggested_by(function_name: str) -> Metric | None:
+    """The metric whose name is the longest run of words in the function's, if the rest is filler."""
+    words = [
+        word.lower() for word in re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+", function_name.rpartition(".")[2])
+    ]
+    for length in range(len(words), 0, -1):
+        for start in range(len(words) - length + 1):
+            rest = words[:start] + words[start + length :]
+            if metric := named("".join(words[start : start + length])):
+                return metric if all(map(_FILLER.fullmatch, rest)) else None
+    return None
+
+
 def find(name: str) -> Metric:
     if metric := named(name):
         return metric

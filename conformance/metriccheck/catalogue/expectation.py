@@ -72,16 +72,16 @@ def factor(settings: Settings) -> float:
 
 def exact(metric: Metric, case: Case, settings: Settings | None = None) -> Value:
     """The reference's value. It raises as the reference does."""
-    keywords = {k: v for k, v in {**(settings or {}), **case.options}.items() if k in _keywords(metric)}
+    arguments = {k: v for k, v in {**(settings or {}), **case.options}.items() if k in keywords(metric)}
     weights = case.sample_weight
-    if case.repeats is not None and weights is None and "sample_weight" in _keywords(metric):
+    if case.repeats is not None and weights is None and "sample_weight" in keywords(metric):
         weights = case.repeats
     elif case.repeats is not None:
         case = case.expanded()
         weights = case.sample_weight
     if weights is not None:
-        keywords["sample_weight"] = weights
-    value = metric.reference(case.y_true, case.y_pred, **keywords)
+        arguments["sample_weight"] = weights
+    value = metric.reference(case.y_true, case.y_pred, **arguments)
     return _as_value(value)
 
 
@@ -127,9 +127,9 @@ def expect(metric: Metric, case: Case, settings: Settings, roundoff: float) -> E
 
 
 def reference_has(metric: Metric, settings: Settings) -> bool:
-    keywords, beyond = _keywords(metric), _beyond_reference(metric)
+    taken, beyond = keywords(metric), _beyond_reference(metric)
     for name, value in settings.items():
-        if name in keywords:
+        if name in taken:
             if isinstance(value, str) and (name, value) in beyond:
                 return False
         elif name in _convention_names(metric) and name not in FACTORS and value != metric.defaults.get(name):
@@ -152,7 +152,7 @@ def _size(metric: Metric, value: Value, scale: float) -> Any:
 
 
 @cache
-def _keywords(metric: Metric) -> frozenset[str]:
+def keywords(metric: Metric) -> frozenset[str]:
     return frozenset(list(inspect.signature(metric.reference).parameters)[2:])
 
 

@@ -48,7 +48,7 @@ def perfect(best: float) -> Law:
     return constant("perfect-prediction", statement, lambda case: case.but(y_pred=case.y_true.copy()), best)
 
 
-def scaling(degree: float, signed: bool = True) -> Law:
+def scaling(degree: float) -> Law:
     effect = {0: "changes nothing", 1: "multiplies it by |c|", 2: "multiplies it by c²"}[int(degree)]
     return Law(
         "scale-invariance" if degree == 0 else "scaling",
@@ -56,7 +56,7 @@ def scaling(degree: float, signed: bool = True) -> Law:
         "scale",
         lambda case, c: (case, scaled(case, c)),
         lambda before, _, c: (before * abs(c) ** degree,) * 2,
-        _UNITS + ((-2.0,) if signed else ()),
+        _UNITS,
     )
 
 
@@ -79,6 +79,9 @@ AGREEMENT = Law("exact-value", "The value agrees with the exact reference.", "or
 ROW_ORDER = invariance("row-order", "Reordering the rows changes nothing.", lambda c: c.take(slice(None, None, -1)))
 DUPLICATION = invariance(
     "duplication", "Repeating every row changes nothing.", lambda c: c.take(np.tile(np.arange(c.rows), 2))
+)
+SIGN_FLIP = invariance(
+    "sign-flip", "Negating targets and predictions changes nothing.", lambda c: scaled(c, -1), "sign"
 )
 SHIFT = Law(
     "shift-invariance",

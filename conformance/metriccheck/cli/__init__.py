@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import importlib
+import pkgutil
 import signal
 import sys
 from typing import Annotated
@@ -9,10 +11,11 @@ from typing import Annotated
 import typer
 
 from ..errors import UsageError
-from . import check
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command("check")(check.command)
+for _module in pkgutil.iter_modules(__path__):
+    if _command := getattr(importlib.import_module(f".{_module.name}", __name__), "command", None):
+        app.command(_module.name.replace("_", "-"))(_command)
 
 
 def _show_version(asked: bool) -> None:

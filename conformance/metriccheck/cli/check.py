@@ -3,19 +3,33 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from ..errors import UsageError
 from . import options
 
 
 def command(
-    target: Annotated[str, typer.Argument(help="sklearn, file.py:name or package.module:name.")],
+    target: Annotated[
+        str | None, typer.Argument(help="An adapter such as sklearn; a file, notebook or module; or file.py:name.")
+    ] = None,
     metric: options.Metrics = None,
     convention: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME[=VALUE]", help="Pin the conventions intended, or 'textbook'. Any other fails."),
+    ] = None,
+    order: Annotated[
+        Literal["truth-first", "prediction-first"] | None,
+        typer.Option(help="The order of the arguments. By default their names decide."),
+    ] = None,
+    inputs: Annotated[
+        Literal["array", "list", "series", "tensor"] | None,
+        typer.Option(help="What the function takes. By default the first of these that it accepts."),
+    ] = None,
+    worker: Annotated[
+        str | None, typer.Option("--exec", metavar="COMMAND", help="Check a worker written in any language.")
     ] = None,
     python: options.Python = None,
     seed: options.Seed = 0,
@@ -39,7 +53,10 @@ def command(
     if pins:
         pins.pop("textbook", None)
     options.keep_hypothesis_files_away()
-    open_target = partial(WorkerTarget, target, python, timeout)
+    if bool(target) == bool(worker):
+        raise UsageError("Give either a target or --exec, as in: metriccheck check sklearn")
+    command = options.words(worker) if worker else None
+    open_target = partial(WorkerTarget, target or worker or "", python, timeout, command, order=order, container=inputs)
     with options.progress() as progress, open_target() as first:
         report = run_check(first, options.names(metric), Plan(seed, pins), progress, open_target)
     if json != "-":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
@@ -26,6 +27,13 @@ DEFAULT_TIMEOUT = 20.0
 
 def names(values: list[str] | None) -> list[str]:
     return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
+
+
+def words(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError as error:
+        raise UsageError(f"Could not read the command {command!r}: {error}. Check its quotes.") from error
 
 
 def assignments(values: list[str], option: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -12,18 +13,22 @@ from .examiner import Examiner
 
 Standing = Literal["matches", "differs", "refuses"]
 
+CONTAINERS = ("array", "list", "tensor", "float_tensor", "series")
 #: Far below float32's resolution, and far above float64's.
 _NUDGE = 2.0**-33
 
 
-def calibrate(examiner: Examiner, containers: tuple[str, ...] = ("array",)) -> Standing:
-    for container in containers:
+def find_container(examiner: Examiner, containers: Sequence[str]) -> None:
+    """The first of them for which the target returns a value."""
+    for container in [examiner.target.container] if examiner.target.container else containers:
         examiner.use_container(container)
         if conventions.plain_probes(examiner) or examiner.fatal:
-            break
-    else:
-        examiner.use_container(containers[0])
-        return "refuses"
+            return
+    examiner.use_container(examiner.target.container or containers[0])
+
+
+def calibrate(examiner: Examiner, containers: Sequence[str]) -> Standing:
+    find_container(examiner, containers)
     if not conventions.identify_evident(examiner):
         return "differs" if conventions.plain_probes(examiner) else "refuses"
     _measure_precision(examiner)

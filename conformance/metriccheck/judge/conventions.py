@@ -76,12 +76,12 @@ def with_choices(settings: Settings, picks: Sequence[tuple[Convention, Choice]])
     return {**settings, **{name: value for _, choice in picks for name, value in choice.settings.items()}}
 
 
-def identify_evident(examiner: Examiner) -> bool:
+def identify_evident(examiner: Examiner, quorum: float = QUORUM) -> bool:
     """Finds the conventions that show on any input. False if the target fits no combination."""
     plain = plain_probes(examiner)
     if not plain:
         return False
-    best, most = None, math.ceil(QUORUM * len(plain)) - 1
+    best, most = None, math.ceil(quorum * len(plain)) - 1
     for picks in combinations(examiner, plain[0].case):
         settings = with_choices(examiner.settings, picks)
         # The first probes weed out most combinations cheaply.

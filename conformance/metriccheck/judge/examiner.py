@@ -54,6 +54,9 @@ class Examiner:
         self.container = container
         self._outcomes.clear()
 
+    def share_outcomes(self, other: Examiner) -> None:
+        self.container, self._outcomes = other.container, other._outcomes
+
     def prepare(self, case: Case) -> Case:
         taken = self.subject.options
         offered = {k: v for k, v in options_for(self.task.offered, case).items() if k in taken}
@@ -63,7 +66,8 @@ class Examiner:
         if case.sample_weight is None and "sample_weight" in self.subject.required:
             case = case.but(sample_weight=np.ones(len(case.y_true)))
         if self.container != "array" and not case.containers:
-            case = case.but(containers=dict.fromkeys(case.arrays(), self.container))
+            arrays = [*case.arrays(), *(k for k, v in case.options.items() if isinstance(v, np.ndarray))]
+            case = case.but(containers=dict.fromkeys(arrays, self.container))
         return case
 
     def run(self, cases: Sequence[Case]) -> list[Outcome]:

@@ -60,7 +60,7 @@ def calibrated(
             shared = [(c, choice) for c, choice in first.identified if any(c is own for own in metric.conventions)]
             examiner.identified, examiner.precision = shared, first.precision
             examiner.settings |= {name: first.settings[name] for _, choice in shared for name in choice.names}
-        standing = calibration.calibrate(examiner, (first.container,) if first else ("array", "list", "series"))
+        standing = calibration.calibrate(examiner, [first.container] if first else calibration.CONTAINERS)
         standings.append((examiner, standing))
         if first is None and standing == "matches":
             first = examiner
@@ -148,7 +148,11 @@ def _mutations(examiner: Examiner, observations: Sequence[Observation]) -> list[
 
 
 def _merge(findings: list[Finding], new: Finding) -> None:
-    twin = next((known for known in findings if (known.id, known.kind) == (new.id, new.kind)), None)
+    def same(known: Finding) -> bool:
+        one_crash = new.id.endswith("-fails") and (known.trigger, known.got) == (new.trigger, new.got)
+        return known.kind == new.kind and (known.id == new.id or one_crash)
+
+    twin = next(filter(same, findings), None)
     if twin:
         twin.checks += new.checks
     else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..case import Array, Case, to_plain
 from ..targets import Subject
-from ..worker.wire import CONTAINERS
+from ..worker.wire import CONTAINERS, IMPORTS
 
 #: A longer call is left to the snippet.
 _LONGEST_CALL = 400
@@ -39,7 +39,9 @@ def expression(subject: Subject, case: Case) -> str:
     }
     for name, value in case.options.items():
         is_array = isinstance(value, np.ndarray)
-        sources[name] = subject.wrap.format(_array(value, "array", None)) if is_array else literal(value)
+        sources[name] = (
+            subject.wrap.format(_array(value, case.containers.get(name, "array"), None)) if is_array else literal(value)
+        )
     keywords = "".join(f", {subject.options[name]}={text}" for name, text in sources.items() if name in subject.options)
     template = subject.template or subject.name + "({y_true}, {y_pred}{keywords})"
     return template.format(y_true=sources["y_true"], y_pred=sources["y_pred"], keywords=keywords)
@@ -47,6 +49,6 @@ def expression(subject: Subject, case: Case) -> str:
 
 def call_and_snippet(subject: Subject, case: Case) -> tuple[str, str]:
     call = expression(subject, case)
-    imports = ["import numpy as np", *(["import pandas as pd"] if "pd." in call else [])]
+    imports = [statement for prefix, statement in IMPORTS.items() if prefix == "np." or prefix in call]
     snippet = "\n".join([*imports, *subject.setup.strip().splitlines(), f"print({call})"])
     return (call if len(call) <= _LONGEST_CALL else f"{subject.name} on {case.rows:,} rows"), snippet

@@ -27,6 +27,7 @@ class Subject:
     tasks: Sequence[str] | None = None
     budget: int | None = None
     signature: Mapping[str, str] = field(default_factory=dict)
+    safe_to_try: bool = True
 
     @classmethod
     def from_wire(cls, message: Mapping[str, Any]) -> Subject:
@@ -45,8 +46,10 @@ class Contents:
 
 
 class Target(ABC):
-    def __init__(self, name: str, **hints: Any) -> None:
+    def __init__(self, name: str, container: str | None = None, **hints: Any) -> None:
         self.name = name
+        #: How arrays are handed over, if the user has said.
+        self.container = container
         self._opening = {"op": "open", "protocol": PROTOCOL, "target": name, **hints}
         self._contents: Contents | None = None
 

@@ -16,7 +16,7 @@ from .base import Target
 class InProcessTarget(Target):
     def __init__(self, function: Callable[..., Any], **hints: Any) -> None:
         super().__init__(getattr(function, "__name__", type(function).__name__), **hints)
-        self._session = Session(lambda request: Loaded([bind(function, self.name)]))
+        self._session = Session(lambda request: Loaded([bind(function, self.name, order=request.get("order"))]))
 
     def _open(self) -> dict[str, Any]:
         return next(self._session.handle(self._opening))

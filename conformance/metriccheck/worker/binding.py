@@ -34,6 +34,8 @@ class Binding:
     budget: int | None = None
     #: Each parameter's default, as text, for comparing releases.
     signature: dict[str, str] = field(default_factory=dict)
+    #: Whether it may be called just to see which metric it computes.
+    safe_to_try: bool = True
     namespace: dict[str, Any] | None = None
     _compiled: dict[str, Any] = field(default_factory=dict)
 

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
-import os
-import sys
+import re
 from dataclasses import dataclass, field
-from types import ModuleType
 from typing import Any
 
 from .adapters import ADAPTERS
 from .binding import Binding
-from .signatures import bind
+from .discovery import bind_named, own_names
+from .sources import Source, open_source
 
 
 @dataclass
@@ -28,26 +26,18 @@ def load(request: dict[str, Any]) -> Loaded:
     if target in ADAPTERS:
         adapter = importlib.import_module(f".adapters.{target}", __package__)
         return Loaded(adapter.bindings(), versions=adapter.versions())
-    source, _, name = target.rpartition(":")
-    if not source:
-        raise LookupError(f"name a function, as in {target}:my_metric, or one of: {', '.join(ADAPTERS)}")
-    if source.endswith(".py"):
-        module, setup = (
-            _import_file(source),
-            f"from runpy import run_path\n{name} = run_path({source!r})[{name!r}]",
-        )
-    else:
-        module, setup = importlib.import_module(source), f"from {source} import {name}"
-    if not callable(getattr(module, name, None)):
-        raise LookupError(f"{source} has no function called {name}")
-    return Loaded([bind(getattr(module, name), name, setup)])
+    named = re.fullmatch(r"(.+):([\w.]+)", target)
+    source = open_source(named.group(1) if named else target)
+    if named:
+        return Loaded([_bind(source, named.group(2), request)])
+    loaded = Loaded([], skipped={k: why for k, why in source.missing.items() if "not a definition" not in why})
+    for name in own_names(source):
+        try:
+            loaded.bindings.append(_bind(source, name, request))
+        except LookupError as reason:
+            loaded.skipped[name] = str(reason)
+    return loaded
 
 
-def _import_file(path: str) -> ModuleType:
-    # Its neighbours are importable, as when it is run as a script.
-    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
-    spec = importlib.util.spec_from_file_location("metriccheck_target", path)
-    assert spec is not None and spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+def _bind(source: Source, name: str, request: dict[str, Any]) -> Binding:
+    return bind_named(source, name, request.get("order"))

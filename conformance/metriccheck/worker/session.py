@@ -27,7 +27,7 @@ class Session:
         try:
             loaded = self._loader(request)
         except (Exception, SystemExit) as error:
-            return {"protocol": PROTOCOL, "error": describe_error(error)}
+            return {"protocol": PROTOCOL, "error": str(error) if type(error) is LookupError else describe_error(error)}
         self._bindings = {binding.name: binding for binding in loaded.bindings}
         return {
             "protocol": PROTOCOL,

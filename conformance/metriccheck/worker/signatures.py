@@ -3,38 +3,107 @@
 from __future__ import annotations
 
 import inspect
+import re
 from typing import Any, Callable
 
 from .binding import Binding
 
-#: Our name for each option, and the names that people give it.
+#: Our name for each option, and the names that people give it. No one metric has two options that share a name.
 SYNONYMS = {
-    "sample_weight": ("sample_weight", "sample_weights", "weights", "weight", "w"),
-    "multioutput": ("multioutput",),
-    "force_finite": ("force_finite",),
-    "normalize": ("normalize",),
+    "sample_weight": "sample_weight sample_weights weights weight w case_weights wts",
+    "alpha": "alpha quantile q tau",
+    "beta": "beta b",
+    "power": "power p variance_power rho",
+    "k": "k top_k topk",
+    "n_features": "n_features num_features n_predictors num_predictors n_regressors num_regressors n_params p k",
+    "n_rows": "n n_samples num_samples n_obs",
+    "y_train": "y_train train training_series train_series y_insample insample in_sample history y_hist y_history "
+    "training train_y training_data train_data y_in_sample",
+    "seasonality": "seasonality sp m season period seasonal_period season_length",
+    "num_classes": "num_classes n_classes nb_classes n_class num_class num_labels n_labels",
+    "pos_label": "pos_label positive_label positive_class positive",
+    "average": "average averaging",
+    **{
+        name: name
+        for name in (
+            *("adjusted", "eps", "force_finite", "labels", "multi_class", "multioutput", "normalize"),
+            *("scale_by_half", "weights", "zero_division"),
+        )
+    },
 }
+_SIDE_DATA = SYNONYMS["y_train"].split()
+
+#: How strongly a word in a parameter's name says "prediction" (positive) or "truth" (negative).
+_LEANINGS = (
+    (4, r"pred.*|y?hat|ypred.*|yh|yp|forecast.*|fc|fcst|frc|est|estim.*|sim|simul.*|fitted|guess.*|hyp.*|recon.*"),
+    (-4, r"y?true|trues|truths?|ground.*|gts?|gold.*|act|actuals?|reals?|obs|observ.*|targ.*|tgts?|tar|yt|measured"),
+    (2, r"outs?|outputs?|y?scores?|y?prob.*|logits?|inp|inputs?|model.*|approx.*|conf.*|decisions?|results?|p|f|mu"),
+    (-2, r"labels?|lbls?|refs?|references?|expected|test|ytest|answers?|correct|orig.*|outcomes?|classes|t"),
+    (-1, r"ys?"),
+)
 
 
-def bind(function: Callable[..., Any], name: str, setup: str = "", metric: str | None = None) -> Binding:
+def _leaning(name: str) -> int:
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+    return sum(weight for word in words for weight, pattern in _LEANINGS if re.fullmatch(pattern, word.lower()))
+
+
+def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     try:
-        parameters = list(inspect.signature(function).parameters.values())
+        return list(inspect.signature(getattr(function, "forward", function)).parameters.values())
     except (TypeError, ValueError):
-        parameters = []
-    extras = {p.name: p for p in parameters[2:] if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+        return []
+
+
+def _data_parameters(parameters: list[inspect.Parameter]) -> list[inspect.Parameter]:
+    named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    others = [p for p in named if p.name not in _SIDE_DATA]
+    return (others if len(others) >= 2 else named)[:2]
+
+
+def obstacle(function: Callable[..., Any]) -> str | None:
+    """Why it cannot be called with targets and predictions, if it cannot."""
+    parameters = parameters_of(function)
+    data = _data_parameters(parameters)
+    if parameters and len(data) < 2 and not any(p.kind is p.VAR_POSITIONAL for p in parameters):
+        return "it does not take two arguments"
+    known = {name for names in SYNONYMS.values() for name in names.split()}
+    needed = [p for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    unknown = [p.name for p in needed if p not in data and p.name not in known]
+    return f"it also needs {', '.join(unknown)}; give that a default" if unknown else None
+
+
+def bind(
+    function: Callable[..., Any], name: str, setup: str = "", metric: str | None = None, order: str | None = None
+) -> Binding:
+    """`order` is "truth-first" or "prediction-first"; by default the parameters' names decide."""
+    parameters = parameters_of(function)
+    data = _data_parameters(parameters)
+    extras = {p.name: p for p in parameters if p not in data and p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
     options = {}
     for option, synonyms in SYNONYMS.items():
-        keyword = next((synonym for synonym in synonyms if synonym in extras), None)
+        keyword = next((synonym for synonym in synonyms.split() if synonym in extras), None)
         if keyword:
             options[option] = keyword
-    called = name if name.isidentifier() else "function"
+    fields = ["{y_true}", "{y_pred}"]
+    if order == "prediction-first" or (
+        not order and len(data) == 2 and _leaning(data[0].name) > _leaning(data[1].name)
+    ):
+        fields.reverse()
+    if len(data) == 2 and (data != parameters[:2] or data[1].kind is data[1].KEYWORD_ONLY):
+        fields = [f"{parameter.name}={fields[index]}" for index, parameter in enumerate(data)]
+    called = re.sub(r"\W", "_", name.replace("<lambda>", "function"))
     return Binding(
         name=name,
-        template=called + "({y_true}, {y_pred}{keywords})",
+        template=f"{called}({', '.join(fields)}{{keywords}})",
         metric=metric,
         setup=setup,
         options=options,
         required=[o for o, keyword in options.items() if extras[keyword].default is inspect.Parameter.empty],
-        signature={p.name: "" if p.default is p.empty else repr(p.default)[:80] for p in parameters},
+        signature={p.name: "" if p.default is p.empty else _shown(p.default) for p in parameters},
         namespace={called: function},
     )
+
+
+def _shown(default: Any) -> str:
+    return re.sub(r" at 0x[0-9a-f]+", "", repr(default))[:80]

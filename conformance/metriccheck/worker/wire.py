@@ -24,7 +24,10 @@ CONTAINERS = {
     "strided": "np.repeat({0}, 2, axis=0)[::2]",
     "fortran": "np.asfortranarray({0})",
     "read_only": "np.broadcast_to({0}, {shape})",
+    "tensor": "torch.as_tensor({0})",
+    "float_tensor": "torch.as_tensor({0}).double()",
 }
+IMPORTS = {"np.": "import numpy as np", "pd.": "import pandas as pd", "torch.": "import torch"}
 
 
 class Unsupported(Exception):
@@ -48,14 +51,14 @@ def decode_array(message: dict[str, Any], repeats: list[int] | None = None) -> A
     if container == "array":
         return values
     source = CONTAINERS[container].format("values", rows=len(values), shape=values.shape)
-    names = {"np": np, "values": values}
-    if "pd." in source:
-        try:
-            import pandas
-        except ImportError:
-            raise Unsupported("pandas is not installed") from None
-        names["pd"] = pandas
-    return eval(source, names)
+    names = {"values": values}
+    try:
+        exec("\n".join(statement for prefix, statement in IMPORTS.items() if prefix in source), names)
+        return eval(source, names)
+    except ImportError as error:
+        raise Unsupported(f"{error.name} is not installed") from None
+    except Exception as error:
+        raise Unsupported(f"a {container} cannot hold it: {error}") from None
 
 
 def _decode_without_numpy(message: dict[str, Any], repeats: list[int] | None) -> list[Any]:

@@ -15,7 +15,7 @@ from ..outputs import over_outputs, tasks
 from ..record import Metric
 
 _EXAMPLE = claims.case([1.0, 2, 4, 8], [2.0, 2, 3, 5])
-ERROR_LAWS = (*laws.ROW_LAWS, laws.perfect(0), laws.bounds(0, math.inf), laws.SHIFT)
+ERROR_LAWS = (*laws.ROW_LAWS, laws.perfect(0), laws.bounds(0, math.inf), laws.SHIFT, laws.SIGN_FLIP)
 
 
 def mean_square(d: Data, s: Settings) -> Bounded:

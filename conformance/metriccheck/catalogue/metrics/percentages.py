@@ -27,7 +27,7 @@ MAPE = Metric(
     lesson="One target near zero can outweigh all other rows, and then the value mostly shows the library's floor.",
     defaults=FLOOR,
     conventions=(PERCENT, epsilon("|y|", ("near-zero", "zeros"))),
-    laws=(*laws.ROW_LAWS, laws.perfect(0), laws.bounds(0, math.inf), laws.scaling(0), laws.BLOW_UP),
+    laws=(*laws.ROW_LAWS, laws.perfect(0), laws.bounds(0, math.inf), laws.scaling(0), laws.SIGN_FLIP, laws.BLOW_UP),
     claims=[
         claims.symmetric(_EXAMPLE, "Only the target divides."),
         claims.shift_invariant(_EXAMPLE, "The same error is a smaller share of a larger target."),

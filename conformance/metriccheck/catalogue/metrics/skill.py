@@ -60,6 +60,7 @@ R2 = Metric(
         laws.bounds(-math.inf, 1),
         laws.scaling(0),
         laws.SHIFT,
+        laws.SIGN_FLIP,
         laws.STEADY_NEAR_ZERO,
         laws.identity("mse-over-variance", "R² = 1 - MSE / variance.", _from_mse),
         laws.constant("mean-prediction", "Predicting the mean scores 0.", _mean_predicted, 0),

@@ -1,0 +1,107 @@
+"""Finds what can be checked in a loaded source."""
+
+from __future__ import annotations
+
+import dis
+import functools
+import inspect
+import re
+from types import CodeType
+from typing import Any, Callable, Iterator
+
+from .binding import Binding
+from .signatures import bind, obstacle
+from .sources import Source
+
+#: A function that uses one of these is called only if its name says that it is a metric.
+_SIDE_EFFECTS = re.compile(
+    r"open|input|exit|fit|train|(save|write|dump|remove|unlink|rmtree|rename|upload|download|mkdir|makedirs).*"
+    r"|to_(csv|json|sql|pickle|parquet|excel)|tofile|os|shutil|subprocess|requests|socket|urllib|pathlib|Path|plt"
+)
+
+
+def _reachable(function: Any, seen: set[CodeType] | None = None) -> Iterator[CodeType]:
+    """Its code, and that of the functions beside it that it names."""
+    seen = set() if seen is None else seen
+    function = inspect.unwrap(getattr(function, "func", function))
+    pending = [function.__code__] if hasattr(function, "__code__") else []
+    while pending:
+        code = pending.pop()
+        if code in seen:
+            continue
+        seen.add(code)
+        yield code
+        pending += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        for other in map(function.__globals__.get, code.co_names):
+            if inspect.isfunction(other) and other.__globals__ is function.__globals__:
+                yield from _reachable(other, seen)
+
+
+def _lacks(function: Any, source: Source) -> str | None:
+    if source.missing:
+        for code in _reachable(function):
+            for step in dis.get_instructions(code):
+                if step.opname == "LOAD_GLOBAL" and step.argval in source.missing:
+                    return f"it needs {step.argval}: {source.missing[step.argval]}"
+    return None
+
+
+def _is_callable_class(thing: Any) -> bool:
+    return inspect.isclass(thing) and any("__call__" in vars(base) for base in thing.__mro__[:-1])
+
+
+def _fresh_instance(kind: Any) -> Callable[..., Any]:
+    method = getattr(kind, "forward", kind.__call__)
+    signature = inspect.signature(method)
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        return kind()(*arguments, **keywords)
+
+    call.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])  # type: ignore[attr-defined]
+    return call
+
+
+def bind_named(source: Source, path: str, order: str | None) -> Binding:
+    """Raises LookupError, with the reason, if it cannot be checked."""
+    top = path.partition(".")[0]
+    if top in source.missing:
+        raise LookupError(source.missing[top])
+    try:
+        thing: Any = functools.reduce(getattr, path.split("."), source.module)
+    except AttributeError:
+        raise LookupError(f"it has no function called {path}") from None
+    if not callable(thing) or (inspect.isclass(thing) and not _is_callable_class(thing)):
+        raise LookupError(f"{path} is not a function")
+    function = _fresh_instance(thing) if inspect.isclass(thing) else thing
+    problem = obstacle(function) or _lacks(function, source)
+    if problem:
+        raise LookupError(problem)
+    setup = source.setup(top)
+    binding = bind(function, path, setup, order=order)
+    called = binding.template.partition("(")[0]
+    if inspect.isclass(thing):
+        binding.template = binding.template.replace(called, f"{path}()", 1)
+    else:
+        binding.template = binding.template.replace(called, path, 1)
+    binding.namespace = {top: getattr(source.module, top)}
+    binding.safe_to_try = not inspect.isclass(thing) and not any(
+        _SIDE_EFFECTS.fullmatch(name) for code in _reachable(function) for name in (*code.co_names, code.co_name)
+    )
+    return binding
+
+
+def own_names(source: Source) -> Iterator[str]:
+    """What it defines or exports, as against what it imports for its own use."""
+    module = source.module
+    exported = getattr(module, "__all__", ())
+    for name, thing in list(vars(module).items()):
+        home = getattr(thing, "__module__", None) or ""
+        own = name in exported or isinstance(thing, functools.partial) or f"{home}.".startswith(f"{module.__name__}.")
+        if name.startswith("_") or not own or not callable(thing):
+            continue
+        statics = (
+            [key for key, item in vars(thing).items() if isinstance(item, staticmethod)]
+            if inspect.isclass(thing)
+            else []
+        )
+        yield from [f"{name}.{key}" for key in statics if not key.startswith("_")] or [name]
