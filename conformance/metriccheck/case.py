@@ -29,6 +29,8 @@ class Case:
     containers: Mapping[str, str] = field(default_factory=dict)
     #: Row i stands repeats[i] times in a run, so that a long input stays short enough to read.
     repeats: Array | None = None
+    #: For a streaming metric, how the rows are fed to it. Empty means all at once, to a new object.
+    stream: Settings = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
@@ -65,6 +67,8 @@ class Case:
             }
         if self.repeats is not None:
             message["repeats"] = self.repeats.tolist()
+        if self.stream:
+            message["stream"] = to_plain(self.stream)
         return message
 
     def to_json(self) -> dict[str, Any]:
@@ -72,7 +76,12 @@ class Case:
         arrays = {**self.arrays(), **{k: v for k, v in self.options.items() if isinstance(v, np.ndarray)}}
         record = {name: to_plain(array) for name, array in self.arrays().items()}
         record["dtypes"] = {name: _dtype_name(array) for name, array in arrays.items()}
-        extras = {"options": self.options, "containers": self.containers, "repeats": self.repeats}
+        extras = {
+            "options": self.options,
+            "containers": self.containers,
+            "repeats": self.repeats,
+            "stream": self.stream,
+        }
         return record | {name: to_plain(v) for name, v in extras.items() if v is not None and len(v)}
 
     @classmethod
@@ -90,6 +99,7 @@ class Case:
             **{name: array(name, record[name]) for name in ARGUMENTS if name in record},
             options=options,
             containers=record.get("containers", {}),
+            stream=record.get("stream", {}),
             repeats=np.array(record["repeats"]) if "repeats" in record else None,
         )
 

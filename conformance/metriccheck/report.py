@@ -13,6 +13,7 @@ from .errors import UsageError
 SCHEMA = 1
 #: Worst first.
 VERDICTS = ("error", "wrong", "unstable", "fragile", "variant", "conforms")
+MODELS = ("random_patches", "forest")
 DEFAULT_FAIL_ON = "unstable"
 
 

@@ -16,6 +16,9 @@ def command(
         str | None, typer.Argument(help="An adapter such as sklearn; a file, notebook or module; or file.py:name.")
     ] = None,
     metric: options.Metrics = None,
+    model: Annotated[
+        Literal["random_patches", "forest"] | None, typer.Option(help="Check a forest class or factory.")
+    ] = None,
     convention: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME[=VALUE]", help="Pin the conventions intended, or 'textbook'. Any other fails."),
@@ -56,9 +59,13 @@ def command(
     if bool(target) == bool(worker):
         raise UsageError("Give either a target or --exec, as in: metriccheck check sklearn")
     command = options.words(worker) if worker else None
-    open_target = partial(WorkerTarget, target or worker or "", python, timeout, command, order=order, container=inputs)
+    open_target = partial(
+        WorkerTarget, target or worker or "", python, timeout, command, order=order, model=model, container=inputs
+    )
     with options.progress() as progress, open_target() as first:
-        report = run_check(first, options.names(metric), Plan(seed, pins), progress, open_target)
+        report = run_check(
+            first, [*options.names(metric), *filter(None, [model])], Plan(seed, pins), progress, open_target
+        )
     if json != "-":
         terminal.show(report, Console(highlight=False), fail_on, verbose)
     if json:

@@ -40,4 +40,8 @@ def load(request: dict[str, Any]) -> Loaded:
 
 
 def _bind(source: Source, name: str, request: dict[str, Any]) -> Binding:
+    if request.get("model"):
+        from .models import bind_model
+
+        return bind_model(source, name, request["model"])
     return bind_named(source, name, request.get("order"))

@@ -14,7 +14,34 @@ FUNCTIONS = {
     "mae": "mean_absolute_error",
     "mape": "mean_absolute_percentage_error",
     "r2": "r2_score",
+    "explained_variance": "explained_variance_score",
+    "median_absolute_error": "median_absolute_error",
+    "max_error": "max_error",
+    "msle": "mean_squared_log_error",
+    "rmsle": "root_mean_squared_log_error",
+    "pinball": "mean_pinball_loss",
+    "poisson_deviance": "mean_poisson_deviance",
+    "gamma_deviance": "mean_gamma_deviance",
+    "tweedie_deviance": "mean_tweedie_deviance",
+    "d2_absolute_error": "d2_absolute_error_score",
+    "d2_pinball": "d2_pinball_score",
+    "d2_tweedie": "d2_tweedie_score",
     "accuracy": "accuracy_score",
+    "balanced_accuracy": "balanced_accuracy_score",
+    "precision": "precision_score",
+    "recall": "recall_score",
+    "f1": "f1_score",
+    "fbeta": "fbeta_score",
+    "jaccard": "jaccard_score",
+    "mcc": "matthews_corrcoef",
+    "cohen_kappa": "cohen_kappa_score",
+    "hamming": "hamming_loss",
+    "log_loss": "log_loss",
+    "brier": "brier_score_loss",
+    "roc_auc": "roc_auc_score",
+    "average_precision": "average_precision_score",
+    "top_k_accuracy": "top_k_accuracy_score",
+    "hinge": "hinge_loss",
 }
 
 
@@ -22,9 +49,15 @@ def versions() -> dict[str, str]:
     return {"scikit-learn": sklearn.__version__}
 
 
+def _bind(name: str, metric: str) -> Binding:
+    return bind(getattr(metrics, name), name, f"from sklearn.metrics import {name}", metric, "truth-first")
+
+
 def bindings() -> list[Binding]:
-    return [
-        bind(getattr(metrics, name), name, f"from sklearn.metrics import {name}", metric)
-        for metric, name in FUNCTIONS.items()
-        if hasattr(metrics, name)
-    ]
+    found = [_bind(name, metric) for metric, name in FUNCTIONS.items() if hasattr(metrics, name)]
+    for squares in [binding for binding in found if "squared" in binding.signature]:
+        root = _bind(squares.name, f"r{squares.metric}")
+        root.name += "(squared=False)"
+        root.template = root.template.replace("{keywords}", ", squared=False{keywords}")
+        found.append(root)
+    return found
