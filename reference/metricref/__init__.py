@@ -1,22 +1,91 @@
 """Exact ML metrics: each returns the correctly rounded float64 of its value on the inputs given."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .deviances import mean_gamma_deviance, mean_poisson_deviance, mean_tweedie_deviance
 from .errors import InvalidInputError, UndefinedMetricError
-from .labels import accuracy_score
-from .regression import (
-    mean_absolute_error,
+from .labels import accuracy_score, balanced_accuracy_score, cohen_kappa_score, hamming_loss, matthews_corrcoef
+from .losses import brier_score_loss, hinge_loss, log_loss
+from .percentages import (
     mean_absolute_percentage_error,
+    mean_absolute_scaled_error,
+    root_mean_squared_percentage_error,
+    symmetric_mean_absolute_percentage_error,
+    weighted_absolute_percentage_error,
+)
+from .ranking import average_precision_score, roc_auc_score, top_k_accuracy_score
+from .regression import (
+    max_error,
+    mean_absolute_error,
+    mean_pinball_loss,
     mean_squared_error,
-    r2_score,
+    mean_squared_log_error,
+    median_absolute_error,
     root_mean_squared_error,
+    root_mean_squared_log_error,
+)
+from .retrieval import f1_score, fbeta_score, jaccard_score, precision_score, recall_score
+from .skill import (
+    adjusted_r2_score,
+    d2_absolute_error_score,
+    d2_pinball_score,
+    d2_tweedie_score,
+    explained_variance_score,
+    r2_score,
 )
 
+if TYPE_CHECKING:
+    from .forest import DecisionTreeClassifier, RandomPatchesClassifier
+
 __all__ = [
+    "DecisionTreeClassifier",
     "InvalidInputError",
+    "RandomPatchesClassifier",
     "UndefinedMetricError",
     "accuracy_score",
+    "adjusted_r2_score",
+    "average_precision_score",
+    "balanced_accuracy_score",
+    "brier_score_loss",
+    "cohen_kappa_score",
+    "d2_absolute_error_score",
+    "d2_pinball_score",
+    "d2_tweedie_score",
+    "explained_variance_score",
+    "f1_score",
+    "fbeta_score",
+    "hamming_loss",
+    "hinge_loss",
+    "jaccard_score",
+    "log_loss",
+    "matthews_corrcoef",
+    "max_error",
     "mean_absolute_error",
     "mean_absolute_percentage_error",
+    "mean_absolute_scaled_error",
+    "mean_gamma_deviance",
+    "mean_pinball_loss",
+    "mean_poisson_deviance",
     "mean_squared_error",
+    "mean_squared_log_error",
+    "mean_tweedie_deviance",
+    "median_absolute_error",
+    "precision_score",
     "r2_score",
+    "recall_score",
+    "roc_auc_score",
     "root_mean_squared_error",
+    "root_mean_squared_log_error",
+    "root_mean_squared_percentage_error",
+    "symmetric_mean_absolute_percentage_error",
+    "top_k_accuracy_score",
+    "weighted_absolute_percentage_error",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # The forest needs scikit-learn, which is slow to import and which the metrics do without.
+    if name in ("DecisionTreeClassifier", "RandomPatchesClassifier"):
+        return getattr(import_module(".forest", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

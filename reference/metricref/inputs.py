@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .errors import InvalidInputError
+from .exact import Rational, rational, widened
 
 
 def array(name: str, values: ArrayLike) -> NDArray[Any]:
@@ -98,5 +101,54 @@ def labels(name: str, values: ArrayLike) -> NDArray[Any]:
         return result.astype(str)
     result = reals(name, result)
     if result.dtype.kind in "fO":
-        refuse_rows(name, result, result % 1 != 0, "Labels are whole numbers or text; threshold scores first.")
+        refuse_rows(name, result, _fractional(result), "Labels are whole numbers or text; threshold scores first.")
     return result
+
+
+def _fractional(values: NDArray[Any]) -> Any:
+    return values % 1 != 0 if values.dtype.kind == "O" else np.trunc(values) != values
+
+
+def label_tables(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[NDArray[Any], NDArray[Any]]:
+    """True and predicted labels as tables of one shape, in types that compare exactly."""
+    y, p = paired(labels("y_true", y_true), labels("y_pred", y_pred))
+    if (y.dtype.kind == "U") != (p.dtype.kind == "U"):
+        raise InvalidInputError("One of y_true and y_pred holds text and the other numbers. Use one kind.")
+    return (y, p) if y.dtype.kind == p.dtype.kind else (widened(y), widened(p))
+
+
+def label_list(name: str, values: Any, like: NDArray[Any]) -> list[Any]:
+    """Labels that a keyword names, which must be distinct and of the same kind as the data's."""
+    result = labels(name, values)
+    if (result.dtype.kind == "U") != (like.dtype.kind == "U"):
+        raise InvalidInputError(f"One of {name} and y_true holds text and the other numbers. Use one kind.")
+    listed: list[Any] = result.tolist()
+    if result.ndim != 1 or len(set(listed)) != len(listed):
+        raise InvalidInputError(f"{name} is {listed}. Give a flat list with each label once.")
+    return listed
+
+
+def indicators(name: str, values: NDArray[Any]) -> NDArray[Any]:
+    if values.dtype.kind == "U":
+        raise InvalidInputError(f"{name} is a table of text. Give a table of 0 and 1, one column per label.")
+    ones: NDArray[Any] = values == 1
+    refuse_rows(name, values, ~ones & (values != 0), "A table of labels holds only 0 and 1.")
+    return ones
+
+
+def number(name: str, value: Any, low: float, high: float = math.inf) -> Rational:
+    """The exact value of a keyword, which must be finite and in range."""
+    if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high):
+        raise InvalidInputError(f"{name} is {value!r}. Give a finite number from {low} to {high}.")
+    return rational(value)
+
+
+def whole(name: str, value: Any, low: int) -> int:
+    if not isinstance(value, Integral) or int(value) < low:
+        raise InvalidInputError(f"{name} is {value!r}. Give an integer of at least {low}.")
+    return int(value)
+
+
+def choice(name: str, value: Any, *allowed: Any) -> None:
+    if isinstance(value, np.ndarray) or value not in allowed:
+        raise InvalidInputError(f"{name} is {value!r}. For this input, use one of {', '.join(map(repr, allowed))}.")

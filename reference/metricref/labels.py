@@ -1,29 +1,108 @@
-"""Metrics of predicted class labels."""
+"""How well predicted class labels agree with the true ones."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import inputs
-from .errors import InvalidInputError
-from .exact import Vector, rational, rounded, totals
+from .counts import Tally, class_codes, class_tally, labelled
+from .errors import UndefinedMetricError
+from .exact import group_totals, rational, rounded, sqrt
+from .outputs import Rows
 
 
 def accuracy_score(
     y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None, normalize: bool = True
 ) -> float:
     """The share of rows predicted rightly. A multilabel row counts only if all its labels are right."""
-    y, p = inputs.paired(inputs.labels("y_true", y_true), inputs.labels("y_pred", y_pred))
-    if (y.dtype.kind == "U") != (p.dtype.kind == "U"):
-        raise InvalidInputError("One of y_true and y_pred holds text and the other numbers. Use one kind.")
-    if y.dtype.kind != p.dtype.kind:
-        y, p = y.astype(object), p.astype(object)
-    right = (y == p).all(axis=1)
-    weights = inputs.sample_weights(sample_weight, len(y))
+    y, p, weights = labelled(y_true, y_pred, sample_weight)
+    return Rows(len(y), weights).share((y == p).all(axis=1), normalize)
+
+
+def hamming_loss(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
+    """The share of labels predicted wrongly."""
+    y, p, weights = labelled(y_true, y_pred, sample_weight)
+    return Rows(y.size, None if weights is None else weights.repeat(y.shape[1])).share((y != p).ravel())
+
+
+def balanced_accuracy_score(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None, adjusted: bool = False
+) -> float:
+    """The mean recall of the classes in y_true. `adjusted` rescales it so that chance scores 0."""
+    hits, actual, _, _ = _tally(y_true, y_pred, sample_weight)
+    recalls = [rational(hit) / size for hit, size in zip(hits, actual, strict=True) if size]
+    if not adjusted:
+        return rounded(sum(recalls) / len(recalls))
+    if len(recalls) == 1:
+        raise UndefinedMetricError("one class", "y_true has one class, so chance is perfect. Pass adjusted=False.")
+    return rounded((sum(recalls) - 1) / (len(recalls) - 1))
+
+
+def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
+    """The correlation of the one-hot true and predicted labels."""
+    hits, actual, predicted, _ = _tally(y_true, y_pred, sample_weight)
+    n = sum(actual)
+    true_spread, predicted_spread = n * n - _dot(actual, actual), n * n - _dot(predicted, predicted)
+    if not true_spread:
+        raise UndefinedMetricError("one class", "y_true has one class, so nothing can correlate with it.")
+    if not predicted_spread:
+        raise UndefinedMetricError("one predicted class", "y_pred has one class, so nothing can correlate with it.")
+    spread = rational(true_spread * predicted_spread)
+    return rounded(sqrt(spread) * ((n * sum(hits) - _dot(actual, predicted)) / spread))
+
+
+def cohen_kappa_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: ArrayLike | None = None,
+    weights: str | None = None,
+    sample_weight: ArrayLike | None = None,
+) -> float:
+    """1 - observed disagreement / disagreement by chance.
+
+    `weights` charges by the distance between two classes' places in `labels`. Rows with other labels are left out.
+    """
+    inputs.choice("weights", weights, None, "linear", "quadratic")
+    data = labelled(y_true, y_pred, sample_weight)
+    classes, (y, p) = class_codes(data)
+    row_weights = data.weights
+    if labels is not None:
+        wanted = {label: place for place, label in enumerate(inputs.label_list("labels", labels, data.y))}
+        places = np.array([wanted.get(label, -1) for label in classes])
+        kept = (places[y] >= 0) & (places[p] >= 0)
+        if not kept.any():
+            raise UndefinedMetricError("no rows with these labels", "no row has both of its labels in labels=.")
+        classes, y, p = list(wanted), places[y[kept]], places[p[kept]]
+        row_weights = None if row_weights is None else row_weights[kept]
+    hits, actual, predicted, _ = class_tally(y, p, len(classes), row_weights)
+    n, steps = sum(actual), range(len(classes))
     if weights is None:
-        hits, total = rational(np.count_nonzero(right)), len(y)
+        observed, chance = n - sum(hits), n * n - _dot(actual, predicted)
+    elif weights == "linear":
+        observed = _dot(steps, group_totals(abs(y - p), len(classes), row_weights))
+        # Two classes are as far apart as there are cuts between them.
+        chance = sum(a * (n - b) + b * (n - a) for a, b in zip(accumulate(actual), accumulate(predicted), strict=True))
     else:
-        w = Vector.of(weights)
-        hits, total = totals(w * Vector.of(right), w)
-    return rounded(hits / total if normalize else hits)
+        squares = [step * step for step in steps]
+        observed = _dot(squares, group_totals(abs(y - p), len(classes), row_weights))
+        chance = n * (_dot(squares, actual) + _dot(squares, predicted)) - 2 * _dot(steps, actual) * _dot(
+            steps, predicted
+        )
+    if not chance:
+        raise UndefinedMetricError("one class", "y_true and y_pred hold one and the same class, so chance is perfect.")
+    return rounded(1 - rational(n * observed) / chance)
+
+
+def _tally(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> Tally:
+    data = labelled(y_true, y_pred, sample_weight)
+    classes, (y, p) = class_codes(data)
+    return class_tally(y, p, len(classes), data.weights)
+
+
+def _dot(a: Iterable[int], b: Iterable[int]) -> int:
+    return sum(x * y for x, y in zip(a, b, strict=True))

@@ -3,57 +3,85 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import inputs
-from .errors import InvalidInputError
-from .exact import Exact, Rational, Vector, quotient_total, rational, rounded, totals
+from .errors import InvalidInputError, UndefinedMetricError
+from .exact import Exact, Formula, Rational, Vector, rational, rounded, row_total, totals, widened
 
 Score: TypeAlias = float | NDArray[np.float64]
 MultiOutput: TypeAlias = str | ArrayLike
 
 
-@dataclass
-class Output:
-    """One column of targets `y` and predictions `p`, with the rows' weights."""
+class Rows:
+    """Weighted sums and means. A row of weight zero is as good as absent."""
 
-    targets: NDArray[Any]
-    predictions: NDArray[Any]
-    weights: NDArray[Any] | None
+    def __init__(self, count: int, weights: NDArray[Any] | None) -> None:
+        self.count, self.weights = count, weights
+        self._w = None if weights is None else Vector.of(weights)
 
-    def __post_init__(self) -> None:
-        self.y, self.p = Vector.of(self.targets), Vector.of(self.predictions)
-        self.error = self.y - self.p
-        self._w = None if self.weights is None else Vector.of(self.weights)
+    @property
+    def weight(self) -> Rational:
+        return rational(self.count) if self._w is None else totals(self._w)[0]
 
     def means(self, *vectors: Vector) -> list[Rational]:
         if self._w is None:
-            return [total / self.y.rows for total in totals(*vectors)]
+            return [total / self.count for total in totals(*vectors)]
         weight, *sums = totals(self._w, *(self._w * vector for vector in vectors))
         return [total / weight for total in sums]
 
     def mean(self, vector: Vector) -> Rational:
         return self.means(vector)[0]
 
-    def mean_quotient(self, numerators: Vector, denominators: Vector) -> Exact:
-        if self._w is None:
-            return quotient_total(numerators, denominators) / self.y.rows
-        return quotient_total(self._w * numerators, denominators) / totals(self._w)[0]
+    def mean_of(self, formula: Formula, *columns: Any, where: NDArray[Any]) -> Exact:
+        """The mean of a formula with quotients, logarithms or powers, which is zero outside `where`."""
+        if self.weights is None:
+            return row_total(formula, columns, where) / self.count
+        weighted = row_total(lambda w, *rest: w * formula(*rest), (self.weights, *columns), self.counted(where))
+        return weighted / self.weight
 
-    def first_row(self, where: NDArray[Any]) -> int | None:
-        """The first such row that counts: one of weight zero is as good as absent."""
-        rows = np.flatnonzero(where if self.weights is None else where & (self.weights != 0))
-        return int(rows[0]) if len(rows) else None
+    def share(self, where: NDArray[Any], normalize: bool = True) -> float:
+        """The weight of the chosen rows, as a share of all or as it is."""
+        chosen = np.count_nonzero(where) if self._w is None else totals(self._w * Vector.of(where))[0]
+        return rounded(rational(chosen) / (self.weight if normalize else 1))
+
+    def counted(self, where: NDArray[Any]) -> NDArray[Any]:
+        return where if self.weights is None else where & (self.weights != 0)
+
+    def undefined_at(self, where: NDArray[Any], reason: str, detail: str) -> None:
+        """Raises if any such row counts. The first one's number goes into `detail`."""
+        if (rows := self.counted(where)).any():
+            raise UndefinedMetricError(reason, detail.format(row=rows.argmax()))
+
+
+class Output(Rows):
+    """One column of targets `y` and predictions `p`."""
+
+    def __init__(self, targets: NDArray[Any], predictions: NDArray[Any], weights: NDArray[Any] | None) -> None:
+        super().__init__(len(targets), weights)
+        self.targets, self.predictions = targets, predictions
+        self.y, self.p = Vector.of(targets), Vector.of(predictions)
+        self.error = self.y - self.p
+
+    def arrays(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Targets and predictions, in types that compare exactly."""
+        return widened(self.targets), widened(self.predictions)
 
 
 def split(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> list[Output]:
     y, p = inputs.paired(inputs.reals("y_true", y_true), inputs.reals("y_pred", y_pred))
     weights = inputs.sample_weights(sample_weight, len(y))
     return [Output(y[:, column], p[:, column], weights) for column in range(y.shape[1])]
+
+
+def single(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> Output:
+    first, *others = split(y_true, y_pred, sample_weight)
+    if others:
+        raise InvalidInputError(f"y_true has {len(others) + 1} columns. This metric takes one output at a time.")
+    return first
 
 
 def combine(values: Sequence[Exact | float], multioutput: MultiOutput) -> Score:

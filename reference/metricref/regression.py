@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
-
+import numpy as np
 from numpy.typing import ArrayLike
 
-from .errors import InvalidInputError, UndefinedMetricError
-from .exact import Exact, Rational, maximum, rational, sqrt
-from .outputs import MultiOutput, Output, Score, average, combine, score, split
+from . import inputs
+from .exact import Exact, Rational, Vector, distances, quantile_rows, rational, rounded, sqrt
+from .outputs import MultiOutput, Output, Score, score, single
 
 
 def mean_squared_error(
@@ -44,61 +43,72 @@ def mean_absolute_error(
     return score(lambda o: o.mean(abs(o.error)), y_true, y_pred, sample_weight, multioutput)
 
 
-def mean_absolute_percentage_error(
+def median_absolute_error(
     y_true: ArrayLike,
     y_pred: ArrayLike,
     *,
     sample_weight: ArrayLike | None = None,
     multioutput: MultiOutput = "uniform_average",
-    epsilon: float = 0.0,
 ) -> Score:
-    """mean(|y - p| / max(|y|, epsilon)), as a fraction. scikit-learn's epsilon is 2**-52."""
-    if not 0 <= epsilon < math.inf:
-        raise InvalidInputError(f"epsilon is {epsilon}. Give a finite number that is not negative.")
+    """median(|y - p|). Where the weight splits evenly between two errors, their mean."""
 
-    def formula(o: Output) -> Exact:
-        if epsilon:
-            return o.mean_quotient(abs(o.error), maximum(abs(o.y), o.y.filled(epsilon)))
-        if (row := o.first_row(o.targets == 0)) is not None:
-            raise UndefinedMetricError("zero target", f"y_true is 0 in row {row}. Pass epsilon= to floor |y|.")
-        return o.mean_quotient(abs(o.error), abs(o.y))
+    def formula(o: Output) -> Rational:
+        y, p = o.arrays()
+        middle = quantile_rows(distances(y, p), o.weights, rational(0.5))
+        return sum(abs(rational(y[row]) - rational(p[row])) for row in middle) / 2
 
     return score(formula, y_true, y_pred, sample_weight, multioutput)
 
 
-def r2_score(
+def max_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """max(|y - p|)"""
+    y, p = single(y_true, y_pred, None).arrays()
+    row = np.argmax(distances(y, p))
+    return rounded(abs(rational(y[row]) - rational(p[row])))
+
+
+def mean_squared_log_error(
     y_true: ArrayLike,
     y_pred: ArrayLike,
     *,
     sample_weight: ArrayLike | None = None,
     multioutput: MultiOutput = "uniform_average",
-    force_finite: bool | None = None,
 ) -> Score:
-    """1 - mean((y - p)²) / variance(y).
-
-    A constant target is undefined. With `force_finite=True` it scores 1 if predicted perfectly and
-    otherwise 0, as in scikit-learn; with `False`, NaN and -inf.
-    """
-    values, variances = [], []
-    for o in split(y_true, y_pred, sample_weight):
-        loss, mean, mean_square = o.means(o.error * o.error, o.y, o.y * o.y)
-        variances.append(mean_square - mean**2)
-        values.append(skill(loss, variances[-1], force_finite))
-    if isinstance(multioutput, str) and multioutput == "variance_weighted":
-        return average(values, variances if any(variances) else [1] * len(values))
-    return combine(values, multioutput)
+    """mean((log(1 + y) - log(1 + p))²), for values above -1."""
+    return score(_squared_log_error, y_true, y_pred, sample_weight, multioutput)
 
 
-def skill(loss: Rational, baseline: Rational, force_finite: bool | None) -> Rational | float:
-    """The share of the best constant prediction's loss that the model removes."""
-    if baseline:
-        return 1 - loss / baseline
-    if force_finite is None:
-        raise UndefinedMetricError(
-            "constant target",
-            "every row of y_true from row 0 on has one value. Pass force_finite=True for 1 or 0, "
-            "or force_finite=False for NaN or -inf.",
-        )
-    if force_finite:
-        return rational(0 if loss else 1)
-    return -math.inf if loss else math.nan
+def root_mean_squared_log_error(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    multioutput: MultiOutput = "uniform_average",
+) -> Score:
+    """√mean((log(1 + y) - log(1 + p))²). With several outputs, the mean of the roots."""
+    return score(lambda o: sqrt(_squared_log_error(o)), y_true, y_pred, sample_weight, multioutput)
+
+
+def _squared_log_error(o: Output) -> Exact:
+    y, p = o.arrays()
+    for name, values in (("y_true", y), ("y_pred", p)):
+        inputs.refuse_rows(name, values, values <= -1, "A logarithmic error needs values above -1.")
+    return o.mean_of(lambda y, p: ((y + 1) / (p + 1)).log().square(), y, p, where=y != p)
+
+
+def mean_pinball_loss(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    multioutput: MultiOutput = "uniform_average",
+    alpha: float = 0.5,
+) -> Score:
+    """mean(alpha·max(y - p, 0) + (1 - alpha)·max(p - y, 0))"""
+    level = inputs.number("alpha", alpha, 0, 1)
+    return score(lambda o: pinball(o, o.error, level), y_true, y_pred, sample_weight, multioutput)
+
+
+def pinball(o: Output, error: Vector, alpha: Rational) -> Rational:
+    under, net = o.means(error.positive_part(), error)
+    return alpha * under + (1 - alpha) * (under - net)

@@ -6,17 +6,21 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 from gmpy2 import is_square, isqrt, mpq
+from numpy.typing import NDArray
 
 Rational: TypeAlias = Any  # gmpy2.mpq
 Enclosure: TypeAlias = tuple[Rational, Rational]
 
+FIRST_BITS = 80
+#: Logarithms and powers can cancel to a rational, which no enclosure shows. One that still holds the
+#: midpoint of two floats at this precision, ten times the whole float64 range, is taken to be that midpoint.
+_TIE_BITS = 20_000
+
 
 class Real:
-    """A number that gives, for any count of bits, two rationals that close around it.
-
-    If the number is rational, the two ends meet at some precision; so rounding always ends.
-    """
+    """A number that gives, for any count of bits, two rationals that close around it."""
 
     def __init__(self, enclose: Callable[[int], Enclosure]) -> None:
         self.enclose = enclose
@@ -35,8 +39,21 @@ class Real:
 
         return Real(enclose)
 
-    def __truediv__(self, divisor: Rational) -> Real:
-        return self.__mul__(1 / mpq(divisor))
+    def __truediv__(self, divisor: Exact) -> Real:
+        """A divisor that is a `Real` must be positive."""
+        if not isinstance(divisor, Real):
+            return self.__mul__(1 / mpq(divisor))
+
+        def enclose(bits: int) -> Enclosure:
+            while (below := divisor.enclose(bits))[0] <= 0:
+                bits *= 4
+            ends = [a / b for a in self.enclose(bits) for b in below]
+            return min(ends), max(ends)
+
+        return Real(enclose)
+
+    def __rsub__(self, other: Rational) -> Real:
+        return self.__mul__(-1).__add__(other)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -75,9 +92,18 @@ def rounded(number: Exact) -> float:
             return int(number.numerator) / int(number.denominator)
         except OverflowError:
             return math.inf if number > 0 else -math.inf
-    bits = 80
+    bits = FIRST_BITS
     while True:
         low, high = map(rounded, number.enclose(bits))
         if low == high:
             return high
+        if bits > _TIE_BITS and math.nextafter(low, high) == high:
+            return low + high if math.isinf(low) or math.isinf(high) else rounded((mpq(low) + mpq(high)) / 2)
         bits *= 4
+
+
+def rationals(values: NDArray[Any]) -> NDArray[Any]:
+    """An array of the exact values."""
+    result = np.empty(len(values), object)
+    result[:] = list(map(mpq if values.dtype == np.float64 else rational, values.tolist()))
+    return result

@@ -10,10 +10,7 @@ from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from .limbs import BLOCK_ROWS, Limbs
-from .real import Enclosure, Rational, Real
-
-#: Only a sum that lies on a rounding boundary is still open at this precision.
-_BITS_BEFORE_FRACTIONS = 1000
+from .real import Rational
 
 
 class Vector:
@@ -26,7 +23,7 @@ class Vector:
     def of(values: NDArray[Any]) -> Vector:
         return Vector(len(values), lambda start: Limbs.cut(values[start : start + BLOCK_ROWS]))
 
-    def filled(self, value: float) -> Vector:
+    def filled(self, value: Any) -> Vector:
         """A constant vector of the same length."""
         return Vector.of(np.broadcast_to(value, self.rows))
 
@@ -68,35 +65,9 @@ class _Product(Vector):
         return self._left.block(start).dot(self._right.block(start))
 
 
-def maximum(a: Vector, b: Vector) -> Vector:
-    return b + (a - b).positive_part()
-
-
 def totals(*vectors: Vector) -> list[Rational]:
     """The sum of each vector, in one pass, so that what they share is computed once."""
     sums = [mpq(0)] * len(vectors)
     for start in vectors[0].starts():
         sums = [total + vector.block_total(start) for total, vector in zip(sums, vectors, strict=True)]
     return sums
-
-
-def quotient_total(numerators: Vector, denominators: Vector) -> Real:
-    """The sum of the rows' quotients. A row whose numerator is zero adds nothing."""
-
-    def enclose(bits: int) -> Enclosure:
-        low = high = mpq(0)
-        for start in numerators.starts():
-            above, below = numerators.block(start), denominators.block(start)
-            pairs = [(a, b) for a, b in zip(above.integers(), below.integers(), strict=True) if a]
-            unit = above.unit() / below.unit()
-            if bits > _BITS_BEFORE_FRACTIONS:
-                floor, slack = sum(mpq(a, b) for a, b in pairs), 0
-            else:
-                size = max((a.bit_length() - b.bit_length() for a, b in pairs), default=0)
-                shift = max(0, bits + len(pairs).bit_length() - size)
-                floor, slack = sum((a << shift) // b for a, b in pairs), len(pairs)
-                unit /= 1 << shift
-            low, high = low + floor * unit, high + (floor + slack) * unit
-        return low, high
-
-    return Real(enclose)

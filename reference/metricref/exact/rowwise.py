@@ -1,0 +1,47 @@
+"""Sums of a formula over rows, where it has quotients, logarithms or powers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import gmpy2
+import numpy as np
+from gmpy2 import mpq
+from numpy.typing import NDArray
+
+from .balls import Balls
+from .limbs import BLOCK_ROWS
+from .real import Enclosure, Exact, Real, rationals
+
+#: Takes one argument per column, and uses + - * / abs, `.square()`, `.log()` and `.power(exponent)`.
+Formula: TypeAlias = Callable[..., Any]
+
+#: Only a sum that lies on a rounding boundary is still open at this precision.
+_BITS_BEFORE_FRACTIONS = 1000
+_ROWS_CHEAP_AS_FRACTIONS = 12
+_GUARD_BITS = 44
+
+
+def row_total(formula: Formula, columns: Sequence[Any], where: NDArray[Any]) -> Exact:
+    """The sum over the chosen rows. A column is an array, or one rational for every row."""
+    if not where.any():
+        return mpq(0)
+
+    def enclose(bits: int) -> Enclosure:
+        low = high = mpq(0)
+        for start in range(0, len(where), BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            if count := np.count_nonzero(chosen := where[rows]):
+                block = [c[rows][chosen] if isinstance(c, np.ndarray) else np.array([c], object) for c in columns]
+                ends = _precise(formula, block, bits, int(count))
+                low, high = low + ends[0], high + ends[1]
+        return low, high
+
+    return Real(enclose)
+
+
+def _precise(formula: Formula, block: Sequence[NDArray[Any]], bits: int, count: int) -> Enclosure:
+    with gmpy2.context(precision=bits + _GUARD_BITS):
+        terms: Balls = formula(*(Balls(rationals(column)) for column in block))
+        return terms.total(fractions=bits > _BITS_BEFORE_FRACTIONS or count <= _ROWS_CHEAP_AS_FRACTIONS)
