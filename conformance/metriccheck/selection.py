@@ -20,12 +20,12 @@ class Selection:
     skipped: dict[str, str] = field(default_factory=dict)
 
     def add(self, subject: Subject, metric: Metric) -> None:
-        # A parameter called `weights` means the metric's own option, if it has one.
-        weights = subject.options.get("sample_weight")
-        if weights != "sample_weight" and weights in keywords(metric):
-            options = {name: keyword for name, keyword in subject.options.items() if name != "sample_weight"}
-            subject = dataclasses.replace(subject, options=options)
-        self.jobs.append((subject, metric))
+        # Only the metric's own options count, so `weights` is kappa's weighting but MSE's sample weights.
+        known = keywords(metric) | {"num_classes", "n_rows"}
+        options = {name: keyword for name, keyword in subject.options.items() if name in known}
+        if list(options.values()).count(options.get("sample_weight", "")) > 1:
+            del options["sample_weight"]
+        self.jobs.append((dataclasses.replace(subject, options=options), metric))
 
 
 def select(target: Target, subjects: Sequence[Subject], names: Sequence[str]) -> Selection:

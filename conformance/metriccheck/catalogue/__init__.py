@@ -6,11 +6,13 @@ import difflib
 import re
 
 from ..errors import UsageError
-from .metrics import agreement, errors, percentages, skill
+from .metrics import agreement, errors, logarithmic, overlap, percentages, probabilities, ranking, skill
 from .record import Metric
 
 METRICS: dict[str, Metric] = {
-    metric.name: metric for family in (errors, percentages, skill, agreement) for metric in family.RECORDS
+    metric.name: metric
+    for family in (errors, percentages, skill, logarithmic, agreement, overlap, probabilities, ranking)
+    for metric in family.RECORDS
 }
 
 

@@ -131,9 +131,17 @@ class Bounded:
         terms: int = self.value.size if axis is None else self.value.shape[axis]
         return self.sum(axis) / terms
 
-    def max(self) -> Bounded:
-        largest = self.value.max(axis=0)
-        return Bounded(largest, (self.radius - (largest - self.value)).max(axis=0), self.u)
+    def max(self, axis: int = 0) -> Bounded:
+        largest = self.value.max(axis, keepdims=True)
+        return Bounded(largest.squeeze(axis), (self.radius - (largest - self.value)).max(axis), self.u)
+
+    def or_zero(self) -> Bounded:
+        """0/0 as 0."""
+        return self.where(~np.isnan(self.value), 0)
+
+    def unknown(self) -> Bounded:
+        """For input on which right implementations may give any value."""
+        return Bounded(self.value, self.radius + np.inf, self.u)
 
 
 def stack(items: list[Bounded]) -> Bounded:

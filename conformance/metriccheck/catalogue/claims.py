@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..case import Case
+from ..inputs.reals import scaled, shifted
 from .record import Claim
 
 
@@ -16,19 +17,27 @@ def case(y_true: Sequence[Any], y_pred: Sequence[Any], **options: Any) -> Case:
     return Case(np.array(y_true), np.array(y_pred), options=options)
 
 
+def equal(identifier: str, statement: str, examples: Sequence[Case], why: str) -> Claim:
+    return Claim(identifier, statement, examples, eq, why)
+
+
 def symmetric(example: Case, why: str) -> Claim:
     swapped = example.but(y_true=example.y_pred, y_pred=example.y_true)
-    return Claim("symmetry", "Swapping targets and predictions changes nothing.", (example, swapped), eq, why)
+    return equal("symmetry", "Swapping targets and predictions changes nothing.", (example, swapped), why)
 
 
 def shift_invariant(example: Case, why: str) -> Claim:
-    moved = example.but(y_true=example.y_true + 100, y_pred=example.y_pred + 100)
-    return Claim("shift-invariance", "Adding a constant to both changes nothing.", (example, moved), eq, why)
+    return equal(
+        "shift-invariance", "Adding a constant to both changes nothing.", (example, shifted(example, 100)), why
+    )
 
 
 def unit_free(example: Case, why: str) -> Claim:
-    larger = example.but(y_true=example.y_true * 10, y_pred=example.y_pred * 10)
-    return Claim("unit-free", "The unit of the target does not matter.", (example, larger), eq, why)
+    return equal("unit-free", "The unit of the target does not matter.", (example, scaled(example, 10)), why)
+
+
+def only_perfect(best: float, example: Case, why: str) -> Claim:
+    return Claim("only-perfect", f"Only a perfect prediction scores {best:g}.", (example,), lambda v: v != best, why)
 
 
 def at_least(low: float, example: Case, why: str) -> Claim:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..case import Settings
 from .bounded import Bounded
+from .data import Data
 from .record import Choice, Convention, Fit
 
 #: Anything larger that is added to a denominator changes ordinary results, and is a mistake.
@@ -19,32 +20,70 @@ FLOOR = {"epsilon_rule": "floor"}
 PERCENT = Convention("percent", [Choice({"percent": True}, "percent")])
 
 
+def parameter(name: str, values: Sequence[object], departs: bool = False) -> Convention:
+    """A parameter that an implementation has fixed inside."""
+    return Convention(name, [Choice({name: value}, f"{name} is {value}") for value in values], departs=departs)
+
+
 def epsilon_choice(rule: str, text: str, largest: float = LARGEST_EPSILON, smooth: bool = True) -> Choice:
     text = text.replace("ε", "{epsilon:.6g}")
     return Choice({"epsilon_rule": rule}, text, Fit("epsilon", SMALLEST_EPSILON, largest * 1.001, smooth))
 
 
-def epsilon(
-    denominator: str,
-    probes: Sequence[str],
-    *more: Choice,
-    largest_floor: float = 1.0,
-    ties: Sequence[str] = (),
-) -> Convention:
-    choices = [
+def epsilon(probes: Sequence[str], *choices: Choice, tie_breakers: Sequence[str] = ()) -> Convention:
+    return Convention("epsilon", choices, probes, tie_breakers, coarse=False)
+
+
+def in_denominator(denominator: str, largest_floor: float = LARGEST_EPSILON) -> list[Choice]:
+    return [
         epsilon_choice("floor", f"denominator is max({denominator}, ε)", largest_floor),
         epsilon_choice("added", f"denominator is {denominator} + ε"),
-        *more,
     ]
-    return Convention("epsilon", choices, probes, ties, coarse=False)
 
 
-def guarded(denominator: Bounded, settings: Settings) -> Bounded:
-    """The denominator under the rules that every metric shares. Other rules leave it as it is."""
-    rule = settings.get("epsilon_rule")
-    if "epsilon" not in settings or rule not in ("floor", "added", "replaces zero"):
-        return denominator
-    size = Bounded.given(settings["epsilon"], denominator.u)
-    if rule == "replaces zero":
-        return denominator.where(np.not_equal(denominator.value, 0), size)
-    return denominator.at_least(size) if rule == "floor" else denominator + size
+def smoothing(largest: float = LARGEST_EPSILON) -> Choice:
+    return epsilon_choice("smoothing", "ε is added to numerator and denominator", largest)
+
+
+def epsilon_for(rule: str, like: Bounded, s: Settings) -> Bounded | None:
+    """The epsilon, if the settings have one under this rule."""
+    return Bounded.given(s["epsilon"], like.u) if "epsilon" in s and s.get("epsilon_rule") == rule else None
+
+
+def plus_epsilon(value: Bounded, s: Settings, *rules: str) -> Bounded:
+    size = next((size for rule in rules if (size := epsilon_for(rule, value, s)) is not None), None)
+    return value if size is None else value + size
+
+
+def guarded_ratio(numerator: Bounded, denominator: Bounded, s: Settings) -> Bounded:
+    """The quotient under the rules that every metric shares. Other rules leave it as it is."""
+    if "epsilon" not in s:
+        return numerator / denominator
+    if (size := epsilon_for("floor", denominator, s)) is not None:
+        return numerator / denominator.at_least(size)
+    if (size := epsilon_for("replaces zero", denominator, s)) is not None:
+        return numerator / denominator.where(np.not_equal(denominator.value, 0), size)
+    return plus_epsilon(numerator, s, "smoothing") / plus_epsilon(denominator, s, "added", "smoothing")
+
+
+def ratio_of_means(d: Data, numerator: Bounded, denominator: Bounded, s: Settings) -> Bounded:
+    """An epsilon may stand beside the two sums, or beside the two means."""
+    if "epsilon" not in s or (rule := s["epsilon_rule"]).endswith(" on the mean"):
+        own = {**s, "epsilon_rule": rule.removesuffix(" on the mean")} if "epsilon" in s else s
+        return guarded_ratio(numerator, denominator, own)
+    return guarded_ratio(numerator * d.weight, denominator * d.weight, s)
+
+
+def in_sum_or_mean(total: str, mean: str, probes: Sequence[str]) -> Convention:
+    on_mean = [
+        Choice({"epsilon_rule": f"{choice.settings['epsilon_rule']} on the mean"}, choice.text, choice.fit)
+        for choice in (*in_denominator(mean), smoothing())
+    ]
+    return epsilon(probes, *in_denominator(total), *on_mean, smoothing())
+
+
+UNDER_ROOT = epsilon_choice("under the root", "ε is added under the root")
+
+
+def root(square: Bounded, s: Settings) -> Bounded:
+    return plus_epsilon(square, s, "under the root").sqrt()

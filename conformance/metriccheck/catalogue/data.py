@@ -86,3 +86,16 @@ class Data:
         # A constant has no variance, even if its mean was rounded.
         counted = values.value[self.w != 0]
         return self.mean((values - self.mean(values)) ** 2).where((counted != counted[:1]).any(axis=0), 0)
+
+    def quantile(self, values: Bounded, share: float) -> Bounded:
+        """The averaged inverted CDF, under which a whole weight equals repetition."""
+
+        def of(numbers: Array) -> Any:
+            order = np.argsort(numbers)
+            reached = np.cumsum(self.w[order])
+            ends = [np.searchsorted(reached, reached[-1] * share, side) for side in ("left", "right")]
+            return numbers[order][np.minimum(ends, len(order) - 1)].mean()
+
+        middle = of(values.value)
+        spread = max(of(values.value + values.radius) - middle, middle - of(values.value - values.radius))
+        return Bounded(middle, spread + 2 * values.u * abs(middle), values.u)

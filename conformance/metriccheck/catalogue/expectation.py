@@ -20,7 +20,7 @@ VISIBLE = 1e-3
 #: An allowance of this share of the value proves nothing.
 TOO_WIDE = 5e-2
 #: Conventions that only rescale the value, and by how much.
-FACTORS = {"percent": 100.0, "halved": 0.5}
+FACTORS = {"percent": 100.0, "halved": 0.5, "doubled": 2.0}
 _FINAL_ROUNDINGS = 4
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ import metricref
 from ..case import Case
 from ..inputs.common import with_cell
 from ..inputs.family import Tier
-from ..inputs.reals import scaled, shifted
+from ..inputs.reals import mapped, scaled, shifted
 from .record import Law
 
 _UNITS = (0.01, 3.0, 2.0**-20, 1e6)
@@ -82,6 +83,22 @@ DUPLICATION = invariance(
 )
 SIGN_FLIP = invariance(
     "sign-flip", "Negating targets and predictions changes nothing.", lambda c: scaled(c, -1), "sign"
+)
+SYMMETRY = invariance(
+    "symmetry", "Swapping targets and predictions changes nothing.", lambda c: c.but(y_true=c.y_pred, y_pred=c.y_true)
+)
+CLASS_SWAP = replace(
+    invariance("class-swap", "Swapping the two classes changes nothing.", lambda c: mapped(c, lambda v: 1 - v)),
+    precondition=lambda case: case.y_pred.ndim == 1 and case.y_true.max() == 1,
+)
+MONOTONE = invariance("monotone", "Halving every score changes nothing.", lambda c: c.but(y_pred=c.y_pred / 2))
+REVERSAL = Law(
+    "reversal",
+    "Swapping the two classes turns the value v into 1 - v.",
+    "ordinary",
+    lambda case, _: (case, case.but(y_true=1 - case.y_true)),
+    lambda before, *_: (1 - before,) * 2,
+    precondition=lambda case: case.y_pred.ndim == 1,
 )
 SHIFT = Law(
     "shift-invariance",

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -44,13 +45,13 @@ def over_outputs(formula: Formula) -> Formula:
 
 
 def tasks(
-    admits: Callable[[Case], bool] = lambda case: True,
     variations: Sequence[Options] = (),
     offered: Options | None = None,
     modes: Sequence[str] | None = ("raw_values",),
+    **limits: Any,
 ) -> tuple[Task, ...]:
     """`modes` are the values of `multioutput` that the reference has; None if it takes one output only."""
-    one, several = reals.domains(admits)
+    one, several = reals.domains(**limits)
     single = Task(one, variations=variations, offered=offered or {})
     if modes is None:
         return (single,)

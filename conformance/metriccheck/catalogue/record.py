@@ -14,6 +14,7 @@ from .data import Data
 
 #: The metric as a textbook writes it, under the conventions in the settings.
 Formula: TypeAlias = Callable[[Data, Settings], Bounded]
+Owed: TypeAlias = Literal["always", "never", "not at all", "if symmetric", "unless it thresholds"]
 #: Keyword arguments for a case, which may depend on the case.
 Options: TypeAlias = Settings | Callable[[Case], Settings]
 
@@ -64,9 +65,10 @@ class Task:
     """One kind of input on which a metric is defined."""
 
     domain: Domain
-    #: When a mismatch here is `wrong` although the target is right on another task: "always", "never",
-    #: or "if symmetric", that is, if it treats all classes alike and so is not meant for two only.
-    owed: Literal["always", "never", "if symmetric"] = "always"
+    #: What a mismatch here means, if the target is right on another task. "always": it is `wrong`. "never": it is
+    #: `fragile`. "not at all": the target is simply not meant for this. "if symmetric" and "unless it thresholds"
+    #: are `wrong` unless the target shows in that way that it is meant for two classes only.
+    owed: Owed = "always"
     #: No case counts as more ordinary than this.
     tier: Tier = Tier.ORDINARY
     #: The trigger of a mismatch that is not owed.

@@ -21,6 +21,7 @@ Metrics = Annotated[
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Chooses the generated cases.")]
 Timeout = Annotated[float, typer.Option(min=0.01, metavar="SECONDS", help="The longest that one call may take.")]
 Json = Annotated[str | None, typer.Option("--json", metavar="FILE|-", help="Write the report as JSON.")]
+Html = Annotated[str | None, typer.Option(metavar="FILE", help="Write the report as one HTML page.")]
 Python = Annotated[str | None, typer.Option(metavar="PATH", help="Run the target with this Python.")]
 DEFAULT_TIMEOUT = 20.0
 

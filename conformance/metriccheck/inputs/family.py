@@ -53,6 +53,8 @@ class Family:
     cancels: bool = False
     #: Its cases have no trigger at all.
     plain: bool = False
+    #: A target that takes this option has said that it is not meant for these cases.
+    unless_option: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,10 @@ class Domain:
     #: Builds a case from rows of three integers in 0..1023, which Hypothesis draws and shrinks.
     from_integers: Callable[[Sequence[tuple[int, int, int]]], Case]
     admits: Callable[[Case], bool]
-    #: Valid, but so bare that a right implementation may refuse it.
-    degenerate: Callable[[Case], bool]
+    #: Above ORDINARY for a case so bare that right implementations refuse it or differ on it.
+    tier: Callable[[Case], Tier]
+    #: The predictions are scores for the labels, and not values of the targets' own kind.
+    scored: bool = False
 
     def family(self, identifier: str) -> Family | None:
         return next((family for family in self.families if family.id == identifier), None)
@@ -75,4 +79,11 @@ class Domain:
     def cases(self, family: Family, seed: int, draw: int = 0) -> list[Case]:
         """Each draw gives fresh cases. Adding a family leaves the other families' cases as they were."""
         random = np.random.default_rng([seed, draw, zlib.crc32(family.id.encode())])
-        return [case for case in family.make(random) if family.tier is Tier.INVALID or self.admits(case)]
+        return [case for case in family.make(random) if self._belongs(case, family)]
+
+    def _belongs(self, case: Case, family: Family) -> bool:
+        if family.tier is Tier.INVALID:
+            return True
+        return self.admits(case) and (
+            family.trigger == "degenerate" or self.tier(case) is Tier.ORDINARY or case.rows == 1
+        )

@@ -50,14 +50,18 @@ def renamed(case: Case, names: Sequence[Any]) -> Case:
     return case.but(y_true=table[case.y_true], y_pred=table[case.y_pred])
 
 
-def _degenerate(case: Case) -> bool:
-    """Some class is never predicted rightly, or there is only one."""
+def _tier(case: Case) -> Tier:
+    """EDGE if a class is never predicted rightly; UNUSUAL if one is never true, or only one is."""
     y, p = case.y_true, case.y_pred
     counted = np.ones(len(y), bool) if case.sample_weight is None else case.sample_weight > 0
     if y.size > len(y):
-        return not (((y == 1) & (p == 1))[counted].any(axis=0).all() and y.any(axis=1).all() and p.any(axis=1).all())
-    hit = set(y.ravel()[(y.ravel() == p.ravel()) & counted].tolist())
-    return len(hit) < 2 or len(hit) < len({*y.ravel().tolist(), *p.ravel().tolist()})
+        full = ((y == 1) & (p == 1))[counted].any(axis=0).all() and y.any(axis=1).all() and p.any(axis=1).all()
+        return Tier.ORDINARY if full else Tier.UNUSUAL
+    y, p = y.ravel(), p.ravel()
+    classes = len({*y.tolist(), *p.tolist()})
+    if len(set(y[counted].tolist())) < max(classes, 2):
+        return Tier.UNUSUAL
+    return Tier.ORDINARY if len(set(y[(y == p) & counted].tolist())) == classes else Tier.EDGE
 
 
 def _cells(counts: Sequence[int]) -> Case:
@@ -90,9 +94,9 @@ def _extremely_unbalanced(random: Random) -> Iterator[Case]:
 
 
 def _poor(sample: Sampler, random: Random) -> Iterator[Case]:
-    for _ in range(12):
-        case = sample(random, int(random.integers(10, 30)))
-        yield case.but(y_pred=(case.y_pred + 1) % (case.y_true.max() + 1))
+    for _ in range(16):
+        case = sample(random, int(random.integers(12, 30)))
+        yield case.but(y_pred=(case.y_pred - 1) % (case.y_true.max() + 1))
 
 
 def _absent(random: Random) -> Iterator[Case]:
@@ -123,6 +127,11 @@ def _empty_labels(random: Random) -> Iterator[Case]:
 
 def _names(sample: Sampler, *tables: Sequence[Any]) -> Callable[[Random], Iterator[Case]]:
     return lambda random: (renamed(sample(random, 8), table) for table in tables * 3)
+
+
+def _named_positive(random: Random) -> Iterator[Case]:
+    for names in (("no", "yes"), ("spam", "ham")):
+        yield renamed(binary(random, 8), names).with_options({"pos_label": names[1]})
 
 
 def _dtypes(sample: Sampler, *extra: str) -> Family:
@@ -176,6 +185,7 @@ BINARY = Domain(
         Family("unbalanced", "size", "when the counts are large or unbalanced", _unbalanced, grows=True),
         *common.weights(binary),
         _dtypes(binary, "bool"),
+        Family("text-labels", "dtype", "on text labels", _named_positive, Tier.UNUSUAL),
         Family(
             "other-labels",
             "sign",
@@ -190,7 +200,7 @@ BINARY = Domain(
     ),
     partial(_from_integers, 2),
     admits=lambda case: True,
-    degenerate=_degenerate,
+    tier=_tier,
 )
 
 MULTICLASS = Domain(
@@ -215,8 +225,17 @@ MULTICLASS = Domain(
             "class-numbers",
             "ordinary",
             "when the classes are not numbered from 0",
-            _names(multiclass, (1, 2, 3), (2, 5, 10), (-1, 0, 1), (100_001, 100_002, 100_003)),
+            _names(multiclass, (1, 2, 3), (2, 5, 10), (-1, 0, 1)),
             Tier.UNUSUAL,
+            unless_option="num_classes",
+        ),
+        Family(
+            "large-labels",
+            "offset",
+            "when the classes have large numbers",
+            _names(multiclass, (100_001, 100_002, 100_003)),
+            Tier.EDGE,
+            unless_option="num_classes",
         ),
         Family(
             "text-labels",
@@ -230,7 +249,7 @@ MULTICLASS = Domain(
     ),
     partial(_from_integers, 3),
     admits=lambda case: len(classes_in(case)) > 2,
-    degenerate=_degenerate,
+    tier=_tier,
 )
 
 MULTILABEL = Domain(
@@ -243,5 +262,5 @@ MULTILABEL = Domain(
     ),
     _bits_from_integers,
     admits=lambda case: True,
-    degenerate=_degenerate,
+    tier=_tier,
 )

@@ -194,10 +194,18 @@ TABLE_FAMILIES = (
 )
 
 
-def domains(admits: Callable[[Case], bool] = lambda case: True) -> tuple[Domain, Domain]:
+def domains(
+    admits: Callable[[Case], bool] = lambda case: True, signed: bool = True, families: Sequence[Family] = ()
+) -> tuple[Domain, Domain]:
     """One output and several, both limited to the cases that `admits` allows."""
 
-    def domain(name: str, sampler: Callable[[Random, int], Case], families: Sequence[Family]) -> Domain:
-        return Domain(name, sampler, families, _from_integers, admits, degenerate=lambda case: case.rows < 2)
+    def from_integers(rows: Sequence[tuple[int, int, int]]) -> Case:
+        return _from_integers(rows) if signed else mapped(_from_integers(rows), np.abs)
 
-    return domain("one output", sample, FAMILIES), domain("several outputs", _table, TABLE_FAMILIES)
+    def tier(case: Case) -> Tier:
+        return Tier.EDGE if case.rows < 2 else Tier.ORDINARY
+
+    return (
+        Domain("one output", sample, (*FAMILIES, *families), from_integers, admits, tier),
+        Domain("several outputs", _table, TABLE_FAMILIES, from_integers, admits, tier),
+    )

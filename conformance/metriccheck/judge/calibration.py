@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -78,16 +78,35 @@ def _misses_nudges(examiner: Examiner, plain: list[conventions.Probe]) -> bool:
     return not names
 
 
-def treats_classes_alike(examiner: Examiner) -> bool:
-    """A function for two classes only gives itself away when the classes are renamed."""
+def owes(examiner: Examiner, main: Examiner) -> bool:
+    """Whether a target that is right on its main task, and not on this one, is meant for this one too."""
+    if examiner.task.owed == "unless it thresholds":
+        return not _thresholds(main) and "binary" not in main.subject.name.lower()
+    return examiner.task.owed == "always" or (examiner.task.owed == "if symmetric" and _treats_classes_alike(examiner))
+
+
+def _unmoved(examiner: Examiner, change: Callable[[Case], Case]) -> bool:
     plain = conventions.plain_probes(examiner)
-    renamed = [
-        p.case.but(y_true=p.case.y_true.max() - p.case.y_true, y_pred=p.case.y_true.max() - p.case.y_pred)
-        for p in plain
-    ]
     return all(
         isinstance(outcome.value, float)
         and isinstance(probe.outcome.value, float)
         and abs(outcome.value - probe.outcome.value) <= 1e-5 * max(1, abs(outcome.value))
-        for outcome, probe in zip(examiner.run(renamed), plain, strict=True)
+        for outcome, probe in zip(examiner.run([change(probe.case) for probe in plain]), plain, strict=True)
     )
+
+
+def _thresholds(examiner: Examiner) -> bool:
+    """It takes probabilities for labels, which only makes sense for two classes."""
+    return _unmoved(examiner, lambda case: case.but(y_pred=case.y_pred * 0.5 + 0.25))
+
+
+def _treats_classes_alike(examiner: Examiner) -> bool:
+    """A function for two classes only gives itself away when the classes are renamed."""
+
+    def reversed_classes(case: Case) -> Case:
+        last = case.y_true.max()
+        return case.but(
+            y_true=last - case.y_true, y_pred=last - case.y_pred if case.y_pred.ndim == 1 else case.y_pred[:, ::-1]
+        )
+
+    return _unmoved(examiner, reversed_classes)

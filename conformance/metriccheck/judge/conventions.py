@@ -55,7 +55,13 @@ def plain_probes(examiner: Examiner) -> list[Probe]:
 
 
 def matches(examiner: Examiner, among: Sequence[Probe], settings: Settings, slack: float = 0.0) -> int:
-    return sum(p.outcome.finite and examiner.model(p.case, settings).admits(p.outcome.value, slack) for p in among)
+    models = ((probe.outcome, examiner.model(probe.case, settings)) for probe in among if probe.outcome.finite)
+    return sum(model.admits(got.value, slack) if model.conclusive else _near(model, got) for got, model in models)
+
+
+def _near(model: Expectation, got: Outcome) -> bool:
+    """An allowance that admits anything is no evidence for a convention."""
+    return model.relative_error(got.value) <= COARSE
 
 
 def open_conventions(examiner: Examiner, case: Case) -> list[Convention]:
@@ -81,15 +87,21 @@ def identify_evident(examiner: Examiner, quorum: float = QUORUM) -> bool:
     plain = plain_probes(examiner)
     if not plain:
         return False
-    best, most = None, math.ceil(quorum * len(plain)) - 1
+    axes = [c for c in open_conventions(examiner, plain[0].case) if not c.probes]
+    tie_breakers = probes(examiner, [name for convention in axes for name in convention.tie_breakers])
+    best, most = None, 0
     for picks in combinations(examiner, plain[0].case):
         settings = with_choices(examiner.settings, picks)
         # The first probes weed out most combinations cheaply.
         if picks and not matches(examiner, plain[:5:2], settings, COARSE):
             continue
-        if (count := matches(examiner, plain, settings, COARSE)) > most:
+        if (count := matches(examiner, plain, settings, COARSE)) < quorum * len(plain):
+            continue
+        count += matches(examiner, tie_breakers, settings, COARSE)
+        # A convention must earn its place by more than one lucky case.
+        if count > most + (best is not None and len(picks) > len(best)):
             best, most = picks, count
-        if most == len(plain):
+        if most == len(plain) + len(tie_breakers):
             break
     if best is None:
         return False

@@ -10,6 +10,8 @@ import numpy as np
 
 from ..case import Settings
 from ..catalogue.expectation import Expectation, modelled
+from ..catalogue.impostors import impostors
+from ..catalogue.mistakes.forms import FORMS
 from ..catalogue.mistakes.general import GENERAL
 from ..catalogue.record import Choice, Convention, Mistake
 from ..inputs.family import Tier
@@ -21,6 +23,7 @@ from .observation import Observation
 _UNEXPLAINED = 1e-4
 _KNOWN_CASES = 8
 _FRESH_CASES = 16
+_COMBINATIONS = 12
 _LONGEST = 400_000
 
 
@@ -91,12 +94,10 @@ def _candidates(examiner: Examiner, failure: Observation, calibrated: bool) -> I
     trigger, ordinary = failure.family.trigger, failure.kind != "fragile" or examiner.tier > Tier.EDGE
     mistakes = [
         mistake
-        for mistake in (*examiner.metric.mistakes, *GENERAL)
+        for mistake in (*examiner.metric.mistakes, *impostors(examiner.metric, examiner.task), *GENERAL, *FORMS)
         if (trigger in mistake.triggers if mistake.triggers else ordinary)
     ]
-    for picks in [[]] if calibrated else conventions.combinations(examiner, failure.case):
-        if len(picks) > 2:
-            return
+    for picks in [[]] if calibrated else conventions.combinations(examiner, failure.case)[:_COMBINATIONS]:
         settings = conventions.with_choices(examiner.settings, picks)
         for mistake in mistakes:
             for variant in mistake.variants:

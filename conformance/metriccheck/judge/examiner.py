@@ -78,6 +78,8 @@ class Examiner:
         return outcomes
 
     def cases(self, family: Family, draw: int = 0) -> list[Case]:
+        if family.unless_option in self.subject.options:
+            return []
         return [case for case in self.task.domain.cases(family, self.seed, draw) if self.subject.accepts(case)]
 
     def outcomes(self, family: Family) -> tuple[list[Case], list[Outcome]]:
@@ -114,7 +116,11 @@ class Examiner:
         if tier is Tier.EXTREME and not outcome.fatal and not self._within_reach(case, expectation):
             outcome = Outcome("unsupported", message="beyond the working precision")
         observation = Observation(family, drawn, case, tier, outcome, expectation)
-        if observation.failed and tier < Tier.UNUSUAL and self._textbook_is_silent(case):
+        if (
+            observation.failed
+            and tier < Tier.UNUSUAL
+            and (self._textbook_is_silent(case) or self._ignores_mode(observation))
+        ):
             return dataclasses.replace(observation, tier=Tier.UNUSUAL)
         return observation
 
@@ -122,8 +128,8 @@ class Examiner:
         tier = self.metric.tiers.get(family.id, family.tier)
         assert tier is not None
         # An option of the same name may have other values in this implementation, so it may refuse ours.
-        if tier is Tier.ORDINARY and (case.options or self.task.domain.degenerate(case)):
-            tier = Tier.EDGE
+        if tier < Tier.UNUSUAL:
+            tier = max(tier, self.task.domain.tier(case), Tier.EDGE if case.options else Tier.ORDINARY)
         return max(tier, self.tier)
 
     def _textbook_is_silent(self, case: Case) -> bool:
@@ -131,6 +137,13 @@ class Examiner:
         fallbacks = {name for convention, choice in self.identified if convention.probes for name in choice.names}
         plain = {name: value for name, value in self.settings.items() if name not in fallbacks}
         return bool(fallbacks) and self.expect(case, plain).value is None
+
+    def _ignores_mode(self, seen: Observation) -> bool:
+        """It treats this mode as it treats a made-up one, so it does not claim to have it."""
+        modes = {name: "made-up" for name, value in seen.drawn.options.items() if isinstance(value, str | None)}
+        if not modes or seen.outcome.value is None:
+            return False
+        return self.run([seen.drawn.with_options(modes)])[0].value == seen.outcome.value
 
     def _within_reach(self, case: Case, expectation: Expectation) -> bool:
         """An extreme case is fair only if its floats and its answer fit the precision in use."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..case import Settings
+from ..case import Case, Settings
 from ..catalogue.record import Metric
 from ..inputs.family import Tier
 from ..report import VERDICTS, Finding, Result
@@ -27,6 +27,8 @@ class Plan:
     seed: int = 0
     #: The conventions that the user intends. None accepts any that is recognised.
     pins: Settings | None = None
+    #: The user's own data, to be judged beside the generated cases.
+    data: Case | None = None
 
 
 def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
@@ -38,10 +40,12 @@ def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -
         name = examiner.task.domain.name
         if examiner is not main and standing == "refuses" and not examiner.fatal:
             result.left_out.append(f"{name} input, which it refuses")
+        elif examiner is not main and standing == "differs" and examiner.task.owed == "not at all":
+            result.left_out.append(f"{name} input, which it is not meant for")
         elif examiner is not main and _fails_plainly(result, everything):
             result.left_out.append(f"{name} input, because plainer input already fails")
         else:
-            everything += _examine(examiner, standing, examiner is main, plan, result)
+            everything += _examine(examiner, standing, main, plan, result)
     _summarise(result, main, everything)
     return result, everything
 
@@ -87,11 +91,9 @@ def _fails_plainly(result: Result, observations: Sequence[Observation]) -> bool:
     return result.verdict == "error" or any(o.family.plain and o.failed and o.kind == "wrong" for o in observations)
 
 
-def _examine(examiner: Examiner, standing: str, main: bool, plan: Plan, result: Result) -> list[Observation]:
-    task, plain = examiner.task, examiner.task.domain.families[0]
-    owed = main or standing == "matches" or task.owed == "always"
-    if not owed and standing == "differs" and task.owed == "if symmetric":
-        owed = calibration.treats_classes_alike(examiner)
+def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, result: Result) -> list[Observation]:
+    task, plain, main = examiner.task, examiner.task.domain.families[0], examiner is leading
+    owed = main or standing == "matches" or (standing == "differs" and calibration.owes(examiner, leading))
     if not main:
         examiner.tier = max(task.tier, Tier.EDGE if owed else Tier.UNUSUAL)
     if standing == "differs":

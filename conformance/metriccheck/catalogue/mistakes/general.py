@@ -6,44 +6,74 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...case import Case, Settings
-from ..bounded import Bounded
+from ...case import Array, Case, Settings
+from ..bounded import Bounded, stack
 from ..data import Data
 from ..record import Formula, Mistake
 
 MistakenFormula = Callable[[Formula, Data, Settings], Bounded]
+_CHUNKS = [
+    {"rows": rows} for rows in (8, 10, 16, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024, 2048, 4096, 5000)
+]
+_CHUNKS += [{"rows": rows} for rows in (8192, 10_000, 2**14, 2**15, 50_000, 2**16, 100_000)]
 
 
-def on_changed_input(change: Callable[[Case], Case]) -> MistakenFormula:
+def on_changed_input(change: Callable[[Case, Settings], Case]) -> MistakenFormula:
     """The right formula, on other input than was given."""
-    return lambda right, d, s: right(Data(change(d.case), d.roundoff), s)
+    return lambda right, d, s: right(Data(change(d.case, s), d.roundoff), s)
+
+
+def on_changed_values(change: Callable[[Array], Array], names: str = "y_true y_pred") -> MistakenFormula:
+    return on_changed_input(lambda c, s: c.but(**{name: change(getattr(c, name)) for name in names.split()}))
+
+
+def on_result(change: Callable[[Bounded], Bounded]) -> MistakenFormula:
+    return lambda right, d, s: change(right(d, s))
 
 
 def _rounded(right: Formula, d: Data, s: Settings) -> Bounded:
     value = right(d, s)
     step = np.longdouble(10) ** -(s["decimals"] + (2 if s.get("percent") else 0))
-    low, high = (np.round((value.value + side * value.radius) / step) * step for side in (-1, 1))
+    low, high = (s["rounding"]((value.value + side * value.radius) / step) * step for side in (-1, 1))
     return Bounded((low + high) / 2, (high - low) / 2, value.u)
 
 
-def _broadcast(case: Case) -> Case:
-    rows = np.arange(case.rows)
-    return case.take(np.repeat(rows, len(rows))).but(y_pred=np.tile(case.y_pred.ravel(), len(rows)))
+def _chunks(d: Data, rows: int) -> list[Data]:
+    if not 1 <= d.n / rows < 300:
+        raise ValueError("too few chunks to tell, or too many to try")
+    whole = d.case.expanded()
+    return [Data(whole.take(slice(start, start + rows)), d.roundoff) for start in range(0, d.n, rows)]
 
 
-def _aligned(case: Case) -> Case:
-    indexes = {"reversed_series": np.arange(case.rows)[::-1], "shifted_series": np.arange(case.rows) + 1}
-    labelled = {name: indexes.get(case.containers[name], np.arange(case.rows)) for name in case.arrays()}
-    shared = sorted(set.intersection(*(set(index.tolist()) for index in labelled.values())))
-    return case.but(**{k: v[[labelled[k].tolist().index(row) for row in shared]] for k, v in case.arrays().items()})
+def _mean_of_chunks(right: Formula, d: Data, s: Settings) -> Bounded:
+    return right(d, s) if d.n <= s["rows"] else stack([right(chunk, s) for chunk in _chunks(d, s["rows"])]).mean()
 
 
-SWAPPED = Mistake(
-    "swapped-arguments",
-    "Targets and predictions have changed places.",
-    "Swap them in the formula.",
-    on_changed_input(lambda c: c.but(y_true=c.y_pred, y_pred=c.y_true)),
-)
+def _first_rows(case: Case, rows: int) -> Case:
+    if case.repeats is None:
+        return case.take(slice(rows))
+    repeats = np.diff(np.minimum(np.cumsum(case.repeats), rows), prepend=0)
+    return case.but(repeats=repeats).take(repeats > 0)
+
+
+def _without_partial_chunk(case: Case, s: Settings) -> Case:
+    return _first_rows(case, case.rows // s["rows"] * s["rows"] or case.rows)
+
+
+def _distinct_rows(case: Case, s: Settings) -> Case:
+    return case.but(repeats=None).take(np.unique(np.c_[case.y_true, case.y_pred], axis=0, return_index=True)[1])
+
+
+def _over_all_rows(change: Callable[[Case, Settings], Case]) -> MistakenFormula:
+    def formula(right: Formula, d: Data, s: Settings) -> Bounded:
+        fewer = Data(change(d.case, s), d.roundoff)
+        return right(fewer, s) * fewer.n / d.n if s.get("counted") else right(fewer, s)
+
+    return formula
+
+
+_COUNTED = [{}, {"counted": True}]
+_WEIGHTS = ["weights"]
 
 GENERAL = (
     Mistake(
@@ -58,40 +88,122 @@ GENERAL = (
         "Divide by n: this is a mean, not an estimate of a variance.",
         lambda right, d, s: right(d, s) * d.n / (d.n - 1),
     ),
+    Mistake("n-plus-one", "It divides by n + 1.", "Divide by n.", lambda right, d, s: right(d, s) * d.n / (d.n + 1)),
+    Mistake("divided-twice", "It divides by n twice.", "Divide once.", lambda right, d, s: right(d, s) / d.n),
+    Mistake(
+        "swapped-arguments",
+        "Targets and predictions have changed places.",
+        "Swap them in the formula; if the prediction is meant to come first, say so with --order.",
+        on_changed_input(lambda c, s: c.but(y_true=c.y_pred, y_pred=c.y_true)),
+    ),
+    Mistake("negated", "The sign is reversed.", "Negate the result.", on_result(lambda v: -v)),
+    Mistake("complement", "It returns 1 minus the metric.", "Subtract it from 1.", on_result(lambda v: 1 - v)),
+    Mistake("halved", "The result is half the metric.", "Multiply by 2.", on_result(lambda v: v / 2)),
+    Mistake("doubled", "The result is twice the metric.", "Divide by 2.", on_result(lambda v: v * 2)),
+    Mistake(
+        "times-100", "The result is multiplied by 100.", "This metric is no percentage.", on_result(lambda v: v * 100)
+    ),
+    Mistake("squared", "The result is the metric's square.", "Take the root.", on_result(lambda v: v**2)),
+    Mistake("rooted", "The result is the metric's root.", "Leave the root out.", on_result(Bounded.sqrt)),
+    Mistake(
+        "clipped-at-0", "A negative result is replaced by 0.", "Return it as it is.", on_result(lambda v: v.at_least(0))
+    ),
+    Mistake("clipped-at-1", "The result is capped at 1.", "Return it as it is.", on_result(lambda v: v.at_most(1))),
+    Mistake("sign-dropped", "The result's sign is dropped.", "Return it with its sign.", on_result(abs)),
     Mistake(
         "rounded",
-        "The result is rounded to {decimals} decimals.",
+        "The result is cut to {decimals} decimals.",
         "Return the value in full, and round it where it is shown.",
         _rounded,
-        variants=[{"decimals": decimals} for decimals in range(15)],
+        variants=[{"decimals": decimals, "rounding": way} for way in (np.round, np.trunc) for decimals in range(15)],
+    ),
+    Mistake(
+        "last-row-dropped",
+        "The last row is left out.",
+        "Run the loop over every row.",
+        _over_all_rows(lambda c, s: _first_rows(c, c.rows - 1)),
+        variants=_COUNTED,
+    ),
+    Mistake(
+        "first-row-dropped",
+        "The first row is left out.",
+        "Start the loop at row 0.",
+        _over_all_rows(lambda c, s: c.expanded().take(slice(1, None))),
+        variants=_COUNTED,
+    ),
+    Mistake(
+        "sorted-apart",
+        "Targets and predictions are sorted apart, which breaks their pairing.",
+        "Keep the rows together.",
+        on_changed_values(np.sort),
+    ),
+    Mistake(
+        "duplicates-dropped",
+        "Repeated rows count once.",
+        "Do not pass the rows through a set or a dictionary.",
+        on_changed_input(_distinct_rows),
+    ),
+    Mistake(
+        "mean-of-chunks",
+        "It averages the values of chunks of {rows} rows.",
+        "Accumulate the sums, and apply the formula once at the end.",
+        _mean_of_chunks,
+        variants=_CHUNKS,
+    ),
+    Mistake(
+        "partial-chunk-dropped",
+        "The rows after the last full chunk of {rows} are left out.",
+        "Include the last, shorter chunk.",
+        _over_all_rows(_without_partial_chunk),
+        variants=[chunk | counted for chunk in _CHUNKS for counted in _COUNTED],
+    ),
+    Mistake(
+        "truncated",
+        "Only the first {rows} rows are used.",
+        "Use every row.",
+        on_changed_input(lambda c, s: _first_rows(c, s["rows"])),
+        triggers=["size"],
+        variants=_CHUNKS,
     ),
     Mistake(
         "weights-ignored",
         "The sample weights are ignored.",
         "Weight every sum over the rows.",
-        on_changed_input(lambda c: c.but(sample_weight=None)),
-        triggers=["weights"],
+        on_changed_input(lambda c, s: c.but(sample_weight=None)),
+        _WEIGHTS,
     ),
     Mistake(
         "weights-over-n",
         "The weighted sum is divided by the number of rows.",
         "Divide by the sum of the weights.",
-        lambda right, d, s: right(d, s) * d.weight / d.n,
-        triggers=["weights"],
+        lambda right, d, s: right(d, s) * (d.weight / d.n) ** s["degree"],
+        _WEIGHTS,
+        variants=[{"degree": 1}, {"degree": 0.5}],
     ),
     Mistake(
-        "broadcasting",
-        "(n, 1) and (n,) broadcast to n × n, so every target meets every prediction.",
-        "Flatten both arguments, or refuse different shapes.",
-        on_changed_input(_broadcast),
-        triggers=["shape"],
+        "weights-not-normalised",
+        "The weighted sum is not divided by the sum of the weights.",
+        "Divide by the sum of the weights.",
+        lambda right, d, s: right(d, s) * d.weight ** s["degree"],
+        _WEIGHTS,
+        variants=[{"degree": 1}, {"degree": 0.5}],
     ),
     Mistake(
-        "index-alignment",
-        "pandas pairs the rows by index, not by position.",
-        "Convert the arguments with np.asarray first.",
-        on_changed_input(_aligned),
-        triggers=["container"],
+        "weights-squared",
+        "The weights are applied before squaring, so they are squared too.",
+        "Square first, then weight.",
+        lambda right, d, s: (
+            right(heavier := d.but(sample_weight=d.w**2), s)
+            * (heavier.weight / (heavier.weight, d.weight, d.n)[s["divisor"]]) ** s["degree"]
+        ),
+        _WEIGHTS,
+        variants=[{"divisor": divisor, "degree": degree} for divisor in range(3) for degree in (1, 0.5)],
     ),
-    SWAPPED,
+    Mistake(
+        "weights-truncated",
+        "The weights are cut to whole numbers.",
+        "Keep them, and the counts that they add up to, as floats.",
+        on_changed_values(np.trunc, "sample_weight"),
+        _WEIGHTS,
+    ),
 )

@@ -1,6 +1,10 @@
-"""Mistakes in regression metrics."""
+"""Mistakes in error metrics and deviances."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
 
 from ...case import Settings
 from ..bounded import Bounded
@@ -8,44 +12,154 @@ from ..data import Data
 from ..record import Formula, Mistake
 
 
-def _one_pass_r2(right: Formula, d: Data, s: Settings) -> Bounded:
-    return 1 - d.mean((d.y - d.p) ** 2) / (d.mean(d.y**2) - d.mean(d.y) ** 2)
+def instead(
+    identifier: str, cause: str, fix: str, formula: Callable[[Data], Bounded], unstable: bool = False
+) -> Mistake:
+    """A mistaken formula that stands by itself."""
+    return Mistake(identifier, cause, fix, lambda right, d, s: formula(d), unstable=unstable)
 
 
-def _squared_correlation(right: Formula, d: Data, s: Settings) -> Bounded:
-    return d.mean((d.y - d.mean(d.y)) * (d.p - d.mean(d.p))) ** 2 / (d.variance(d.y) * d.variance(d.p))
+def _expanded_square(d: Data) -> Bounded:
+    return d.mean(d.y**2) - 2 * d.mean(d.y * d.p) + d.mean(d.p**2)
 
 
-RMSE = (
+def _middle(right: Formula, d: Data, s: Settings) -> Bounded:
+    return d.quantile(abs(d.y - d.p), 0.5 + s["side"] * 1e-12)
+
+
+def _unsorted_middle(d: Data) -> Bounded:
+    errors = abs(d.y - d.p)
+    return (errors[(len(errors) - 1) // 2] + errors[len(errors) // 2]) / 2
+
+
+_CANCELS = "The square is expanded to y² - 2yp + p², which cancels.", "Subtract before squaring."
+_INSIDE = "Square each error, then average."
+
+ROOTS = (
     Mistake(
         "n-minus-one",
         "The sum of squares is divided by n - 1.",
         "Divide by n: this is a mean, not an estimate of a variance.",
         lambda right, d, s: right(d, s) * (d.y.lift(d.n) / (d.n - 1)).sqrt(),
     ),
-)
-
-MAPE = (
     Mistake(
-        "divided-by-prediction",
-        "Each error is divided by the prediction.",
-        "Divide by |y_true|.",
-        lambda right, d, s: right(d.but(y_true=d.prediction, y_pred=d.truth), s),
+        "sum-for-mean",
+        "It is the root of the sum of squares, not of their mean.",
+        "Divide by n under the root.",
+        lambda right, d, s: right(d, s) * d.weight.sqrt(),
+    ),
+    Mistake(
+        "divided-outside-root",
+        "It divides by n after taking the root.",
+        "Divide by n under the root.",
+        lambda right, d, s: right(d, s) / d.weight.sqrt(),
     ),
 )
 
-R2 = (
-    Mistake(
-        "one-pass-variance",
-        "The total sum of squares is found as sum(y²) - sum(y)²/n, which cancels.",
-        "Subtract the mean before squaring.",
-        _one_pass_r2,
-        unstable=True,
-    ),
-    Mistake(
-        "squared-correlation",
-        "It is the squared correlation, which ignores any bias or wrong scale in the predictions.",
-        "Use 1 - sum((y - p)²) / sum((y - mean(y))²).",
-        _squared_correlation,
+MSE = (
+    instead("expanded-square", *_CANCELS, _expanded_square, unstable=True),
+    instead("squared-mean", "The mean error is squared.", _INSIDE, lambda d: d.mean(d.y - d.p) ** 2),
+    instead("squared-mae", "The mean absolute error is squared.", _INSIDE, lambda d: d.mean(abs(d.y - d.p)) ** 2),
+    instead("variance", "It is the errors' variance, which forgives bias.", _INSIDE, lambda d: d.variance(d.y - d.p)),
+    instead("brackets", "Only the prediction is squared.", "Write (y - p)**2.", lambda d: d.mean(d.y - d.p**2)),
+    instead("squares-apart", "It subtracts the squares.", "Write (y - p)**2.", lambda d: d.mean(d.y**2 - d.p**2)),
+)
+
+RMSE = (
+    *ROOTS,
+    instead("expanded-square", *_CANCELS, lambda d: _expanded_square(d).at_least(0).sqrt(), unstable=True),
+    instead("squared-mean", "The errors are averaged before squaring.", _INSIDE, lambda d: abs(d.mean(d.y - d.p))),
+    instead(
+        "standard-deviation",
+        "It is the errors' standard deviation, which forgives bias.",
+        "Do not subtract the mean error.",
+        lambda d: d.variance(d.y - d.p).sqrt(),
     ),
 )
+
+_EACH_ERROR = "Take the absolute value of each error."
+MAE = (
+    instead("no-abs", "Errors of opposite sign cancel.", _EACH_ERROR, lambda d: d.mean(d.y - d.p)),
+    instead("no-abs", "Errors of opposite sign cancel.", _EACH_ERROR, lambda d: d.mean(d.p - d.y)),
+    instead(
+        "abs-outside", "The absolute value is taken after averaging.", _EACH_ERROR, lambda d: abs(d.mean(d.y - d.p))
+    ),
+)
+
+MEDIAN = (
+    Mistake(
+        "one-middle-value",
+        "Where two errors share the middle, it takes the {which} one.",
+        "Average the two.",
+        _middle,
+        variants=[{"side": 1, "which": "upper"}, {"side": -1, "which": "lower"}],
+    ),
+    instead("not-sorted", "It takes the middle row without sorting.", "Sort the errors first.", _unsorted_middle),
+    instead(
+        "abs-outside", "It is the size of the median error.", _EACH_ERROR, lambda d: abs(d.quantile(d.y - d.p, 0.5))
+    ),
+    instead(
+        "deviation-from-median",
+        "It is the errors' median absolute deviation, which forgives bias.",
+        "Do not subtract the median error.",
+        lambda d: d.quantile(abs(d.y - d.p - d.quantile(d.y - d.p, 0.5)), 0.5),
+    ),
+)
+
+MAX_ERROR = tuple(
+    Mistake(
+        identifier,
+        cause,
+        _EACH_ERROR,
+        lambda right, d, s, finish=finish: finish(((d.y - d.p) * s["side"]).max()),  # type: ignore[misc]
+        variants=[{"side": 1}, {"side": -1}],
+    )
+    for identifier, cause, finish in (
+        ("no-abs", "Only errors of one sign are seen.", lambda value: value),
+        ("abs-outside", "The absolute value is taken after the maximum.", abs),
+    )
+)
+
+PINBALL = (
+    Mistake(
+        "alpha-reversed",
+        "α and 1 - α have changed places.",
+        "Too low a prediction, y > p, costs α.",
+        lambda right, d, s: right(d, {**s, "alpha": 1 - s["alpha"]}),
+    ),
+    Mistake(
+        "alpha-ignored", "α is ignored.", "Use it in both branches.", lambda right, d, s: right(d, {**s, "alpha": 0.5})
+    ),
+)
+
+POISSON = (
+    instead(
+        "linear-term-missing",
+        "The term - y + p is missing.",
+        "It only sums to zero for a model fitted with an intercept; keep it.",
+        lambda d: 2 * d.mean((d.y * (d.y / d.p).log()).or_zero()),
+    ),
+    instead(
+        "likelihood",
+        "It is the negative log-likelihood, without the saturated model's terms.",
+        "Use 2·mean(y·log(y/p) - y + p).",
+        lambda d: d.mean(d.p - d.y * d.p.log()),
+    ),
+)
+
+
+def logarithmic(finish: Callable[[Bounded], Bounded]) -> tuple[Mistake, ...]:
+    def of(difference: Callable[[Data], Bounded]) -> Callable[[Data], Bounded]:
+        return lambda d: finish(d.mean(difference(d) ** 2))
+
+    def in_base(base: int) -> Mistake:
+        change = of(lambda d: (d.y.log1p() - d.p.log1p()) / np.log(np.longdouble(base)))
+        return instead("logarithm-base", f"The logarithm's base is {base}.", "Use the natural logarithm.", change)
+
+    fix = "Use log1p(y) - log1p(p)."
+    return (
+        instead("no-plus-one", "The 1 is missing inside the logarithm.", fix, of(lambda d: d.y.log() - d.p.log())),
+        instead("log-of-error", "It takes the logarithm of the error.", fix, of(lambda d: abs(d.y - d.p).log1p())),
+        in_base(10),
+        in_base(2),
+    )
