@@ -7,14 +7,16 @@ import queue
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import TypeVar
 
 from .catalogue.expectation import choices
 from .catalogue.record import Metric
 from .errors import UsageError
+from .forests import PINS, judge_forest
 from .judge import Plan, judge_metric
-from .report import Report, Result
-from .selection import nothing_to_check, select
+from .report import MODELS, Report, Result
+from .selection import Selection, nothing_to_check, select
 from .targets import Subject, Target
 
 #: Told how many subjects are done, how many there are, and which has just begun.
@@ -24,8 +26,24 @@ _Job = TypeVar("_Job")
 _Done = TypeVar("_Done")
 
 
-def _check_pins(plan: Plan, metrics: Sequence[Metric]) -> None:
-    known = sorted({name for metric in metrics for choice in choices(metric) for name in choice.names})
+@dataclass(frozen=True)
+class Job:
+    subject: Subject
+    #: None for a model.
+    metric: Metric | None = None
+
+    @property
+    def name(self) -> str:
+        """The name that its result will have."""
+        return self.metric.name if self.metric else str(self.subject.metric)
+
+    @property
+    def conventions(self) -> list[str]:
+        return [name for choice in choices(self.metric) for name in choice.names] if self.metric else list(PINS)
+
+
+def _check_pins(plan: Plan, jobs: Sequence[Job]) -> None:
+    known = sorted({name for job in jobs for name in job.conventions})
     for name in plan.pins or {}:
         if name not in known:
             raise UsageError(f"{name!r} is no convention of these metrics. They have: {', '.join(known) or 'none'}.")
@@ -60,6 +78,39 @@ def on_workers(
         yield from pool.map(run, jobs)
 
 
+def list_jobs(target: Target, names: Sequence[str] = ()) -> tuple[list[Job], dict[str, str]]:
+    """What there is to judge under these names of metrics and models, or under any; and what is skipped, and why.
+
+    Raises UsageError if there is nothing.
+    """
+    contents = target.contents()
+    kinds, metrics = [n for n in names if n in MODELS], [n for n in names if n not in MODELS]
+    functions = [subject for subject in contents.subjects if subject.metric not in MODELS]
+    selection = select(target, functions, metrics) if metrics or not kinds else Selection(skipped={**contents.skipped})
+    jobs = [Job(subject, metric) for subject, metric in selection.jobs]
+    models = [subject for subject in contents.subjects if subject.metric in (kinds if names else MODELS)]
+    for subject in models:
+        if subject.safe_to_try or len(models) == 1:
+            jobs.append(Job(subject))
+        else:
+            selection.skipped[subject.name] = "it raises when called as a factory; name it to see how"
+    if not jobs and kinds and not metrics:
+        reasons = "".join(f"\n  {name}: {reason}" for name, reason in selection.skipped.items())
+        raise UsageError(
+            f"Found no {' or '.join(kinds)} model in {target.name}. Give --model and a class or factory that takes "
+            f"n_estimators and random_state, as in file.py:Forest --model {kinds[0]}.{reasons}"
+        )
+    if not jobs:
+        raise nothing_to_check(target, selection, names)
+    return jobs, selection.skipped
+
+
+def judge_job(target: Target, job: Job, plan: Plan) -> Result:
+    if job.metric is None:
+        return judge_forest(target, job.subject, plan.seed, plan.pins)
+    return judge_metric(target, job.subject, job.metric, plan)[0]
+
+
 def run_check(
     target: Target,
     metrics: Sequence[str] = (),
@@ -67,18 +118,16 @@ def run_check(
     progress: Progress = lambda done, total, name: None,
     another: Callable[[], Target] | None = None,
 ) -> Report:
-    """`another` opens the same target again, so that subjects can be judged side by side."""
+    """`metrics` may name models too. `another` opens the same target again, to judge subjects side by side."""
     plan = plan or Plan()
-    selection = select(target, target.contents().subjects, metrics)
-    if not (jobs := selection.jobs):
-        raise nothing_to_check(target, selection, metrics)
-    _check_pins(plan, [metric for _, metric in jobs])
+    jobs, skipped = list_jobs(target, metrics)
+    _check_pins(plan, jobs)
     results: list[Result] = []
 
-    def work(worker: Target, job: tuple[Subject, Metric]) -> Result:
-        progress(len(results), len(jobs), job[0].name)
-        return judge_metric(worker, *job, plan)[0]
+    def work(worker: Target, job: Job) -> Result:
+        progress(len(results), len(jobs), job.subject.name)
+        return judge_job(worker, job, plan)
 
     for result in on_workers(target, another, jobs, work):
         results.append(result)
-    return Report(target.name, results, plan.seed, target.contents().versions, selection.skipped)
+    return Report(target.name, results, plan.seed, target.contents().versions, skipped)

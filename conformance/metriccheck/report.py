@@ -43,6 +43,8 @@ class Finding:
     #: The kind of input, and every check whose failures this finding accounts for.
     task: str = ""
     checks: list[str] = field(default_factory=list)
+    #: For a statistical finding, the chance of evidence so strong against a right implementation.
+    p_value: float | None = None
 
 
 @dataclass
@@ -64,6 +66,8 @@ class Result:
     #: Each law's id, and "held", "broken" or "waived" (the target's convention itself breaks it).
     laws: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
+    #: Each statistical check that ran, and the most often that it accuses a right implementation.
+    false_alarm_rates: dict[str, float] = field(default_factory=dict)
 
     @property
     def verdict(self) -> str:

@@ -7,7 +7,9 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ..worker.binding import Binding
 from ..worker.loading import Loaded
+from ..worker.models import bind_factory
 from ..worker.session import Session
 from ..worker.signatures import bind
 from .base import Target
@@ -16,7 +18,12 @@ from .base import Target
 class InProcessTarget(Target):
     def __init__(self, function: Callable[..., Any], **hints: Any) -> None:
         super().__init__(getattr(function, "__name__", type(function).__name__), **hints)
-        self._session = Session(lambda request: Loaded([bind(function, self.name, order=request.get("order"))]))
+        self._session = Session(lambda request: Loaded([self._bind(function, request)]))
+
+    def _bind(self, function: Callable[..., Any], request: dict[str, Any]) -> Binding:
+        if request.get("model"):
+            return bind_factory(function, self.name, request["model"])
+        return bind(function, self.name, order=request.get("order"))
 
     def _open(self) -> dict[str, Any]:
         return next(self._session.handle(self._opening))

@@ -82,6 +82,7 @@ def _show_notes(report: Report, console: Console, verbose: bool) -> None:
         if verbose:
             own += [f"{case}: {number(value)}" for case, value in result.conventions.get("undefined", {}).items()]
             own += [f"law {law} is {standing}" for law, standing in result.laws.items() if standing != "held"]
+            own += [f"{check}: false-alarm rate under {rate:g}" for check, rate in result.false_alarm_rates.items()]
         notes += [f"{result.name}: {note}" for note in own]
     if notes:
         console.print()

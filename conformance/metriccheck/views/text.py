@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..report import Finding, Result
+from ..report import MODELS, Finding, Result
 
 
 def printable(text: str) -> str:
@@ -18,6 +18,12 @@ def number(value: Any) -> str:
     return "undefined" if value is None else str(value)
 
 
+def profile(result: Result) -> str:
+    """How a forest was seen to work."""
+    facts = {name: ", ".join(v) if isinstance(v, list) else v for name, v in result.conventions.items()}
+    return "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in facts.items())
+
+
 def headline(result: Result) -> str:
     """The one line that follows the verdict."""
     variants = [finding.summary for finding in result.findings if finding.kind == "variant"]
@@ -27,6 +33,8 @@ def headline(result: Result) -> str:
     parts = [result.precision] if result.precision else []
     if result.worst_ulp is not None:
         parts = [f"{result.precision}, worst error {result.worst_ulp:g} ULP"]
+    if result.name in MODELS:
+        parts, variants = [profile(result)] if result.conventions else [], []
     triggers = ", ".join(dict.fromkeys(finding.trigger for finding in faults))
     return "; ".join([*parts, *variants, *([f"trips on {triggers}"] if triggers else [])])
 
@@ -34,6 +42,9 @@ def headline(result: Result) -> str:
 def evidence(finding: Finding) -> str:
     if finding.got is None:
         return ""
+    if finding.task == "model":
+        chance = "" if finding.p_value is None else f" (p ≤ {max(finding.p_value, 1e-300):.1g})"
+        return f"{finding.got}; expected {finding.expected}{chance}"
     if isinstance(finding.got, str) and finding.got not in ("nan", "inf", "-inf"):
         return finding.got
     if isinstance(finding.expected, str) or finding.id.endswith("/undefined-value"):
@@ -43,7 +54,7 @@ def evidence(finding: Finding) -> str:
 
 
 def details(finding: Finding) -> list[str]:
-    cause = " ".join(filter(None, [f"Cause: {finding.cause}", finding.fix])) if finding.cause else ""
+    cause = " ".join(filter(None, [f"Cause: {finding.cause}", finding.fix])) if finding.cause else finding.fix
     return [line for line in (finding.call, evidence(finding), cause) if line]
 
 

@@ -30,7 +30,7 @@ class ModelBinding(Binding):
         import numpy as np
 
         lists, numbers = variables(trial)
-        # "nan" stands for a missing feature, since JSON has no NaN.
+        # As a float, the text "nan" is a missing feature.
         arrays = {name: np.array(v, dtype=None if name.startswith("y") else float) for name, v in lists.items()}
         originals = {name: (array.shape, array.tobytes()) for name, array in arrays.items()}
         names = {**(self.namespace or {}), **arrays, **numbers, "np": np, "random": random}
@@ -131,7 +131,7 @@ def _binding(name: str, kind: str, setup: str, factory: str, namespace: dict[str
         setup=setup,
         options={option: option for option in options},
         signature=bind(build, name).signature,
-        safe_to_try=False,
+        safe_to_try=inspect.isclass(build) or model is not build,
         namespace=namespace,
     )
 

@@ -1,4 +1,4 @@
-"""scikit-learn's metric functions."""
+"""scikit-learn's metric functions and forests."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import sklearn
 from sklearn import metrics
 
 from ..binding import Binding
+from ..models import declare_model
 from ..signatures import bind
 
 FUNCTIONS = {
@@ -44,6 +45,17 @@ FUNCTIONS = {
     "hinge": "hinge_loss",
 }
 
+#: Its default member is a full CART tree in every release. The size of a subset is known only once X is.
+RANDOM_PATCHES = """\
+import math
+import sklearn.ensemble
+class BaggingClassifier(sklearn.ensemble.BaggingClassifier):
+    def fit(self, X, y, sample_weight=None):
+        self.max_features = math.isqrt(len(X[0]))
+        return super().fit(X, y, sample_weight=sample_weight)
+"""
+FORESTS = ("RandomForestClassifier", "ExtraTreesClassifier")
+
 
 def versions() -> dict[str, str]:
     return {"scikit-learn": sklearn.__version__}
@@ -60,4 +72,5 @@ def bindings() -> list[Binding]:
         root.name += "(squared=False)"
         root.template = root.template.replace("{keywords}", ", squared=False{keywords}")
         found.append(root)
-    return found
+    found.append(declare_model("BaggingClassifier", "random_patches", RANDOM_PATCHES))
+    return found + [declare_model(name, "forest", f"from sklearn.ensemble import {name}") for name in FORESTS]

@@ -1,0 +1,105 @@
+"""The whole examination of one forest: which checks run, in what order, and what each needs first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..case import Settings
+from ..errors import UsageError
+from ..report import VERDICTS, Result
+from ..targets import Subject, Target
+from . import extras, features, independence, labels, learning, members, rows, state, votes
+from .bench import Bench, Halt, Unanswered
+from .statistics import RATE
+
+#: The conventions that can be pinned, and their values. The first is the textbook's.
+PINS = {"vote": ("hard", "soft")}
+
+
+class Check(NamedTuple):
+    name: str
+    run: Callable[[Bench], None]
+    #: Facts that earlier checks establish, or options in the model's signature.
+    needs: str = ""
+    trigger: str = "ordinary"
+    #: Whether its data is so odd that the model may refuse it.
+    unusual: bool = False
+    #: How many statistical tests it may make, each at the rate statistics.RATE.
+    tests: int = 0
+
+
+CHECKS = (
+    Check("learning", learning.learns),
+    Check("separate instances", state.stands_alone, trigger="state"),
+    Check("one tree", learning.one_tree_learns),
+    Check("columns", learning.keeps_columns),
+    Check("the size of a one-tree forest", votes.one_tree_is_one, "single"),
+    Check("a rare class", learning.survives_a_rare_class),
+    Check("repeatability", state.repeats, trigger="state"),
+    Check("label renaming", labels.renames),
+    Check("a second fit", state.forgets, trigger="state", unusual=True),
+    Check("batches", learning.predicts_rows_apart, trigger="batching", unusual=True),
+    Check("averaged labels", votes.never_averages),
+    Check("the bootstrap", rows.draws_a_bootstrap, "single seeded", unusual=True, tests=2),
+    Check("feature subsets", features.draws_features, "single seeded", unusual=True, tests=1),
+    Check("the majority", votes.takes_the_majority, trigger="ties"),
+    Check("independence", independence.draws_independently, "single seeded", unusual=True, tests=2),
+    Check("hard or soft vote", votes.hard_or_soft, "majority seeded", "ties"),
+    Check("the plurality", votes.takes_the_plurality, "majority patches unaveraged", "ties"),
+    Check("ties between other labels", votes.breaks_ties_by_value, "majority patches labels", "ties"),
+    Check("many trees", votes.counts_many_trees, "majority", "size", unusual=True),
+    Check("probabilities", extras.gives_probabilities),
+    Check("weights", extras.follows_weights, "sample_weight", "weights", unusual=True),
+    Check("a tiny max_samples", extras.never_draws_nothing, "max_samples", "degenerate", unusual=True),
+    Check("the out-of-bag score", extras.scores_out_of_bag, "oob_score", unusual=True),
+    Check("class_weight", extras.weights_any_class, "class_weight", "dtype", unusual=True),
+    Check("members' rows", members.exposes_its_rows, unusual=True),
+    Check("members' votes", members.votes_as_its_members, "majority"),
+)
+
+
+def judge_forest(target: Target, subject: Subject, seed: int = 0, pins: Settings | None = None) -> Result:
+    """`subject.metric` says whether it is held to the random-patches algorithm, or may be any tree ensemble."""
+    if pins and pins.get("vote", "hard") not in PINS["vote"]:
+        raise UsageError(f"{pins['vote']!r} is no way to vote. Use vote=hard or vote=soft.")
+    bench = Bench(target, subject, seed)
+    result = bench.result
+    bench.facts |= set(subject.options)
+    for check in CHECKS:
+        if not bench.facts.issuperset(check.needs.split()):
+            if check.tests:
+                result.left_out.append(f"{check.name}, which takes a one-tree forest that works and follows its seed")
+            continue
+        bench.begin(check.name, check.trigger)
+        if check.tests:
+            result.false_alarm_rates[check.name] = check.tests * RATE
+        try:
+            _run(bench, check)
+        except Halt:
+            result.left_out.append(f"every check after {check.name!r}, because that one failed")
+            break
+    if pins is not None:
+        _hold_to_pins(bench, pins)
+    result.findings.sort(key=lambda finding: VERDICTS.index(finding.kind))
+    return result
+
+
+def _run(bench: Bench, check: Check) -> None:
+    try:
+        check.run(bench)
+    except Unanswered as failure:
+        if check.unusual and failure.kind == "refusal":
+            bench.result.left_out.append(f"{check.name}, whose data it refuses with {failure.message}")
+            return
+        fault = "crashes" if check.unusual else "fails"
+        bench.report(fault, [failure.trial], f"in the check of {check.name}: {failure.message}", "predictions")
+        if check is CHECKS[0] or failure.kind == "timeout":
+            raise Halt from None
+
+
+def _hold_to_pins(bench: Bench, pins: Settings) -> None:
+    pinned, vote = pins.get("vote", PINS["vote"][0]), bench.profile.get("vote")
+    bench.result.findings = [finding for finding in bench.result.findings if finding.kind != "variant"]
+    if vote and vote != pinned:
+        bench.report("pinned-vote", [learning.PLAIN.trial(2, 0)], f"its vote is {vote}", pinned)

@@ -1,0 +1,71 @@
+"""What any tree ensemble owes on data that one split separates."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from . import designs
+from .bench import Bench, Halt, Unanswered, brief
+
+PLAIN = designs.separable([0] * 4, [1] * 4)
+#: Each column's value in class 0 and in class 1. A threshold learnt on one column is useless on most others.
+_COLUMNS = ((0.2, 0.4), (-3, -7), (10, 20), (0.004, 0.001), (1000, 1001), (0.75, -0.5), (1e6, 2e6), (50, 40), (5, 6))
+
+
+def learns(bench: Bench) -> None:
+    mistakes = bench.mistaken(PLAIN.trials(5, bench.seeds(6)), [0, 1])
+    if mistakes:
+        trial, got = mistakes[0]
+        bench.report(_why_it_does_not_learn(bench), [trial], f"predicted {brief(got)}", "[0, 1]")
+        raise Halt
+
+
+def _why_it_does_not_learn(bench: Bench) -> str:
+    # One tree and one column leave the vote and the choice of features out of it.
+    line = replace(designs.separable([0], [1]), queries=[[0], [1], [-1], [2]])
+    try:
+        answers = bench.labels(line.trials(1, bench.seeds(40)))
+    except Unanswered:
+        return "learning"
+    if all(answer[2:] == [0, 1] and answer[:2] != [0, 1] for answer in answers):
+        return "threshold-side"
+    by_chance = all({answer[query] for answer in answers} == {0, 1} for query in (0, 1))
+    return "rows-and-labels" if by_chance else "learning"
+
+
+def one_tree_learns(bench: Bench) -> None:
+    if mistakes := bench.mistaken(PLAIN.trials(1, bench.seeds(8)), [0, 1]):
+        bench.report(_why_it_does_not_learn(bench), [mistakes[0][0]], f"predicted {brief(mistakes[0][1])}", "[0, 1]")
+    else:
+        bench.facts.add("single")
+
+
+def keeps_columns(bench: Bench) -> None:
+    spread = designs.separable(*zip(*_COLUMNS, strict=True))
+    trials = spread.trials(3, bench.seeds(8)) + spread.trials(1, bench.seeds(12 if "single" in bench.facts else 0))
+    for trial, got in bench.mistaken(trials, [0, 1])[:1]:
+        alone = [designs.separable([low] * 4, [high] * 4).trial(3, trial["random_state"]) for low, high in _COLUMNS]
+        if bench.expect("feature-values", alone, [0, 1]):
+            bench.report("columns", [trial], f"predicted {brief(got)}", "[0, 1]")
+            raise Halt
+
+
+def survives_a_rare_class(bench: Bench) -> None:
+    """A third of all samples lack the one row of class 0."""
+    low, high = [0] * 4, [1] * 4
+    design = designs.blocks([(low, 0, 1), (low, 1, designs.CLASS_ROWS), (high, 2, designs.CLASS_ROWS)], [low, high])
+    trials = design.trials(3, bench.seeds(6)) + design.trials(1, bench.seeds(12 if "single" in bench.facts else 0))
+    if not bench.expect("missing-class", trials, [1, 2]):
+        bench.facts.discard("single")
+
+
+def predicts_rows_apart(bench: Bench) -> None:
+    (seed,) = bench.seeds(1)
+    truth = [row % 3 % 2 for row in range(1031)]
+    bench.expect("batch", [replace(PLAIN, queries=[[label] * 4 for label in truth]).trial(3, seed)], truth)
+    design = designs.noise()
+    trial = replace(design, queries=design.queries[:10]).trial(5, seed, observe=["singly"])
+    (reply,) = bench.run([trial])
+    if reply["singly"] != reply["labels"]:
+        shown = "model.predict(queries), [model.predict(row[None]) for row in queries]"
+        bench.report("batch", [trial], f"predicted {reply['singly']} one by one", str(reply["labels"]), shown)

@@ -1,0 +1,57 @@
+"""A forest depends on its data and its seed, and on nothing else."""
+
+from __future__ import annotations
+
+from . import designs
+from .bench import Bench, Halt
+from .learning import PLAIN
+
+_FLIPPED = PLAIN.relabelled([1, 0])
+
+
+def stands_alone(bench: Bench) -> None:
+    seeds = bench.seeds(2)
+    # The rival may replace the trees, or join them and be outvoted until it is its own turn to predict.
+    trials = [PLAIN.trial(5, seeds[0], rival=_FLIPPED.training())]
+    if not bench.expect("shared-state", trials, [0, 1]):
+        raise Halt
+    if bench.mistaken([_FLIPPED.trial(3, seeds[1])], [1, 0]) and not bench.mistaken(PLAIN.trials(3, seeds), [0, 1]):
+        bench.report(
+            "shared-state", [*PLAIN.trials(5, seeds), _FLIPPED.trial(3, seeds[1])], "kept old labels", "[1, 0]"
+        )
+        raise Halt
+
+
+def forgets(bench: Bench) -> None:
+    narrow = designs.separable([5], [3]).relabelled([1, 2]) if "labels" in bench.facts else designs.separable([5], [3])
+    earlier = [_FLIPPED, narrow, designs.separable(range(9), range(1, 10))]
+    trials = [PLAIN.trial(5, seed, before=first.training()) for first in earlier for seed in bench.seeds(2)]
+    bench.expect("refit", trials, [0, 1])
+
+
+def repeats(bench: Bench) -> None:
+    design = designs.noise(rows=64)
+    for seed in (*bench.seeds(2), 0):
+        trials = [design.trial(3, seed, global_seed=other) for other in (1, 1, 2, 3)]
+        first, again, *disturbed = bench.run(trials)
+        if first["labels"] != again["labels"] or any(other["labels"] != first["labels"] for other in disturbed):
+            fault = "global-generator" if first["labels"] == again["labels"] else "repeatability"
+            bench.report(fault if seed else "seed-zero", trials, "predictions differ between fits", "the same")
+            if seed and fault == "repeatability":
+                return
+            break
+        if any(
+            ours == theirs for ours, theirs in zip(first["global_state"], disturbed[0]["global_state"], strict=True)
+        ):
+            shown = "np.random.random(), random.random()"
+            bench.report("global-reseed", trials[1:], "the next global draw is always the same", "no effect", shown)
+    trials = design.trials(3, bench.seeds(4))
+    if len({tuple(labels) for labels in bench.labels(trials)}) == 1:
+        # Trees with large leaves may agree on a few seeds by chance.
+        trials = design.trials(3, bench.seeds(40))
+        if len({tuple(labels) for labels in bench.labels(trials)}) == 1:
+            bench.profile["randomness"] = "none"
+            if bench.strict:
+                bench.report("seed-ignored", trials, "the same predictions of noise for 40 seeds", "different ones")
+            return
+    bench.facts.add("seeded")

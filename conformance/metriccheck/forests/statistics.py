@@ -1,0 +1,83 @@
+"""Exact laws of counts, and tests against them whose false-alarm rate is known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from ..case import Array
+
+#: The most often that one statistical check may accuse a right forest.
+RATE = 1e-7
+#: Evidence this weak only earns more fits. Stopping early without it can miss a fault, but never invents one.
+SUSPICION = 0.03
+_Seen = TypeVar("_Seen")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    fault: str
+    p_value: float
+    got: str
+    expected: str
+
+
+def coin(chance: float) -> Array:
+    return np.array([1 - chance, chance])
+
+
+def law_of_sum(law: Array, terms: int) -> Array:
+    """A law is an array: entry k is the chance of k."""
+    total = np.ones(1)
+    for _ in range(terms):
+        total = np.convolve(total, law)
+    return total
+
+
+def at_least(law: Array, terms: int, total: int) -> float:
+    return float(law_of_sum(law, terms)[total:].sum())
+
+
+def two_sided(law: Array, terms: int, totals: Sequence[int]) -> float:
+    """The p-value of the most extreme of these totals, each a sum of `terms` draws, by Bonferroni's bound."""
+    summed = law_of_sum(law, terms)
+    return min(1.0, 2 * len(totals) * float(min(summed[: min(totals) + 1].sum(), summed[max(totals) :].sum())))
+
+
+def distinct_rows(rows: int, watched: int, draws: int) -> Array:
+    """The law of how many of the watched rows turn up in so many draws with replacement."""
+    law = np.zeros(watched + 1)
+    law[0] = 1
+    for _ in range(draws):
+        gaining = law * np.arange(watched, -1, -1) / rows
+        law += np.roll(gaining, 1) - gaining
+    return law
+
+
+def suspicious(tests: Sequence[Evidence]) -> bool:
+    return any(test.p_value < SUSPICION for test in tests)
+
+
+def sequential(
+    stages: Sequence[int],
+    observe: Callable[[int], list[_Seen]],
+    tests: Callable[[list[_Seen]], Sequence[Evidence]],
+    rate: float = RATE,
+) -> tuple[Evidence | None, list[_Seen]]:
+    """Observes more while anything is suspicious, and gives the first test that rejects, with what was seen.
+
+    The rate is shared among every stage and test.
+    """
+    seen: list[_Seen] = []
+    for size in stages:
+        seen += observe(size - len(seen))
+        outcomes = tests(seen)
+        for outcome in outcomes:
+            if outcome.p_value * len(outcomes) * len(stages) <= rate:
+                return outcome, seen
+        if not suspicious(outcomes):
+            break
+    return None, seen

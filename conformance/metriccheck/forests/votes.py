@@ -1,0 +1,147 @@
+"""The vote: how many trees take part, who wins, who wins a tie, and whether probabilities count."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from . import designs
+from .ballots import Ballot, cast
+from .bench import Bench, brief
+from .designs import CLASS_ROWS, Design
+
+_WIDTH = 6
+#: Sizes of forest, and how many of each.
+_SIZES = {2: 14, 3: 10, 4: 4, 5: 5}
+_MISCOUNTS: dict[str, Callable[[int], int]] = {
+    "one tree fewer": lambda trees: max(1, trees - 1),
+    "one tree more": lambda trees: trees + 1,
+    "half as many trees": lambda trees: max(1, trees // 2),
+}
+
+
+def _ballots(bench: Bench, trees: int, count: int) -> list[Ballot]:
+    # Either class may come first, in case ties go to the label that was seen first.
+    orders = [designs.ballot(_WIDTH, order) for order in ((1, 0), (0, 1))]
+    return cast(bench, [orders[index % 2].trial(trees, seed) for index, seed in enumerate(bench.seeds(count))])
+
+
+def _report(bench: Bench, fault: str, ballot: Ballot, got: str, expected: str) -> None:
+    shown = "np.column_stack([queries, model.predict(queries)])"
+    bench.report(fault, [ballot.trial], f"where each tree follows one column, {got}", expected, shown)
+
+
+def one_tree_is_one(bench: Bench) -> None:
+    for ballot in _ballots(bench, 1, 8):
+        if not ballot.follows_one_column:
+            _report(bench, "tree-count", ballot, "n_estimators=1 answered from several columns", "one")
+            bench.facts.discard("single")
+
+
+def never_averages(bench: Bench) -> None:
+    """At 0 the trees disagree between the labels 0 and 2, and none says 1."""
+    parts = [([0], 0, CLASS_ROWS // 2), ([0], 2, CLASS_ROWS // 2), ([1], 1, CLASS_ROWS)]
+    trials = designs.blocks(parts, [[0]]).trials(7, bench.seeds(6))
+    for trial, labels in zip(trials, bench.labels(trials), strict=True):
+        if labels not in ([0], [2]):
+            bench.report("labels-averaged", [trial], f"predicted {brief(labels)}", "[0] or [2]")
+            return
+    bench.facts.add("unaveraged")
+
+
+def takes_the_majority(bench: Bench) -> None:
+    ballots = [ballot for trees, count in _SIZES.items() for ballot in _ballots(bench, trees, count)]
+    if misfits := [ballot for ballot in ballots if not ballot.is_plurality()]:
+        # Boosted trees have unequal say, and are no worse for it.
+        if not bench.strict and "bootstrapped" not in bench.facts:
+            bench.profile["vote"] = "weighted"
+            return
+        expected = f"the majority of {misfits[0].trees}"
+        for miscount, size in _MISCOUNTS.items():
+            if all(ballot.is_plurality(size(ballot.trees)) for ballot in ballots):
+                return _report(bench, "tree-count", misfits[0], f"every answer was that of {miscount}", expected)
+        return _report(bench, "vote", misfits[0], "no choice of columns explains the answers", expected)
+    bench.facts.add("majority")
+    even = [ballot for ballot in ballots if ballot.trees % 2 == 0]
+    if not all(ballot.follows_one_column for ballot in ballots):
+        bench.facts.add("several trees")
+    if any(not ballot.follows_one_column and ballot.trees % 2 for ballot in ballots):
+        bench.facts.add("three features")
+    if rule := _tie_rule(even):
+        bench.profile["ties"] = rule
+    if bench.strict and (strays := [ballot for ballot in even if not ballot.ties_to_smallest]):
+        _report(bench, "tie-rule", strays[0], f"ties went to the {rule}", "the smallest label")
+
+
+def _tie_rule(ballots: Sequence[Ballot]) -> str | None:
+    if all(ballot.follows_one_column for ballot in ballots):
+        return None
+    if all(ballot.ties_to_smallest for ballot in ballots):
+        return "smallest label"
+    if all(ballot.ties_to_largest for ballot in ballots):
+        return "largest label"
+    if all(ballot.ties_to_largest if ballot.trial["y"][0] else ballot.ties_to_smallest for ballot in ballots):
+        return "label seen first"
+    return "label that one tree or chance picks"
+
+
+def takes_the_plurality(bench: Bench) -> None:
+    """With three columns a random patch has one, so a tree follows it among three classes too."""
+    design = designs.ballot(3, (1, 2, 0))
+    if not all(ballot.follows_one_column for ballot in cast(bench, design.trials(1, bench.seeds(3)), 3)):
+        bench.result.left_out.append("the vote among three classes, because its trees cannot tell three apart")
+        return
+    ballots = cast(bench, design.trials(4, bench.seeds(9)) + design.trials(7, bench.seeds(5)), 3)
+    if misfits := [ballot for ballot in ballots if not ballot.is_plurality()]:
+        odd = [ballot for ballot in ballots if ballot.trees % 2]
+        median = all(ballot.is_one_of(np.median(ballot.votes(), axis=2)) for ballot in odd)
+        got = "a label won although another had more votes"
+        _report(bench, "labels-median" if median else "vote", misfits[0], got, "the most votes to win")
+    elif strays := [ballot for ballot in ballots if not ballot.ties_to_smallest]:
+        _report(bench, "tie-rule", strays[0], "a tie among three classes went to a larger label", "the smallest")
+
+
+def breaks_ties_by_value(bench: Bench) -> None:
+    """As text, 10 comes before 9; in a set, 8 comes before 7."""
+    design, seeds = designs.ballot(3), bench.seeds(6)
+    tied = [ballot for ballot in cast(bench, design.trials(2, seeds)) if not ballot.follows_one_column]
+    for ballot in tied[:1]:
+        for names in ((9, 10), (7, 8)):
+            trial = design.relabelled(names).trial(2, ballot.trial["random_state"])
+            bench.expect("tie-rule", [trial], [names[label == 1] for label in ballot.labels])
+
+
+def _leaning(width: int, sure: int, graded: bool) -> Design:
+    """A ballot in which only votes for `sure` come from a pure leaf. Graded, later columns make worse trees."""
+    strays = [8 + 3 * column * graded for column in range(width)]
+    rows = [[sure if row >= count else 1 - sure for count in strays] for row in range(CLASS_ROWS + 6)]
+    others = [[1 - sure] * width] * (CLASS_ROWS - 6)
+    return replace(designs.ballot(width), X=rows + others, y=[sure] * len(rows) + [1 - sure] * len(others))
+
+
+def hard_or_soft(bench: Bench) -> None:
+    """When two trees disagree, a soft vote sides with the surer one, and a hard vote does not notice."""
+    graded = "patches" in bench.facts
+    width = 3 if graded else _WIDTH
+    pure = cast(bench, designs.ballot(width).trials(2, bench.seeds(14)))
+    tied = [ballot for ballot in pure if not ballot.follows_one_column][:5]
+    seeds = [ballot.trial["random_state"] for ballot in tied or pure]
+    to_zero, to_one = (cast(bench, _leaning(width, sure, graded).trials(2, seeds)) for sure in (0, 1))
+    pairs = list(zip(to_zero, to_one, strict=True))
+    soft = [one for zero, one in pairs if zero.ties_to_smallest and one.ties_to_largest and zero.labels != one.labels]
+    outvoted = [one for zero, one in pairs if zero.follows_one_column and one.follows_one_column]
+    if len(soft) > len(tied) / 2:
+        bench.profile["vote"] = "soft"
+        if bench.strict:
+            _report(bench, "soft-vote", soft[0], "the surer of two trees won", "a tie")
+    elif graded and tied and len(outvoted) >= 3:
+        bench.profile["vote"] = "weighted"
+        _report(bench, "weighted-vote", outvoted[0], "one of two trees always won on noisy data", "a tie")
+    elif "several trees" in bench.facts:
+        bench.profile["vote"] = "hard"
+
+
+def counts_many_trees(bench: Bench) -> None:
+    bench.expect("many-trees", designs.unsplittable([0] + [1] * 39).trials(256, bench.seeds(1)), [1])
