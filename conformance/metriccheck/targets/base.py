@@ -28,6 +28,10 @@ class Subject:
     budget: int | None = None
     signature: Mapping[str, str] = field(default_factory=dict)
     safe_to_try: bool = True
+    stream: Mapping[str, Any] | None = None
+    twin: str | None = None
+    #: How another language writes a call, for reproducers. docs/protocol.md explains it.
+    syntax: Mapping[str, str] | None = None
 
     @classmethod
     def from_wire(cls, message: Mapping[str, Any]) -> Subject:

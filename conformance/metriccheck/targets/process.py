@@ -9,6 +9,7 @@ import queue
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +18,7 @@ from typing import Any
 
 from .. import worker
 from ..errors import UsageError
+from . import protocol
 from .base import Target
 
 DEFAULT_TIMEOUT = 20.0
@@ -34,9 +36,15 @@ class _Lost(Exception):
 class _Process:
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
+        # A worker is killed, so it cannot remove its own temporary files.
+        self._scratch = tempfile.TemporaryDirectory(prefix="metriccheck-", ignore_cleanup_errors=True)
+        environment = os.environ | {"TMPDIR": self._scratch.name}
         try:
-            self._child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
+            self._child = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+            )
         except OSError as error:
+            self._scratch.cleanup()
             raise UsageError(f"Could not start {command[0]}: {error.strerror}. Check the path.") from error
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.Queue[bytes] = queue.Queue(maxsize=4096)
@@ -111,6 +119,7 @@ class _Process:
             self._child.kill()
         self._child.wait()
         self._requests.put(b"")
+        self._scratch.cleanup()
 
 
 class WorkerTarget(Target):
@@ -127,6 +136,7 @@ class WorkerTarget(Target):
             python or sys.executable,
             str(Path(worker.__file__).with_name("__main__.py")),
         ]
+        self._foreign = bool(command)
         self._timeout = timeout
         self._process: _Process | None = None
         self._closed = False
@@ -137,7 +147,7 @@ class WorkerTarget(Target):
         self._process = _Process(self._command)
         self._process.send(self._opening)
         try:
-            return self._process.receive(self._timeout * START_TIMEOUT_FACTOR)
+            return self._checked(self._process.receive(self._timeout * START_TIMEOUT_FACTOR), "opened")
         except _Lost as lost:
             self._stop()
             return lost.reply
@@ -150,13 +160,19 @@ class WorkerTarget(Target):
             assert process is not None
             process.send(request)
             for _ in request["items"]:
-                reply = process.receive(self._timeout)
+                reply = self._checked(process.receive(self._timeout), "outcome")
                 if reply.get("kind") == "crash":
                     raise _Lost("crash", reply.get("message", ""))
                 yield reply
         except _Lost as lost:
             self._stop()
             yield lost.reply
+
+    def _checked(self, reply: dict[str, Any], message: str) -> dict[str, Any]:
+        if self._foreign and (problem := protocol.problem(reply, message)):
+            self._stop()
+            raise UsageError(f"{self.name} broke the protocol: {problem}. Test it with metriccheck selftest.")
+        return reply
 
     def _stop(self) -> None:
         process, self._process = self._process, None

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import time
 import warnings
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Iterable
 
+from .streams import Program, fill
 from .wire import ARGUMENTS, Unsupported, decode_array, encode_result
 
 
@@ -14,11 +16,16 @@ def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"[:500]
 
 
+@functools.lru_cache(maxsize=256)
+def _compiled(source: str, mode: str) -> Any:
+    return compile(source, "<metriccheck>", mode)
+
+
 @dataclass
 class Binding:
     name: str
     #: An expression with the fields {y_true}, {y_pred} and {keywords}.
-    template: str
+    template: str = ""
     #: The catalogue's name for it, if the worker knows.
     metric: str | None = None
     #: Statements that define what the template uses.
@@ -36,37 +43,58 @@ class Binding:
     signature: dict[str, str] = field(default_factory=dict)
     #: Whether it may be called just to see which metric it computes.
     safe_to_try: bool = True
+    #: For a streaming metric, in place of the template: the style that worker.streams describes.
+    stream: dict[str, Any] | None = None
+    #: The name of a function in the same target that must give the same values.
+    twin: str | None = None
     namespace: dict[str, Any] | None = None
-    _compiled: dict[str, Any] = field(default_factory=dict)
 
     def describe(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k not in ("namespace", "_compiled")}
+        return {k: v for k, v in vars(self).items() if k != "namespace"}
 
-    def evaluate(self, source: str, values: dict[str, Any]) -> Any:
+    def evaluate(self, source: str, values: dict[str, Any], statements: str = "") -> Any:
         if self.namespace is None:
             namespace: dict[str, Any] = {}
             exec(self.setup, namespace)
             self.namespace = namespace
-        if source not in self._compiled:
-            self._compiled[source] = compile(source, "<metriccheck>", "eval")
-        return eval(self._compiled[source], {**self.namespace, **values})
+        names = {**self.namespace, **values}
+        exec(_compiled(statements, "exec"), names)
+        return eval(_compiled(source, "eval"), names)
 
     def call(self, case: dict[str, Any]) -> dict[str, Any]:
         try:
-            arguments = self._arguments(case)
+            return self.run(self._arguments(case), case.get("stream", {}))
         except Unsupported as error:
             return {"kind": "unsupported", "message": str(error)}
-        keywords = "".join(f", {self.options[name]}=_{name}" for name in arguments if name in self.options)
-        source = self.template.format(y_true="_y_true", y_pred="_y_pred", keywords=keywords)
+
+    def run(self, arguments: dict[str, Any], plan: dict[str, Any]) -> dict[str, Any]:
+        values = {f"_{name}": value for name, value in arguments.items()}
+        if self.stream:
+            source, statements = self._program(self.stream, arguments, plan)
+            values.update({name: arguments[name] for name in ARGUMENTS if name in arguments})
+        else:
+            keywords = self._keywords(arguments)
+            source, statements = fill(self.template, y_true="_y_true", y_pred="_y_pred", keywords=keywords), ""
         before = {name: _snapshot(value) for name, value in arguments.items()}
         started = time.perf_counter()
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            reply = self._attempt(source, {f"_{name}": value for name, value in arguments.items()})
+            reply = self._attempt(source, values, statements)
         reply["seconds"] = time.perf_counter() - started
         reply["mutated"] = [name for name, value in arguments.items() if _snapshot(value) != before[name]]
         reply["warnings"] = sorted({f"{w.category.__name__}: {w.message}"[:200] for w in caught})[:5]
         return reply
+
+    def _keywords(self, names: Iterable[str]) -> str:
+        return "".join(f", {self.options[name]}=_{name}" for name in names if name in self.options)
+
+    def _program(self, style: dict[str, Any], arguments: dict[str, Any], plan: dict[str, Any]) -> tuple[str, str]:
+        arrays = [arguments[name] for name in ARGUMENTS if name in arguments]
+        if style.get("rows") and (len(set(map(len, arrays))) > 1 or any(hasattr(a, "columns") for a in arrays)):
+            raise Unsupported("it cannot be fed row by row")
+        weights = self.options["sample_weight"] if "sample_weight" in arguments else None
+        program = Program(style, self._keywords(name for name in arguments if name not in ARGUMENTS), weights)
+        return program.compute(), "\n".join(program.statements(plan, len(arrays[0])))
 
     def _arguments(self, case: dict[str, Any]) -> dict[str, Any]:
         arrays = {name: decode_array(case[name], case.get("repeats")) for name in ARGUMENTS if name in case}
@@ -83,9 +111,9 @@ class Binding:
                 raise Unsupported(describe_error(error)) from error
         return {**arrays, **options}
 
-    def _attempt(self, source: str, values: dict[str, Any]) -> dict[str, Any]:
+    def _attempt(self, source: str, values: dict[str, Any], statements: str) -> dict[str, Any]:
         try:
-            result = self.evaluate(source, values)
+            result = self.evaluate(source, values, statements)
         except MemoryError:
             return {"kind": "unsupported", "message": "it ran out of memory"}
         except Exception as error:

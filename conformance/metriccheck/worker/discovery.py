@@ -10,6 +10,7 @@ from types import CodeType
 from typing import Any, Callable, Iterator
 
 from .binding import Binding
+from .classes import bind_class, class_of, methods_of
 from .signatures import bind, obstacle
 from .sources import Source
 
@@ -61,6 +62,38 @@ def _fresh_instance(kind: Any) -> Callable[..., Any]:
     return call
 
 
+def _harmless(*functions: Any) -> bool:
+    codes = [code for function in functions for code in _reachable(function)]
+    return not any(_SIDE_EFFECTS.fullmatch(name) for code in codes for name in (*code.co_names, code.co_name))
+
+
+def _members(thing: Any) -> list[Any]:
+    """The functions that checking a streaming metric calls, with those beside them in its class."""
+    kind = class_of(thing)
+    inherited = [getattr(kind, name) for name in methods_of(thing).values()]
+    called = {name for function in inherited for code in _reachable(function) for name in code.co_names}
+    own = [member for name, member in vars(kind).items() if name == "__init__" or name in called]
+    return [getattr(member, "fget", member) for member in inherited + own]
+
+
+def bind_object(thing: Any, name: str, setup: str = "", order: str | None = None) -> Binding:
+    """A function, or a streaming metric's class or object, that is already at hand."""
+    if methods_of(thing):
+        return bind_class(thing, name, setup, order)
+    return bind(thing, name, setup, order=order)
+
+
+def _bind_streaming(source: Source, thing: Any, path: str, order: str | None) -> Binding:
+    top, members = path.partition(".")[0], _members(thing)
+    problem = next(filter(None, (_lacks(member, source) for member in members)), None)
+    if problem:
+        raise LookupError(problem)
+    binding = bind_class(thing, path, source.setup(top), order, _harmless(*members))
+    binding.namespace = {**(binding.namespace or {}), top: getattr(source.module, top)}
+    binding.safe_to_try = _harmless(*members)
+    return binding
+
+
 def bind_named(source: Source, path: str, order: str | None) -> Binding:
     """Raises LookupError, with the reason, if it cannot be checked."""
     top = path.partition(".")[0]
@@ -70,6 +103,8 @@ def bind_named(source: Source, path: str, order: str | None) -> Binding:
         thing: Any = functools.reduce(getattr, path.split("."), source.module)
     except AttributeError:
         raise LookupError(f"it has no function called {path}") from None
+    if methods_of(thing):
+        return _bind_streaming(source, thing, path, order)
     if not callable(thing) or (inspect.isclass(thing) and not _is_callable_class(thing)):
         raise LookupError(f"{path} is not a function")
     function = _fresh_instance(thing) if inspect.isclass(thing) else thing
@@ -84,9 +119,7 @@ def bind_named(source: Source, path: str, order: str | None) -> Binding:
     else:
         binding.template = binding.template.replace(called, path, 1)
     binding.namespace = {top: getattr(source.module, top)}
-    binding.safe_to_try = not inspect.isclass(thing) and not any(
-        _SIDE_EFFECTS.fullmatch(name) for code in _reachable(function) for name in (*code.co_names, code.co_name)
-    )
+    binding.safe_to_try = not inspect.isclass(thing) and _harmless(function)
     return binding
 
 
@@ -101,7 +134,7 @@ def own_names(source: Source) -> Iterator[str]:
             continue
         statics = (
             [key for key, item in vars(thing).items() if isinstance(item, staticmethod)]
-            if inspect.isclass(thing)
+            if inspect.isclass(thing) and not methods_of(thing)
             else []
         )
         yield from [f"{name}.{key}" for key in statics if not key.startswith("_")] or [name]

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from .adapters import ADAPTERS
+from . import adapters
 from .binding import Binding
 from .discovery import bind_named, own_names
 from .sources import Source, open_source
@@ -23,9 +22,11 @@ class Loaded:
 
 def load(request: dict[str, Any]) -> Loaded:
     target = request["target"]
-    if target in ADAPTERS:
-        adapter = importlib.import_module(f".adapters.{target}", __package__)
-        return Loaded(adapter.bindings(), versions=adapter.versions())
+    adapter = adapters.find(target)
+    if adapter:
+        # An adapter from another package cannot import ours, so it gives the fields as a dict.
+        bindings = [Binding(**item) if isinstance(item, dict) else item for item in adapter.bindings()]
+        return Loaded(bindings, versions=adapter.versions())
     named = re.fullmatch(r"(.+):([\w.]+)", target)
     source = open_source(named.group(1) if named else target)
     if named:

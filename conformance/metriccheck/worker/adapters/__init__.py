@@ -1,3 +1,47 @@
 """Each adapter says how a library is called, and knows nothing of its faults."""
 
-ADAPTERS = ("sklearn",)
+from __future__ import annotations
+
+import importlib
+import os
+import re
+from typing import Any
+
+#: Each adapter, and what must be installed for it.
+ADAPTERS = {
+    "sklearn": ("scikit-learn",),
+    "torchmetrics": ("torchmetrics",),
+    "keras": ("keras", "torch"),
+    "ignite": ("pytorch-ignite", "scikit-learn"),
+    "xgboost": ("xgboost-cpu", "scikit-learn"),
+    "lightgbm": ("lightgbm", "scikit-learn"),
+    "catboost": ("catboost",),
+    "statsmodels": ("statsmodels",),
+    "sktime": ("sktime",),
+    "river": ("river",),
+    "pyspark": ("pyspark", "numpy"),
+}
+ENTRY_POINTS = "metriccheck.adapters"
+
+
+def find(name: str) -> Any:
+    """The module, with `bindings()` and `versions()`, or None if no adapter has this name."""
+    if name not in ADAPTERS:
+        return _from_entry_point(name) if re.fullmatch(r"[\w-]+", name) else None
+    # Several workers run side by side, and the inputs are too small for threads to help.
+    for variable in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    try:
+        return importlib.import_module(f".{name}", __package__)
+    except ModuleNotFoundError as error:
+        command = f"metriccheck check {name}" + "".join(f" --with {package}" for package in ADAPTERS[name])
+        raise LookupError(
+            f"{error.name} is not installed. Name its environment with --python, or run: {command}"
+        ) from None
+
+
+def _from_entry_point(name: str) -> Any:
+    from importlib.metadata import distributions
+
+    points = (point for distribution in distributions() for point in distribution.entry_points)
+    return next((point.load() for point in points if (point.group, point.name) == (ENTRY_POINTS, name)), None)

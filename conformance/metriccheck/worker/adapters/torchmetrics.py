@@ -1,0 +1,91 @@
+"""torchmetrics' functions, and the class that goes with each."""
+
+from __future__ import annotations
+
+import torch
+import torchmetrics
+from torchmetrics import classification, functional
+
+from ..binding import Binding
+from ..classes import bind_class
+from ..signatures import bind
+
+#: The metric, its function and its class.
+REGRESSION = (
+    ("mse", "mean_squared_error", "MeanSquaredError"),
+    ("rmse", "mean_squared_error", "MeanSquaredError"),
+    ("mae", "mean_absolute_error", "MeanAbsoluteError"),
+    ("mape", "mean_absolute_percentage_error", "MeanAbsolutePercentageError"),
+    ("r2", "r2_score", "R2Score"),
+    ("adjusted_r2", "r2_score", "R2Score"),
+    ("explained_variance", "explained_variance", "ExplainedVariance"),
+    ("msle", "mean_squared_log_error", "MeanSquaredLogError"),
+    ("tweedie_deviance", "tweedie_deviance_score", "TweedieDevianceScore"),
+    ("smape", "symmetric_mean_absolute_percentage_error", "SymmetricMeanAbsolutePercentageError"),
+    ("wape", "weighted_mean_absolute_percentage_error", "WeightedMeanAbsolutePercentageError"),
+)
+#: Each has the task in front of its names.
+CLASSIFICATION = (
+    ("accuracy", "accuracy", "Accuracy"),
+    ("precision", "precision", "Precision"),
+    ("recall", "recall", "Recall"),
+    ("f1", "f1_score", "F1Score"),
+    ("fbeta", "fbeta_score", "FBetaScore"),
+    ("jaccard", "jaccard_index", "JaccardIndex"),
+    ("mcc", "matthews_corrcoef", "MatthewsCorrCoef"),
+    ("cohen_kappa", "cohen_kappa", "CohenKappa"),
+    ("hamming", "hamming_distance", "HammingDistance"),
+    ("roc_auc", "auroc", "AUROC"),
+    ("average_precision", "average_precision", "AveragePrecision"),
+    ("hinge", "hinge_loss", "HingeLoss"),
+)
+#: The argument that selects a metric from a function that has several. By default, accuracy is a mean over classes.
+FIXED = {
+    ("rmse", ""): "squared=False",
+    ("accuracy", "multiclass"): "average='micro'",
+    ("hamming", "multiclass"): "average='micro'",
+    ("top_k_accuracy", "multiclass"): "average='micro'",
+}
+#: Parameters with one of our names and another meaning.
+OTHER_MEANINGS = {"adjusted", "k", "sample_weight"}
+OWN_OPTIONS = {"adjusted_r2": {"n_features": "adjusted"}, "top_k_accuracy": {"k": "top_k"}}
+
+
+def versions() -> dict[str, str]:
+    return {"torchmetrics": torchmetrics.__version__, "torch": str(torch.__version__)}
+
+
+def _pair(metric: str, function: str, kind: str, task: str = "") -> list[Binding]:
+    functions, classes = (functional.classification, classification) if task else (functional, torchmetrics)
+    if not (hasattr(functions, function) and hasattr(classes, kind)):
+        return []
+    plain = bind(getattr(functions, function), function, f"from {functions.__name__} import {function}")
+    streamed = bind_class(getattr(classes, kind), kind, f"from {classes.__name__} import {kind}", may_try=False)
+    assert streamed.stream is not None
+    fixed = FIXED.get((metric, task), "")
+    if fixed:
+        plain.template = plain.template.replace("{keywords}", f", {fixed}{{keywords}}")
+        streamed.stream["new"] = f"{kind}({fixed}{{keywords}})"
+    own = OWN_OPTIONS.get(metric, {})
+    label = ", ".join(filter(None, [fixed, *own.values()]))
+    for binding in (plain, streamed):
+        binding.name += f"({label})" if label else ""
+        binding.metric, binding.wrap, binding.namespace = metric, "torch.from_numpy({})", None
+        binding.setup = f"import torch\n{binding.setup}"
+        binding.tasks = [task] if task else None
+        kept = {k: v for k, v in binding.options.items() if k not in OTHER_MEANINGS and not fixed.startswith(f"{v}=")}
+        binding.options = {**kept, **own}
+    streamed.twin = plain.name
+    return [plain, streamed]
+
+
+def bindings() -> list[Binding]:
+    found = [binding for row in REGRESSION for binding in _pair(*row)]
+    for metric, function, kind in CLASSIFICATION:
+        for task in ("binary", "multiclass", "multilabel"):
+            if (metric, task) == ("accuracy", "multilabel"):
+                found += _pair(metric, "multilabel_exact_match", "MultilabelExactMatch", task)
+            # Its multilabel MCC pools the labels, which is not a metric of ours.
+            elif (metric, task) != ("mcc", "multilabel"):
+                found += _pair(metric, f"{task}_{function}", task.title() + kind, task)
+    return found + _pair("top_k_accuracy", "multiclass_accuracy", "MulticlassAccuracy", "multiclass")

@@ -1,0 +1,127 @@
+"""Recognises a streaming metric by its methods: the styles of torchmetrics, Keras, Ignite and river, and their kin."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import inspect
+import re
+from importlib.util import find_spec
+from typing import Any, Callable
+
+from .binding import Binding
+from .signatures import bind, obstacle, parameters_of
+
+_METHODS = {
+    "update": "update_state update add_batch accumulate add",
+    "compute": "compute result get value get_value accumulate evaluate score finalize",
+    "reset": "reset_state reset_states reset clear",
+    "merge": "merge_state merge",
+    "revert": "revert",
+}
+_PAIR = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in ("y_true", "y_pred")]
+
+
+def class_of(thing: Any) -> Any:
+    thing = thing.func if isinstance(thing, functools.partial) else thing
+    return thing if inspect.isclass(thing) else type(thing)
+
+
+def _parameters(kind: Any, name: str) -> list[inspect.Parameter]:
+    return parameters_of(getattr(kind, name))[1:]
+
+
+def _needed(parameters: list[inspect.Parameter]) -> int:
+    return sum(p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters)
+
+
+def methods_of(thing: Any) -> dict[str, str]:
+    """The name of the method in each role. Empty unless it can both update and compute."""
+    kind, found = class_of(thing), {}
+    for role, names in _METHODS.items():
+        for name in names.split():
+            member = getattr(kind, name, None)
+            if role == "compute" and isinstance(member, property):
+                found.setdefault(role, name)
+            elif callable(member):
+                parameters = _parameters(kind, name)
+                if not _needed(parameters) if role in ("compute", "reset") else parameters:
+                    found.setdefault(role, name)
+    return found if "update" in found and "compute" in found else {}
+
+
+def _as_function(parameters: list[inspect.Parameter]) -> Callable[..., Any]:
+    """Something for `signatures` to read."""
+
+    def described() -> None: ...
+
+    described.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return described
+
+
+def _read(parameters: list[inspect.Parameter], order: str | None) -> Binding:
+    function = _as_function(parameters)
+    problem = obstacle(function)
+    if problem:
+        raise LookupError(problem)
+    return bind(function, "method", order=order)
+
+
+def _constructor(thing: Any) -> Binding:
+    parameters = parameters_of(functools.partial(thing))  # The class's own `forward` is not meant.
+    fixed = getattr(thing, "keywords", {})
+    named = [p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY) and p.name not in fixed]
+    return _read(_PAIR + [p.replace(kind=p.KEYWORD_ONLY) for p in named if p.name not in ("y_true", "y_pred")], None)
+
+
+def bind_class(thing: Any, name: str, setup: str = "", order: str | None = None, may_try: bool = True) -> Binding:
+    """`thing` is a class, a partial of one, or an object that is copied for each case. `name` stands for it."""
+    kind, methods = class_of(thing), methods_of(thing)
+    parameters = _parameters(kind, methods["update"])
+    binding = Binding(name, "", setup=setup, namespace={name: thing})
+    if len(parameters) == 1 and _needed(parameters) == 1:
+        arguments = "(({y_true}, {y_pred}))" if order == "truth-first" else "(({y_pred}, {y_true}))"
+    else:
+        update = _read(parameters, order)
+        arguments = update.template[len("method") :]
+        binding.options = {k: v for k, v in update.options.items() if k == "sample_weight"}
+        binding.required = update.required
+    if type(thing) is kind:
+        new = f"deepcopy({name})"
+        binding.setup += "\nfrom copy import deepcopy"
+        binding.namespace = {name: thing, "deepcopy": copy.deepcopy}
+    else:
+        new, constructor = f"{name}({{keywords}})", _constructor(thing)
+        binding.options.update({k: v for k, v in constructor.options.items() if k != "sample_weight"})
+        binding.required += [option for option in constructor.required if option != "sample_weight"]
+    binding.stream = {"new": new, **_calls(kind, methods, arguments), "rows": methods["compute"] == "get"}
+    if may_try and not binding.required and find_spec("numpy"):
+        _settle_habits(binding, binding.stream)
+    return binding
+
+
+def _calls(kind: Any, methods: dict[str, str], arguments: str) -> dict[str, str]:
+    tails = {"update": arguments, "revert": arguments, "reset": "()", "merge": "({other})"}
+    tails["compute"] = "" if isinstance(getattr(kind, methods["compute"]), property) else "()"
+    if "merge" in methods:
+        merged = _parameters(kind, methods["merge"])[0]
+        if merged.kind is not merged.VAR_POSITIONAL and re.search(r"(metric|other|state|part)s$", merged.name):
+            tails["merge"] = "([{other}])"
+    calls = {role: f"{{metric}}.{method}{tails[role]}" for role, method in methods.items()}
+    if hasattr(kind, "add_state") and hasattr(kind, "forward"):
+        # In torchmetrics' style, calling the object scores a batch and also accumulates it.
+        calls["forward"] = "{metric}" + arguments
+    return calls
+
+
+def _settle_habits(binding: Binding, style: dict[str, Any]) -> None:
+    """Its style's habits stand, unless only another way of feeding it gives a number."""
+    import numpy as np
+
+    for reset_first in (False, True) if "reset" in style else (False,):
+        for rows in (style["rows"], not style["rows"]):
+            binding.stream = {**style, "rows": rows, "reset_first": reset_first}
+            reply = binding.run({"y_true": np.array([1, 0, 1, 1, 0]), "y_pred": np.array([1, 1, 0, 1, 0])}, {})
+            if reply["kind"] == "value" and not isinstance(reply["value"], list):
+                return
+    binding.stream = style
