@@ -1,0 +1,73 @@
+"""What the tree and the forest share in order to be scikit-learn classifiers."""
+
+from __future__ import annotations
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_array, validation
+from sklearn.utils.multiclass import check_classification_targets
+
+from ..errors import InvalidInputError
+from .growing import Table
+from .nodes import Array
+from .voting import winners
+
+
+def require_count(name: str, value: Any, otherwise: str = "") -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise InvalidInputError(f"{name} is {value!r}. Give a whole number of at least 1{otherwise}.")
+    return int(value)
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    max_depth: int | None
+    min_samples_leaf: int
+
+    def predict_proba(self, X: Any) -> Array:
+        raise NotImplementedError
+
+    def predict(self, X: Any) -> Array:
+        """The likeliest class of each row. A tie goes to the smallest label."""
+        chosen = winners(self.predict_proba(X))
+        labels: Array = self.classes_[chosen]
+        return labels
+
+    def _training_data(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Array]:
+        require_count("min_samples_leaf", self.min_samples_leaf)
+        if self.max_depth is not None:
+            require_count("max_depth", self.max_depth, ", or None")
+        X, y = self._validated(X, y=y)
+        check_classification_targets(y)
+        weights = np.ones(len(y)) if sample_weight is None else _weights(sample_weight, len(y))
+        self.classes_, indices = np.unique(y, return_inverse=True)
+        return Table.of(X, indices, len(self.classes_)), weights
+
+    def _queries(self, X: Any) -> Array:
+        validation.check_is_fitted(self)
+        queries: Array = self._validated(X, reset=False)
+        return queries
+
+    def _validated(self, X: Any, **options: Any) -> Any:
+        # scikit-learn 1.6 turned the method into a function.
+        validate = getattr(validation, "validate_data", None) or BaseEstimator._validate_data
+        return validate(self, X, dtype=np.float64, **options)
+
+
+def _weights(sample_weight: Any, rows: int) -> Array:
+    weights: Array = check_array(sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
+    if weights.shape != (rows,):
+        raise InvalidInputError(
+            f"sample_weight has the shape {weights.shape}. Give one weight for each of {rows} rows."
+        )
+    if (weights < 0).any():
+        raise InvalidInputError(f"sample_weight is negative in row {weights.argmin()}. Give weights of 0 or more.")
+    with np.errstate(over="ignore"):
+        total = weights.sum()
+    if not total:
+        raise InvalidInputError("Every sample_weight is zero. Give at least one row a positive weight.")
+    if not np.isfinite(total):
+        raise InvalidInputError("The sum of sample_weight overflows. Divide the weights by their largest.")
+    return weights
