@@ -142,6 +142,8 @@ class Metric:
     undefined: str = ""
     #: Set if no imperfect prediction may score `best`, even where the metric is undefined.
     best_only_if_perfect: bool = False
+    #: Set if a prediction that is off by a constant counts as perfect.
+    forgives_bias: bool = False
     #: Set for a score on a fixed scale, whose error is visible against 1 even where its value is near 0.
     fixed_scale: bool = False
     defaults: Settings = field(default_factory=dict)

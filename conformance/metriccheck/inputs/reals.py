@@ -117,8 +117,7 @@ def _constant(random: Random) -> Iterator[Case]:
         y = np.full(3, level)
         yield Case(y, y + (level or 1))
         yield Case(y, y.copy())
-        if level % 0.5 == 0:
-            yield Case(y, y + random.permutation(3) + 1)
+        yield Case(y, y + random.permutation(3) + 1)
     for level in (2.0, 0.1):
         yield Case(np.array([level] * 3 + [9]), np.array([2 * level] * 3 + [9]), np.array([1.0, 1, 1, 0]))
 
@@ -158,7 +157,7 @@ FAMILIES = (
     *common.weights(sample),
     Family("near-zero", "scale", "when values are close to zero", _near_zero, Tier.UNUSUAL),
     Family("below-zero", "sign", "when values are just below zero", partial(_near_zero, sign=-1), Tier.UNUSUAL),
-    Family("constant-target", "degenerate", "when the target is constant", _constant, Tier.EXTREME, varied=5),
+    Family("constant-target", "degenerate", "when the target is constant", _constant, Tier.EXTREME, varied=6),
     *real_dtypes.families(_steps),
     *common.shapes(_steps),
     *common.containers(_steps),

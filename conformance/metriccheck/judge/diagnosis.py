@@ -61,7 +61,10 @@ class Cause:
         return not strictly or bool(np.max(model.allowed) < 0.1 * np.max(error))
 
 
-def diagnose(examiner: Examiner, failures: Sequence[Observation], calibrated: bool = True) -> Cause | None:
+def diagnose(
+    examiner: Examiner, failures: Sequence[Observation], calibrated: bool = True, passes: Sequence[Observation] = ()
+) -> Cause | None:
+    """`passes` are cases of the same trigger that the target got right; the mistake must get them right too."""
     valued = [f for f in failures if f.outcome.finite and f.tier is not Tier.INVALID and f.case.rows <= _LONGEST]
     if not valued:
         return None
@@ -69,6 +72,8 @@ def diagnose(examiner: Examiner, failures: Sequence[Observation], calibrated: bo
     fresh: list[Observation] | None = None
     for cause in _candidates(examiner, known[0], calibrated):
         if not all(cause.reproduces(examiner, seen) for seen in known):
+            continue
+        if not all(cause.reproduces(examiner, seen) for seen in passes[:: 1 + len(passes) // _FRESH_CASES]):
             continue
         if fresh is None:
             fresh = _fresh(examiner, known[len(known) // 2])

@@ -50,6 +50,7 @@ class Findings:
     def __init__(self, examiner: Examiner, calibrated: bool) -> None:
         self._examiner, self._calibrated = examiner, calibrated
         self._entries: list[_Entry] = []
+        self._passes: dict[tuple[str, str], list[Observation]] = defaultdict(list)
 
     def of(self, observations: Sequence[Observation]) -> list[Finding]:
         groups: dict[tuple[object, ...], list[Observation]] = defaultdict(list)
@@ -57,6 +58,8 @@ class Findings:
             if seen.failed:
                 key = () if seen.kind == "unstable" else (seen.family.id, seen.variation, seen.outcome.kind)
                 groups[seen.kind, *key].append(seen)
+            elif seen.status == "passed" and seen.tier is Tier.ORDINARY and seen.case.rows < 5000:
+                self._passes[seen.family.trigger, seen.variation].append(seen)
 
         def plainest_first(group: list[Observation]) -> tuple[object, ...]:
             first = group[0]
@@ -78,7 +81,8 @@ class Findings:
                 self._note(entry, [failure for failure in failures if failure not in left])
             if not (failures := left):
                 return
-        cause = diagnose(self._examiner, failures, self._calibrated)
+        first = failures[0]
+        cause = diagnose(self._examiner, failures, self._calibrated, self._passes[first.family.trigger, first.variation])
         for entry in self._entries:
             if self._repeats(entry, failures[0], cause):
                 self._note(entry, failures)
@@ -141,6 +145,8 @@ class Findings:
         same_trigger = (example.family.trigger, example.kind) == (failure.family.trigger, failure.kind)
         if failure.family.id.startswith("fixture"):
             return same_trigger or (failure.kind == "fragile" and example.family.trigger == failure.family.trigger)
+        if example.family is failure.family and example.drawn.options.keys() == failure.drawn.options.keys():
+            return same_trigger and failure.kind == "fragile" and bool(failure.variation)
         return same_trigger and failure.kind != "fragile" and example.variation in ("", failure.variation)
 
     def _new_entry(self, failures: list[Observation], cause: Cause | None) -> _Entry:

@@ -39,7 +39,8 @@ class Observation:
         if expectation.value is None:
             return "undefined"
         if outcome.kind == "refusal":
-            return "failed" if self.tier is Tier.ORDINARY else "refused"
+            # Where the textbook formula may lose every digit, it may divide by zero too.
+            return "failed" if self.tier is Tier.ORDINARY and expectation.conclusive else "refused"
         if self.tier is Tier.EXTREME:
             return "passed" if expectation.relative_error(outcome.value) <= VISIBLE else "failed"
         if not expectation.admits(outcome.value):

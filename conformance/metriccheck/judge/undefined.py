@@ -22,8 +22,10 @@ def _answer(seen: Observation) -> float | None:
     return float(f"{seen.outcome.value:.5g}") if seen.outcome.finite else None
 
 
-def _is_perfect(seen: Observation) -> bool:
-    return bool(np.array_equal(seen.case.y_true, seen.case.y_pred))
+def _is_perfect(examiner: Examiner, seen: Observation) -> bool:
+    y, p = seen.case.y_true, seen.case.y_pred
+    counted = slice(None) if seen.case.sample_weight is None else seen.case.sample_weight > 0
+    return bool(np.ptp((y - p)[counted]) == 0) if examiner.metric.forgives_bias else bool(np.array_equal(y, p))
 
 
 def review(examiner: Examiner, observations: Sequence[Observation]) -> tuple[dict[str, Any], list[Finding]]:
@@ -32,7 +34,7 @@ def review(examiner: Examiner, observations: Sequence[Observation]) -> tuple[dic
         plain = not seen.variation and (seen.tier <= Tier.EDGE or seen.family.trigger == "degenerate")
         if seen.status == "undefined" and plain and not isinstance(seen.outcome.value, list):
             reason = "one row" if seen.case.rows == 1 else seen.expectation.undefined
-            groups[reason + (", predicted perfectly" if _is_perfect(seen) else "")].append(seen)
+            groups[reason + (", predicted perfectly" if _is_perfect(examiner, seen) else "")].append(seen)
     record, findings = {}, []
     for reason, group in groups.items():
         group.sort(key=lambda seen: seen.family.trigger != "degenerate")
@@ -58,6 +60,6 @@ def _complaint(examiner: Examiner, seen: Observation, usual: float | None, shown
     answer /= factor(examiner.settings)
     if not metric.low - 1e-4 <= answer <= metric.high + 1e-4:
         return f"it returns {answer:.3g}, outside the metric's range"
-    if metric.best_only_if_perfect and answer == metric.best and not _is_perfect(seen):
+    if metric.best_only_if_perfect and answer == metric.best and not _is_perfect(examiner, seen):
         return "it gives an imperfect prediction the perfect score"
     return None
