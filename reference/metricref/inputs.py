@@ -48,7 +48,7 @@ def reals(name: str, values: ArrayLike) -> NDArray[Any]:
             refuse_rows(name, result, ~usable(result).astype(bool), "Give finite integers or floats.")
     elif result.dtype.kind not in "biuf":
         raise InvalidInputError(f"{name} holds {result.dtype} values from row 0. Convert them to numbers.")
-    elif result.dtype.kind == "f" and not (np.isfinite(result.min()) and np.isfinite(result.max())):
+    elif result.dtype.kind == "f" and not np.isfinite(result).all():
         refuse_rows(name, result, ~np.isfinite(result), "Drop or fill that row.")
     return result
 
@@ -138,9 +138,9 @@ def indicators(name: str, values: NDArray[Any]) -> NDArray[Any]:
 
 def number(name: str, value: Any, low: float, high: float = math.inf) -> Rational:
     """The exact value of a keyword, which must be finite and in range."""
-    if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high):
+    if not (isinstance(value, Real) and low <= float(value) <= high and math.isfinite(value)):
         raise InvalidInputError(f"{name} is {value!r}. Give a finite number from {low} to {high}.")
-    return rational(value)
+    return rational(float(value))
 
 
 def whole(name: str, value: Any, low: int) -> int:

@@ -73,7 +73,7 @@ def hinge_loss(
     else:
         truth = s.one_hot(labels)
         margin = Vector.of(s.scores[truth]) - Vector.of(np.where(truth, -np.inf, s.scores).max(axis=1))
-    return rounded(s.mean((margin.filled(1.0) - margin).positive_part()))
+    return rounded(s.mean_parts(margin.filled(1.0) - margin)[0])
 
 
 def _probabilities(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> Scored:

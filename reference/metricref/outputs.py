@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import inputs
 from .errors import InvalidInputError, UndefinedMetricError
-from .exact import Exact, Formula, Rational, Vector, rational, rounded, row_total, totals, widened
+from .exact import Exact, Formula, Rational, Vector, rational, rounded, row_total, totals, weighted_sum, widened
 
 Score: TypeAlias = float | NDArray[np.float64]
 MultiOutput: TypeAlias = str | ArrayLike
@@ -35,6 +35,11 @@ class Rows:
 
     def mean(self, vector: Vector) -> Rational:
         return self.means(vector)[0]
+
+    def mean_parts(self, vector: Vector) -> tuple[Rational, Rational]:
+        """The means of max(x, 0) and of max(-x, 0)."""
+        size, net = self.means(abs(vector), vector)
+        return (size + net) / 2, (size - net) / 2
 
     def mean_of(self, formula: Formula, *columns: Any, where: NDArray[Any]) -> Exact:
         """The mean of a formula with quotients, logarithms or powers, which is zero outside `where`."""
@@ -104,7 +109,7 @@ def average(values: Sequence[Exact | float], shares: Sequence[Rational]) -> floa
         return sum(special)
     if len(counted) == 1:
         return rounded(counted[0][0])
-    return rounded(sum(value * share for value, share in counted) / sum(shares))
+    return rounded(weighted_sum(*zip(*counted, strict=True)) / sum(shares))
 
 
 def score(

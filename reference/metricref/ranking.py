@@ -108,6 +108,7 @@ def _averaged(metric: Binary, s: Scored, truth: NDArray[Any], average: str | Non
         weights = None if s.weights is None else whole_numbers(s.weights.repeat(truth.size // s.count))
         return rounded(value(truth.ravel(), s.scores.ravel(), weights))
     weights = None if s.weights is None else whole_numbers(s.weights)
+    parts: list[tuple[Any, Any, Any]]
     if average == "samples":
         shares = [1] * s.count if weights is None else weights.tolist()
         parts = [(truth[row], s.scores[row], None) for row in range(s.count)]

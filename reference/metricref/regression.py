@@ -110,5 +110,5 @@ def mean_pinball_loss(
 
 
 def pinball(o: Output, error: Vector, alpha: Rational) -> Rational:
-    under, net = o.means(error.positive_part(), error)
-    return alpha * under + (1 - alpha) * (under - net)
+    over, under = o.mean_parts(error)
+    return alpha * over + (1 - alpha) * under

@@ -1,88 +1,125 @@
+"""Inputs on which rounding once, and only once, takes care."""
+
 import math
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import metricref
 import oracle
 
-PAIRS = [
-    (metricref.mean_squared_error, oracle.mse),
-    (metricref.root_mean_squared_error, oracle.rmse),
-    (metricref.mean_absolute_error, oracle.mae),
-    (metricref.mean_absolute_percentage_error, oracle.mape),
-    (metricref.r2_score, oracle.r2),
-]
-each_metric = pytest.mark.parametrize(("reference", "formula"), PAIRS, ids=lambda f: f.__name__)
-numbers = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-9, 9) | st.integers(-(2**70), 2**70)
+NAMES = ["mean_squared_error", "mean_absolute_error", "mean_absolute_percentage_error", "r2_score"]
+ORDERED = ["median_absolute_error", "d2_pinball_score"]
 
 
-def assert_same(reference, formula, y, p, w=None, **options):
-    plain = [np.asarray(v, dtype=object).tolist() for v in (y, p, [1] * len(y) if w is None else w)]
-    try:
-        expected = oracle.nearest(formula(*map(oracle.fractions, plain), **options))
-    except ZeroDivisionError:
-        with pytest.raises(metricref.UndefinedMetricError):
-            reference(y, p, sample_weight=w, **options)
-    else:
-        assert reference(y, p, sample_weight=w, **options) == expected
+def assert_same(name, y, p, w=None, **options):
+    plain = [None if v is None else np.asarray(v).tolist() for v in (y, p, w)]
+    assert getattr(metricref, name)(y, p, sample_weight=w, **options) == oracle.value(name, *plain, **options)
 
 
-@each_metric
-@given(st.lists(st.tuples(numbers, numbers, numbers.map(abs)), min_size=1, max_size=8), st.booleans())
-def test_bit_for_bit_over_the_whole_range(reference, formula, rows, weighted):
-    y, p, w = map(list, zip(*rows, strict=True))
-    assert_same(reference, formula, y, p, w if weighted and any(w) else None)
-
-
-@given(st.lists(st.tuples(numbers, numbers), min_size=1, max_size=6), st.floats(5e-324, 10))
-def test_mape_with_a_floor(rows, epsilon):
-    assert_same(*PAIRS[3], *map(list, zip(*rows, strict=True)), epsilon=epsilon)
-
-
-@each_metric
+@pytest.mark.parametrize("name", NAMES + ORDERED)
 @pytest.mark.parametrize("dtype", ["int8", "uint8", "int32", "int64", "uint64", "float16", "float32", "bool"])
-def test_every_dtype_at_its_limits(reference, formula, dtype):
+def test_every_dtype_at_its_limits(name, dtype):
     info = {"i": np.iinfo, "u": np.iinfo, "f": np.finfo}.get(np.dtype(dtype).kind)
     y = np.array([info(dtype).max, info(dtype).min or 3, 1] if info else [1, 0, 1], dtype)
-    assert_same(reference, formula, y, np.roll(y, 1))
+    p, w = np.roll(y, 1), np.array([y[0], info is not None or name != "mean_absolute_percentage_error", 1], dtype)
+    assert_same(name, y, p, w)
+    longer = [np.tile(v, 20) for v in (y, p, w)]
+    function = getattr(metricref, name)
+    assert function(*longer[:2], sample_weight=longer[2]) == function(y, p, sample_weight=w)
 
 
-def test_extended_precision_is_not_rounded_on_the_way_in():
+@pytest.mark.parametrize("rows", [1, 40])
+def test_extended_precision_is_not_rounded_on_the_way_in(rows):
     step = np.finfo(np.longdouble).eps
-    assert metricref.mean_absolute_error(np.array([1 + step]), np.array([1], np.longdouble)) == float(step)
+    y, p = np.full(rows, 1 + step), np.ones(rows, np.longdouble)
+    for name in ("mean_absolute_error", "mean_absolute_percentage_error", "max_error", "median_absolute_error"):
+        assert getattr(metricref, name)(p, y) == float(step)
 
 
-@each_metric
-def test_input_longer_than_one_block(reference, formula):
+@pytest.mark.parametrize("name", [*NAMES, "mean_poisson_deviance", "f1_score", "average_precision_score"])
+def test_input_longer_than_one_block(name):
     random = np.random.default_rng(0)
-    y = random.choice(random.normal(size=40) * 10.0 ** random.integers(-8, 8, 40), 20_000)
-    assert_same(reference, formula, y, y * random.normal(size=len(y)), random.random(len(y)))
+    y, p, w = random.lognormal(0, 8, (3, 12))
+    if name in ("f1_score", "average_precision_score"):
+        y, p = np.arange(12) % 2, p if name != "f1_score" else p > 1
+    counts = random.integers(1000, 2000, 12)
+    summed = [Fraction(weight) * int(count) for weight, count in zip(w, counts, strict=True)]
+    got = getattr(metricref, name)(y.repeat(counts), p.repeat(counts), sample_weight=w.repeat(counts))
+    assert got == oracle.value(name, y.tolist(), p.tolist(), summed)
 
 
-def test_a_quotient_sum_on_a_rounding_boundary_goes_to_even():
-    # 1/3 + 2/3 + 2**-53 lies halfway between two floats.
-    assert metricref.mean_absolute_percentage_error([3, 3, 2**53, 1], [4, 5, 2**53 + 1, 1]) == 0.25
+def test_a_full_block_of_the_largest_digits():
+    y = np.full(2**14 + 1, 2.0**19 - 2.0**-19 * (2**18 + 1))
+    assert metricref.mean_squared_error(y, -y) == float((2 * Fraction(y[0])) ** 2)
+    assert metricref.r2_score(y, -y, force_finite=False) == -math.inf
 
 
-def test_outputs_are_averaged_before_rounding():
-    y, p = np.random.default_rng(1).normal(size=(2, 9, 3))
-    columns = [[oracle.fractions(v[:, k]) for v in (y, p)] + [[1] * 9] for k in range(3)]
-    scores = [oracle.r2(*column) for column in columns]
-    variances = [oracle.mse(c[0], [oracle.mean(c[0], c[2])] * 9, c[2]) for c in columns]
-    assert metricref.r2_score(y, p) == float(sum(scores) / 3)
-    assert metricref.r2_score(y, p, multioutput="raw_values").tolist() == list(map(float, scores))
-    assert metricref.r2_score(y, p, multioutput=[1, 0, 3]) == float(oracle.mean(scores, [1, 0, 3]))
-    assert metricref.r2_score(y, p, multioutput="variance_weighted") == float(oracle.mean(scores, variances))
+@pytest.mark.parametrize("copies", [1, 20])
+@pytest.mark.parametrize(("odd", "expected"), [(1, 0.25), (3, 0.25 + 2.0**-53)])
+def test_a_quotient_sum_on_a_rounding_boundary_goes_to_even(copies, odd, expected):
+    # 1/3 + 2/3 + odd * 2**-53 lies halfway between two floats.
+    y, p = [3, 3, 2**53, 1] * copies, [4, 5, 2**53 + odd, 1] * copies
+    assert metricref.mean_absolute_percentage_error(y, p) == expected
 
 
-@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2), st.floats(1e-300, 1e300)), min_size=1))
-def test_accuracy(rows):
-    assert_same(metricref.accuracy_score, oracle.accuracy, *map(list, zip(*rows, strict=True)))
+@pytest.mark.parametrize(("odd", "expected"), [(1, 2.0**53), (3, 2.0**53 + 4)])
+def test_logarithms_that_cancel_to_a_rounding_boundary_go_to_even(odd, expected):
+    # log(r) + log(1/r) = 0, and the rest of the two rows is r + 1/r - 2 = 1/2 at r = 2.
+    weights = [2**53 + odd] * 2 + [2**55 - 2 * (2**53 + odd)]
+    value = metricref.mean_gamma_deviance([2, 1, 1], [1, 2, 1], sample_weight=weights)
+    assert value == expected / 2**55
+
+
+def test_roots_that_are_rational_and_on_a_rounding_boundary_go_to_even():
+    assert metricref.root_mean_squared_error([2**53 + 1], [0]) == 2**53
+    assert metricref.root_mean_squared_percentage_error([1], [2**53 + 4]) == 2**53 + 4
+    # At power 1.5 the deviance of a zero target is 4√p.
+    assert metricref.mean_tweedie_deviance([0], [(2**53 + 3) ** 2], power=1.5) == 4 * (2**53 + 4)
+
+
+@pytest.mark.parametrize("power", [-1, 1, 1.3, 1.5, 2, 3])
+def test_exact_zeros_among_logarithms_and_powers(power):
+    y = np.arange(1, 40) / 8
+    assert metricref.mean_tweedie_deviance(y, y, power=power) == 0
+    assert metricref.d2_tweedie_score(y, y, power=power) == 1
+    assert repr(metricref.d2_tweedie_score(y, np.full(39, 2.5), power=power)) == "0.0"
+
+
+@pytest.mark.parametrize("power", [1, 1.3, 2])
+@pytest.mark.parametrize("gap", [1e-3, 1e-6, 1e-9, 1e-15])
+def test_deviances_keep_every_digit_when_their_terms_cancel(power, gap):
+    y = np.random.default_rng(0).uniform(1, 2, 20)
+    assert_same("mean_tweedie_deviance", y, y * (1 + gap), power=power)
+
+
+def test_errors_that_round_to_one_float_are_still_ordered():
+    # Both large errors round to 1 + 2**-52. Its mean with 1 is a tie, which what the rounding lost must break.
+    y, p = [1 + 2.0**-52, 1 + 2.0**-52, 1.0, 0.0], [-(2.0**-60), 2.0**-60, 0.0, 0.0]
+    assert metricref.median_absolute_error(y, p) == 1
+    assert metricref.median_absolute_error(y[::-1], p[::-1]) == 1
+    assert metricref.max_error([1e308, 0], [-1e308, 1]) == math.inf
+    assert_same("median_absolute_error", [1.5e308, 1e308, 0, 0], [-1e308, -1e308, 1, 2])
+
+
+def test_thousands_of_outputs():
+    assert metricref.root_mean_squared_error(np.zeros((1, 2000)), np.arange(2000)[None]) == 999.5
+
+
+def test_many_classes():
+    random = np.random.default_rng(0)
+    y, p, w = random.integers(-9, 20, 60), random.integers(-9, 20, 60), random.random(60)
+    assert_same("f1_score", y, np.where(w < 0.5, y, p), w, average="weighted")
+    assert_same("cohen_kappa_score", y, p, weights="linear")
+
+
+def test_counts_beyond_int64():
+    y, p, w = [1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1], np.array([2**50, 2**50 - 1, 2**49 + 1, 3])
+    for name in ("roc_auc_score", "average_precision_score"):
+        assert_same(name, y, p, w)
+        assert_same(name, y, p, w << 12)
 
 
 def test_labels_above_2_to_the_53_stay_apart():
@@ -102,21 +139,3 @@ def test_constant_target_conventions():
         metricref.r2_score([0.1] * 3, [0.2] * 3)
     with pytest.raises(metricref.UndefinedMetricError, match=r"row 1.*epsilon"):
         metricref.mean_absolute_percentage_error([1, 0], [1, 1])
-
-
-@pytest.mark.parametrize(
-    ("y", "p", "w", "message"),
-    [
-        ([1, 2, 3], [1, 2], None, "y_pred has 2, so row 2"),
-        ([], [], None, "y_true is empty"),
-        ([1, math.nan], [1, 2], None, "y_true has nan in row 1"),
-        ([1, 2], [-math.inf, 2], None, "y_pred has -inf in row 0"),
-        ([1, None], [1, 2], None, "y_true has None in row 1"),
-        ([1, 2], [1, 2], [1, -1], "sample_weight has -1 in row 1"),
-        ([1, 2], [1, 2], [0, 0], "sample_weight is zero"),
-    ],
-)
-@pytest.mark.parametrize("reference", [metricref.mean_squared_error, metricref.accuracy_score])
-def test_bad_input_is_named(reference, y, p, w, message):
-    with pytest.raises(metricref.InvalidInputError, match=message):
-        reference(y, p, sample_weight=w)

@@ -1,7 +1,7 @@
 """Exact arithmetic: vectors that never round, and real numbers that round once."""
 
 from .order import Ranked, distances, quantile_rows, widened
-from .real import Exact, Rational, Real, rational, rounded, sqrt
+from .real import Exact, Rational, Real, rational, rounded, sqrt, weighted_sum
 from .rowwise import Formula, row_total
 from .vector import Vector, totals
 from .whole import group_totals, whole_dot, whole_numbers
@@ -21,6 +21,7 @@ __all__ = [
     "row_total",
     "sqrt",
     "totals",
+    "weighted_sum",
     "whole_dot",
     "whole_numbers",
     "widened",

@@ -15,7 +15,6 @@ BASE = float(2**BITS)
 #: Digits stay within 2 * BASE, so a dot product of this many rows stays within 2**53.
 BLOCK_ROWS = 2 ** (53 - 2 * (BITS + 1))
 _WIDEST_CUT = 48
-_STEPS = (BASE ** np.arange(_WIDEST_CUT - 1, -1, -1.0))[:, None]
 
 
 class Limbs:
@@ -52,20 +51,28 @@ class Limbs:
         precision = np.finfo(values.dtype).nmant + 1
         if values.dtype.itemsize < 8:
             values = values.astype(np.float64)
-        sizes = np.abs(values)
-        largest = sizes.max()
+        smallest, largest = values.min(), values.max()
+        if smallest <= 0:
+            sizes = np.abs(values)
+            smallest, largest = sizes.min(), max(largest, -smallest)
         if not largest:
             return cls(np.zeros((1, len(values))), 0)
         top = (int(np.frexp(largest)[1]) - 1) // BITS
-        smallest = sizes.min() or sizes[sizes > 0].min()
+        smallest = smallest or sizes[sizes > 0].min()
         low = 0 if whole else (int(np.frexp(smallest)[1]) - precision) // BITS
         if top - low >= _WIDEST_CUT:
-            # One scale cannot serve both ends without overflow.
+            # One scale cannot serve both ends without underflow.
             large = np.where(np.frexp(values)[1] > (top + low) // 2 * BITS, values, 0)
             return cls._cut_floats(large).plus(cls._cut_floats(values - large))
-        digits = np.ldexp(values, -top * BITS) * _STEPS[low - top - 1 :]
-        np.trunc(digits, out=digits)
-        digits[:-1] -= digits[1:] * BASE
+        digits = np.empty((top - low + 1, len(values)), values.dtype)
+        rest = digits[0]
+        if abs(top) < _WIDEST_CUT:
+            np.multiply(values, BASE**-top, out=rest)
+        else:
+            np.ldexp(values, -top * BITS, out=rest)
+        for digit in digits[:0:-1]:
+            rest -= np.rint(rest, out=digit)
+            rest *= BASE
         return cls(digits.astype(np.float64, copy=False), low)
 
     def plus(self, other: Limbs, operation: np.ufunc = np.add) -> Limbs:
@@ -74,7 +81,7 @@ class Limbs:
             return Limbs(operation(self.digits, other.digits), self.low, bound)._carried()
         low = min(self.low, other.low)
         high = max(self.low + len(self.digits), other.low + len(other.digits))
-        digits = np.zeros((high - low, max(self.digits.shape[1], other.digits.shape[1])))
+        digits = np.zeros((high - low, self.digits.shape[1]))
         digits[self.low - low :][: len(self.digits)] = self.digits
         overlap = digits[other.low - low :][: len(other.digits)]
         operation(overlap, other.digits, out=overlap)
@@ -82,14 +89,15 @@ class Limbs:
 
     def times(self, other: Limbs) -> Limbs:
         short, long = sorted((self.digits, other.digits), key=len)
-        digits = np.zeros((len(short) + len(long) - 1, max(short.shape[1], long.shape[1])))
-        for place, digit in enumerate(short):
+        digits = short[0] * long
+        if len(short) > 1:
+            digits = np.concatenate([digits, np.zeros_like(short[1:])])
+        for place, digit in enumerate(short[1:], 1):
             digits[place : place + len(long)] += digit * long
         return Limbs(digits, self.low + other.low, self.bound * other.bound * len(short))._carried()
 
-    def masked(self, factors: NDArray[Any]) -> Limbs:
-        """Each row times its factor, which is -1, 0 or 1."""
-        return Limbs(self.digits * factors, self.low, self.bound)
+    def minus(self, other: Limbs) -> Limbs:
+        return self.plus(other, np.subtract)
 
     def _carried(self) -> Limbs:
         digits, bound = self.digits, self.bound
@@ -100,7 +108,7 @@ class Limbs:
             bound = BASE + bound / BASE
         return Limbs(digits, self.low, bound)
 
-    def signs(self) -> NDArray[Any]:
+    def signs(self) -> Limbs:
         leading = self.digits[-1].copy()
         for count, digit in enumerate(self.digits[-2::-1], 1):
             leading *= BASE
@@ -108,32 +116,19 @@ class Limbs:
             if count % 32 == 0:
                 # Lower digits cannot change the sign of anything this large.
                 np.clip(leading, -BASE, BASE, out=leading)
-        signs: NDArray[Any] = np.sign(leading)
-        return signs
+        return Limbs(np.sign(leading)[None], 0, 1)
 
     def total(self) -> Rational:
         return _scaled(_joined(self.digits.sum(axis=1).tolist()), self.low)
 
     def dot(self, other: Limbs) -> Rational:
-        products = (self.digits @ other.digits.T).tolist()
+        if other is self:
+            # Given one array twice, NumPy calls a symmetric routine that is several times slower on so few digits.
+            rest = (self.digits[1:] @ self.digits.T).tolist()
+            products = [[self.digits[0] @ self.digits[0], *(row[0] for row in rest)], *rest]
+        else:
+            products = (self.digits @ other.digits.T).tolist()
         return _scaled(_joined([_joined(row) for row in products]), self.low + other.low)
-
-    def integers(self) -> list[int]:
-        """The rows, in units of BASE ** low."""
-        whole: list[int] = _joined_rows(self.digits.astype(np.int64)).tolist()
-        return whole
-
-    def unit(self) -> Rational:
-        return _scaled(1, self.low)
-
-
-def _joined_rows(digits: NDArray[Any]) -> Any:
-    whole = 0
-    for start in reversed(range(0, len(digits), 3)):
-        # Three digits fit one int64, which saves most of the work on Python integers.
-        word: Any = sum(digit << (BITS * place) for place, digit in enumerate(digits[start : start + 3]))
-        whole = (whole << 3 * BITS) + word.astype(object)
-    return whole
 
 
 def _joined(digits: list[Any]) -> int:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from .errorfree import two_sum
 from .real import Rational, rationals
 from .whole import whole_numbers
 
@@ -31,13 +32,6 @@ def distances(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
             return keys
     exact: NDArray[Any] = np.abs(rationals(a) - rationals(b))
     return exact
-
-
-def two_sum(a: Any, b: Any) -> tuple[Any, Any]:
-    """The rounded sum and its exact error (Knuth)."""
-    total = a + b
-    from_b = total - a
-    return total, (a - (total - from_b)) + (b - from_b)
 
 
 def quantile_rows(keys: NDArray[Any], weights: NDArray[Any] | None, level: Rational) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,19 +25,8 @@ class Real:
     def __init__(self, enclose: Callable[[int], Enclosure]) -> None:
         self.enclose = enclose
 
-    def __add__(self, other: Exact) -> Real:
-        def enclose(bits: int) -> Enclosure:
-            (a, b), (c, d) = self.enclose(bits), _enclosure(other, bits)
-            return a + c, b + d
-
-        return Real(enclose)
-
     def __mul__(self, factor: Rational) -> Real:
-        def enclose(bits: int) -> Enclosure:
-            ends = [end * factor for end in self.enclose(bits)]
-            return min(ends), max(ends)
-
-        return Real(enclose)
+        return weighted_sum([self], [factor])
 
     def __truediv__(self, divisor: Exact) -> Real:
         """A divisor that is a `Real` must be positive."""
@@ -53,9 +42,8 @@ class Real:
         return Real(enclose)
 
     def __rsub__(self, other: Rational) -> Real:
-        return self.__mul__(-1).__add__(other)
+        return weighted_sum([other, self], [1, -1])
 
-    __radd__ = __add__
     __rmul__ = __mul__
 
 
@@ -64,6 +52,17 @@ Exact: TypeAlias = Real | Rational
 
 def _enclosure(number: Exact, bits: int) -> Enclosure:
     return number.enclose(bits) if isinstance(number, Real) else (number, number)
+
+
+def weighted_sum(numbers: Sequence[Exact], factors: Sequence[Rational]) -> Real:
+    def enclose(bits: int) -> Enclosure:
+        low = high = mpq(0)
+        for number, factor in zip(numbers, factors, strict=True):
+            a, b = _enclosure(number, bits)[:: -1 if factor < 0 else 1]
+            low, high = low + a * factor, high + b * factor
+        return low, high
+
+    return Real(enclose)
 
 
 def rational(number: Any) -> Rational:

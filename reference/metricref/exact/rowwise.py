@@ -12,14 +12,16 @@ from numpy.typing import NDArray
 
 from .balls import Balls
 from .limbs import BLOCK_ROWS
-from .real import Enclosure, Exact, Real, rationals
+from .pairs import Pairs
+from .real import FIRST_BITS, Enclosure, Exact, Real, rationals
 
 #: Takes one argument per column, and uses + - * / abs, `.square()`, `.log()` and `.power(exponent)`.
 Formula: TypeAlias = Callable[..., Any]
 
 #: Only a sum that lies on a rounding boundary is still open at this precision.
 _BITS_BEFORE_FRACTIONS = 1000
-_ROWS_CHEAP_AS_FRACTIONS = 12
+#: Up to here, arithmetic on each number costs less than the calls into NumPy would.
+_FEW_ROWS = 16
 _GUARD_BITS = 44
 
 
@@ -33,15 +35,26 @@ def row_total(formula: Formula, columns: Sequence[Any], where: NDArray[Any]) -> 
         for start in range(0, len(where), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
             if count := np.count_nonzero(chosen := where[rows]):
-                block = [c[rows][chosen] if isinstance(c, np.ndarray) else np.array([c], object) for c in columns]
-                ends = _precise(formula, block, bits, int(count))
+                kept = slice(None) if count == len(chosen) else chosen
+                block = [c[rows][kept] if isinstance(c, np.ndarray) else np.array([c], object) for c in columns]
+                quick = _quick(formula, block) if bits == FIRST_BITS and count > _FEW_ROWS else None
+                ends = quick or _precise(formula, block, bits, int(count))
                 low, high = low + ends[0], high + ends[1]
         return low, high
 
     return Real(enclose)
 
 
+def _quick(formula: Formula, block: Sequence[NDArray[Any]]) -> Enclosure | None:
+    try:
+        with np.errstate(all="ignore"):
+            terms: Pairs = formula(*map(Pairs.of, block))
+            return terms.total()
+    except OverflowError:
+        return None
+
+
 def _precise(formula: Formula, block: Sequence[NDArray[Any]], bits: int, count: int) -> Enclosure:
     with gmpy2.context(precision=bits + _GUARD_BITS):
         terms: Balls = formula(*(Balls(rationals(column)) for column in block))
-        return terms.total(fractions=bits > _BITS_BEFORE_FRACTIONS or count <= _ROWS_CHEAP_AS_FRACTIONS)
+        return terms.total(fractions=bits > _BITS_BEFORE_FRACTIONS or count <= _FEW_ROWS)

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
+from .integers import FEW_ROWS, Integers
 from .limbs import BLOCK_ROWS, Limbs
 from .real import Rational
 
+#: `Integers` or `Limbs`. Vectors of one length have the same kind.
+Block: TypeAlias = Any
+
 
 class Vector:
-    def __init__(self, rows: int, compute: Callable[[int], Limbs]) -> None:
+    def __init__(self, rows: int, compute: Callable[[int], Block]) -> None:
         self.rows = rows
         self._compute = compute
-        self._latest: tuple[int, Limbs] | None = None
+        self._latest: tuple[int, Block] | None = None
 
     @staticmethod
     def of(values: NDArray[Any]) -> Vector:
-        return Vector(len(values), lambda start: Limbs.cut(values[start : start + BLOCK_ROWS]))
+        kind = Integers if len(values) <= FEW_ROWS else Limbs
+        return Vector(len(values), lambda start: kind.cut(values[start : start + BLOCK_ROWS]))
 
     def filled(self, value: Any) -> Vector:
         """A constant vector of the same length."""
@@ -30,7 +35,7 @@ class Vector:
     def starts(self) -> range:
         return range(0, self.rows, BLOCK_ROWS)
 
-    def block(self, start: int) -> Limbs:
+    def block(self, start: int) -> Block:
         if self._latest is None or self._latest[0] != start:
             self._latest = start, self._compute(start)
         return self._latest[1]
@@ -38,20 +43,14 @@ class Vector:
     def block_total(self, start: int) -> Rational:
         return self.block(start).total()
 
-    def __add__(self, other: Vector) -> Vector:
-        return Vector(self.rows, lambda start: self.block(start).plus(other.block(start)))
-
     def __sub__(self, other: Vector) -> Vector:
-        return Vector(self.rows, lambda start: self.block(start).plus(other.block(start), np.subtract))
+        return Vector(self.rows, lambda start: self.block(start).minus(other.block(start)))
 
     def __mul__(self, other: Vector) -> Vector:
         return _Product(self, other)
 
     def __abs__(self) -> Vector:
-        return Vector(self.rows, lambda start: self.block(start).masked(self.block(start).signs()))
-
-    def positive_part(self) -> Vector:
-        return Vector(self.rows, lambda start: self.block(start).masked(self.block(start).signs() > 0))
+        return self * Vector(self.rows, lambda start: self.block(start).signs())
 
 
 class _Product(Vector):

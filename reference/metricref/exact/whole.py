@@ -2,35 +2,50 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .integers import FEW_ROWS, Integers
+from .limbs import BITS, BLOCK_ROWS, Limbs
 
 #: Counts below this are exact as floats, and a few of them can be added in an int64.
 _SMALL = 2**53
 
 
 def whole_numbers(weights: NDArray[Any]) -> NDArray[Any]:
-    """Integers in the same proportions: int64 if their sum is small, else Python's."""
+    """Integers in the same proportions: int64 if they are small integers already, else Python's."""
     if weights.dtype.kind in "biu" and int(weights.max()) * len(weights) < _SMALL:
         return weights.astype(np.int64, copy=False)
-    ratios = [weight.as_integer_ratio() for weight in weights.tolist()]
-    scale = max(below for _, below in ratios)
-    wholes = [above * (scale // below) for above, below in ratios]
-    return np.array(wholes, dtype=np.int64 if sum(wholes) < _SMALL else object)
+    if weights.dtype != np.float64:
+        return np.array(Integers.cut(weights).wholes, object)
+    fractions, exponents = np.frexp(weights)
+    wholes: NDArray[Any] = np.ldexp(fractions, 53).astype(np.int64).astype(object) << exponents - exponents.min()
+    return wholes
 
 
 def group_totals(groups: NDArray[Any], count: int, weights: NDArray[Any] | None) -> list[int]:
     """The weight in each of `count` groups. The unit is arbitrary, but depends on the weights alone."""
+    totals: list[int]
     if weights is None:
-        sums = np.bincount(groups, minlength=count)
+        totals = np.bincount(groups, minlength=count).tolist()
+    elif len(weights) <= FEW_ROWS:
+        totals = [0] * count
+        for group, weight in zip(groups.tolist(), Integers.cut(weights).wholes, strict=True):
+            totals[group] += weight
     else:
-        wholes = whole_numbers(weights)
-        sums = np.zeros(count, wholes.dtype)
-        np.add.at(sums, groups.astype(np.intp, copy=False), wholes)
-    listed: list[int] = sums.tolist()
-    return listed
+        # Each place's digits are so short that their sums are exact.
+        sums: dict[int, NDArray[Any]] = defaultdict(lambda: np.zeros(count))
+        for start in range(0, len(weights), BLOCK_ROWS):
+            block = Limbs.cut(weights[start : start + BLOCK_ROWS])
+            members = groups[start : start + BLOCK_ROWS].astype(np.intp, copy=False)
+            for place, digits in enumerate(block.digits, block.low):
+                np.add.at(sums[place], members, digits)
+        places = (part.astype(np.int64).astype(object) << BITS * (place - min(sums)) for place, part in sums.items())
+        totals = np.asarray(sum(places)).tolist()
+    return totals
 
 
 def whole_dot(a: NDArray[Any], b: NDArray[Any]) -> int:

@@ -1,0 +1,49 @@
+"""A block of numbers as Python integers. It has the operations of `Limbs`, and is faster for a few rows."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+from gmpy2 import mpq
+from numpy.typing import NDArray
+
+from .real import Rational
+
+FEW_ROWS = 32
+
+
+class Integers:
+    """Row i is wholes[i] / 2**shift."""
+
+    __slots__ = ("shift", "wholes")
+
+    def __init__(self, wholes: list[int], shift: int) -> None:
+        self.wholes, self.shift = wholes, shift
+
+    @classmethod
+    def cut(cls, values: NDArray[Any]) -> Integers:
+        if values.dtype.kind in "iu":
+            return cls(values.tolist(), 0)
+        ratios = [value.as_integer_ratio() for value in values.tolist()]
+        scale = max([below for _, below in ratios])
+        return cls([above * (scale // below) for above, below in ratios], scale.bit_length() - 1)
+
+    def _at(self, shift: int) -> list[int]:
+        return self.wholes if shift == self.shift else [whole << shift - self.shift for whole in self.wholes]
+
+    def minus(self, other: Integers) -> Integers:
+        shift = max(self.shift, other.shift)
+        return Integers(list(map(operator.sub, self._at(shift), other._at(shift))), shift)
+
+    def times(self, other: Integers) -> Integers:
+        return Integers(list(map(operator.mul, self.wholes, other.wholes)), self.shift + other.shift)
+
+    def signs(self) -> Integers:
+        return Integers([-1 if whole < 0 else 1 for whole in self.wholes], 0)
+
+    def total(self) -> Rational:
+        return mpq(sum(self.wholes), 1 << self.shift)
+
+    def dot(self, other: Integers) -> Rational:
+        return self.times(other).total()
