@@ -1,0 +1,1 @@
+"""What changed between releases: `diff` for two of them, `history` for many."""

@@ -1,0 +1,113 @@
+"""The records that the views of a diff and of a history show."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..case import to_plain
+from ..report import SCHEMA
+
+#: Most serious first.
+KINDS = ("regressed", "convention", "fixed", "api", "drift")
+#: These alter numbers that a user had reason to trust.
+FAILING = ("regressed", "convention")
+
+
+@dataclass
+class Change:
+    #: The metric or the model, and what the target calls it.
+    name: str
+    subject: str
+    kind: str
+    trigger: str
+    summary: str
+    #: The smallest input found, as Case.to_json gives it. None where no input is involved, as for a signature.
+    case: dict[str, Any] | None = None
+    call: str = ""
+    #: What each release gave: a number, a list of numbers, or words such as an exception's message.
+    old: Any = None
+    new: Any = None
+    exact: Any = None
+    #: How many inputs show the change, and in which checks.
+    cases: int = 0
+    checks: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Diff:
+    old: str
+    new: str
+    changes: list[Change]
+    seed: int = 0
+    #: How many inputs ran on both. None for saved reports, which hold findings and not every value.
+    cases: int | None = None
+    compared: list[str] = field(default_factory=list)
+    old_versions: dict[str, str] = field(default_factory=dict)
+    new_versions: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.changes = sorted(self.changes, key=lambda change: KINDS.index(change.kind))
+
+    @property
+    def fails(self) -> bool:
+        return any(change.kind in FAILING for change in self.changes)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"schema": SCHEMA, **to_plain(dataclasses.asdict(self))}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Diff:
+        return cls(**_fields(record, changes=[Change(**change) for change in record["changes"]]))
+
+
+@dataclass
+class Row:
+    """One finding, across the releases."""
+
+    name: str
+    subject: str
+    id: str
+    trigger: str
+    summary: str
+    #: For each release: the finding's kind, "" if the release is free of it, or None if it lacks the subject.
+    cells: list[str | None]
+    #: The evidence, from the last release that has the finding.
+    call: str = ""
+    got: Any = None
+    expected: Any = None
+
+
+@dataclass
+class History:
+    package: str
+    releases: list[str]
+    rows: list[Row]
+    #: From each release to the next.
+    steps: list[Diff]
+    seed: int = 0
+    #: Each release that could not be run, and why.
+    skipped: dict[str, str] = field(default_factory=dict)
+
+    def spans(self, row: Row) -> list[tuple[str, str | None]]:
+        """Each first release with the finding, and the next one without it."""
+        edges = [next(run)[0] for _, run in itertools.groupby(enumerate(row.cells), lambda cell: bool(cell[1]))]
+        ends = [*(self.releases[index] for index in edges[1:]), None]
+        return [(self.releases[index], end) for index, end in zip(edges, ends, strict=True) if row.cells[index]]
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [{**vars(row), "spans": [{"began": a, "ended": b} for a, b in self.spans(row)]} for row in self.rows]
+        steps = [step.to_json() for step in self.steps]
+        return {"schema": SCHEMA, **vars(self), "rows": to_plain(rows), "steps": steps}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> History:
+        rows = [Row(**{key: value for key, value in row.items() if key != "spans"}) for row in record["rows"]]
+        return cls(**_fields(record, rows=rows, steps=[Diff.from_json(step) for step in record["steps"]]))
+
+
+def _fields(record: Mapping[str, Any], **parsed: Any) -> dict[str, Any]:
+    return {key: value for key, value in record.items() if key != "schema"} | parsed
