@@ -1,0 +1,71 @@
+"""metriccheck score"""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+import typer
+
+from ..errors import UsageError
+from . import options
+
+Decimal = Annotated[
+    Literal[".", ","] | None, typer.Option(help="The table's decimal mark, where its numbers leave that open.")
+]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The table's encoding, if it is not UTF-8.")]
+
+
+def command(
+    file: Annotated[str, typer.Argument(help="A CSV, TSV or Parquet file, or - for standard input.")],
+    truth: Annotated[str | None, typer.Option(metavar="COLUMN", help="The targets.")] = None,
+    pred: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The predictions, or one column per class with commas between.")
+    ] = None,
+    weight: Annotated[str | None, typer.Option(metavar="COLUMN", help="The sample weights.")] = None,
+    metric: options.Metrics = None,
+    claim: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=FIGURE", help="Judge a reported figure, as in mape=11.65.")
+    ] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A metric's parameter, as in average=micro.")
+    ] = None,
+    kind: Annotated[
+        Literal["regression", "labels", "scores"] | None,
+        typer.Option(help="What the columns hold. By default their values decide."),
+    ] = None,
+    train: Annotated[
+        str | None, typer.Option(metavar="FILE", help="For MASE: a table whose --truth column is the training series.")
+    ] = None,
+    decimal: Decimal = None,
+    encoding: Encoding = None,
+    json: options.Json = None,
+) -> None:
+    """Compute exact metrics on your own table, and say when one misleads."""
+    from ..files import write_json
+    from ..scoring import score
+    from ..tables import Request, read_table
+
+    claims = [_claim(item) for item in options.names(claim)]
+    settings = options.assignments(option or [], "--option")
+    table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels"))
+    if train:
+        series = ",".join(table.names("truth"))
+        settings["y_train"] = read_table(train, Request(series, series, None, decimal, encoding)).case.y_true
+    result = score(table, options.names(metric), claims, settings, kind)
+    if json != "-":
+        from ..views.score import show
+
+        show(result)
+    if json:
+        write_json(json, result.to_json())
+    if not claims and len(result.undefined) == len(result.values):
+        name, reason = next(iter(result.undefined.items()))
+        raise UsageError(f"No value could be computed. {name}: {reason}")
+    raise typer.Exit(int(not all(claim.holds for claim in result.claims)))
+
+
+def _claim(item: str) -> tuple[str, str]:
+    name, _, figure = item.partition("=")
+    if not name or not figure:
+        raise UsageError(f"--claim {item} is incomplete. Write NAME=FIGURE with a decimal point, as in mape=11.65.")
+    return name, figure

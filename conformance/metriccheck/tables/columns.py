@@ -1,0 +1,117 @@
+"""What is asked of a table, what comes back, and how columns are found by name."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..case import Array
+from ..errors import UsageError
+
+_OBVIOUS = {
+    "truth": "y y_true truth true target actual label observed obs ground_truth y_test",
+    "pred": "y_pred pred prediction predicted y_hat forecast estimate score y_score probability prob y_prob",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    truth: str | None = None
+    pred: str | None = None
+    weight: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    #: Targets and predictions are class labels, whatever they look like.
+    labels: bool = False
+
+
+@dataclass
+class Column:
+    role: str
+    name: str
+    #: Text that has yet to be parsed, or values.
+    cells: list[str] | Array
+
+
+@dataclass
+class Sheet:
+    columns: list[Column]
+    #: Where each row stands in the file, counted from 1.
+    places: Sequence[int]
+    unit: str = "line"
+    separator: str = ","
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def usual_mark(self) -> str:
+        return "," if self.separator == ";" else "."
+
+    def place(self, row: int) -> str:
+        return f"{self.unit} {self.places[row]}"
+
+    def bad_cell(self, column: Column, row: int, problem: str) -> UsageError:
+        return UsageError(f"{self.place(row)}, column {column.name!r}: {problem}")
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def _matching(header: Sequence[str], name: str) -> list[int]:
+    exact = [index for index, cell in enumerate(header) if cell.strip() == name.strip()]
+    return exact or [index for index, cell in enumerate(header) if _key(cell) == _key(name)]
+
+
+def _parts(header: Sequence[str], names: str) -> list[str]:
+    """Commas separate several columns, unless one column has that very name."""
+    return [names] if _matching(header, names) else names.split(",")
+
+
+def _obvious(header: Sequence[str], role: str) -> list[int]:
+    return [index for index, cell in enumerate(header) if _key(cell) in map(_key, _OBVIOUS[role].split())]
+
+
+def recognised(header: Sequence[str], request: Request) -> int:
+    """How many of the two main columns a row names."""
+    return sum(
+        bool(_matching(header, _parts(header, name)[0]) if name else _obvious(header, role))
+        for role, name in (("truth", request.truth), ("pred", request.pred))
+    )
+
+
+def _named(header: Sequence[str], name: str, role: str) -> int:
+    found = _matching(header, name)
+    if len(found) > 1:
+        raise UsageError(f"columns {found[0] + 1} and {found[1] + 1} are both called {name!r}. Rename one.")
+    if not found:
+        near = difflib.get_close_matches(name, header, 1)
+        hint = f"Did you mean --{role} {near[0].strip()!r}?" if near else f"Give one of them to --{role}."
+        raise UsageError(f"there is no column {name!r}. {_listing(header)} {hint}")
+    return found[0]
+
+
+def _listing(header: Sequence[str]) -> str:
+    names = [repr(cell.strip()[:40]) for cell in header if cell.strip()]
+    return f"The columns are {', '.join(names[:30])}{', ...' if len(names) > 30 else ''}."
+
+
+def choose(header: Sequence[str], request: Request) -> list[tuple[str, int]]:
+    """The role and position of each column to read."""
+    asked = {"truth": request.truth, "pred": request.pred, "weight": request.weight}
+    chosen = [
+        (role, _named(header, part, role)) for role, name in asked.items() if name for part in _parts(header, name)
+    ]
+    free = [index for index, cell in enumerate(header) if cell.strip() and index not in [i for _, i in chosen]]
+    open_roles = [role for role in _OBVIOUS if not asked[role]]
+    for role in list(open_roles):
+        if len(found := [index for index in _obvious(header, role) if index in free]) == 1:
+            chosen.append((role, found[0]))
+            free.remove(found[0])
+            open_roles.remove(role)
+    if open_roles and len(free) != len(open_roles):
+        flags = " and ".join(f"--{role}" for role in open_roles)
+        raise UsageError(f"it is not obvious which columns to read. {_listing(header)} Choose with {flags}.")
+    return chosen + list(zip(open_roles, free, strict=False))
