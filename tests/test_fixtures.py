@@ -7,6 +7,7 @@ import pytest
 
 import metricfixtures
 import metricref
+import oracle
 from metriccheck.case import Case, to_plain
 from metriccheck.catalogue import METRICS
 from metriccheck.catalogue.expectation import exact
@@ -29,9 +30,23 @@ def test_ids_are_unique_and_every_metric_has_a_derived_case():
 
 @pytest.mark.parametrize("fixture", metricfixtures.cases(), ids=lambda fixture: fixture["id"])
 def test_the_reference_gives_each_stored_value(fixture):
-    expected = {name: value for name, value in fixture["expected"].items() if name in METRICS}
+    expected = fixture["expected"]
     assert {name: to_plain(exact(METRICS[name], Case.from_json(fixture))) for name in expected} == expected
     assert all(fixture["task"] in [task.domain.name for task in METRICS[name].tasks] for name in expected)
+
+
+@pytest.mark.parametrize("fixture", metricfixtures.cases(), ids=lambda fixture: fixture["id"])
+def test_the_oracle_gives_each_stored_value(fixture):
+    rows = fixture["y_true"], fixture["y_pred"], fixture.get("sample_weight", fixture.get("repeats"))
+    for name, value in fixture["expected"].items():
+        assert oracle.value(METRICS[name].reference.__name__, *rows, **fixture.get("options", {})) == value
+
+
+def test_only_plain_input_is_ordinary():
+    for fixture in metricfixtures.cases():
+        if fixture["tier"] == "ordinary":
+            assert fixture["task"] in ("one output", "binary")
+            assert "options" not in fixture
 
 
 def test_rebuilding_changes_nothing():
