@@ -79,7 +79,7 @@ def _blown_up(before: float, case: Case, target: float) -> tuple[float, float]:
 AGREEMENT = Law("exact-value", "The value agrees with the exact reference.", "ordinary", _itself, None)
 ROW_ORDER = invariance("row-order", "Reordering the rows changes nothing.", lambda c: c.take(slice(None, None, -1)))
 DUPLICATION = invariance(
-    "duplication", "Repeating every row changes nothing.", lambda c: c.take(np.tile(np.arange(c.rows), 2))
+    "duplication", "Repeating every row changes nothing.", lambda c: c.take(np.tile(np.arange(c.rows), 2)), "ties"
 )
 SIGN_FLIP = invariance(
     "sign-flip", "Negating targets and predictions changes nothing.", lambda c: scaled(c, -1), "sign"

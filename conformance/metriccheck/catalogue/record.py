@@ -38,6 +38,8 @@ class Choice:
     fit: Fit | None = None
     #: Set if the reference has the keyword but not this value of it.
     beyond_reference: bool = False
+    #: A parameter whose name holds this word says that the choice is not intended.
+    unless_parameter: str = ""
 
     @property
     def names(self) -> list[str]:
@@ -121,6 +123,8 @@ class Mistake:
     variants: Sequence[Settings] = ({},)
     #: The formula is right and only loses digits.
     unstable: bool = False
+    #: It shows as NaN or an infinity.
+    breaks: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +133,7 @@ class Metric:
     title: str
     aliases: Sequence[str]
     formula: str
+    tex: str
     reference: Callable[..., Any]
     textbook: Formula
     tasks: Sequence[Task]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..case import Array, Case
+from ..case import Case
 from . import common
 from .family import Domain, Family, Random, Sampler, Tier
 
@@ -41,8 +41,8 @@ def multilabel(random: Random, rows: int) -> Case:
     return Case(y, p)
 
 
-def classes_in(case: Case) -> Array:
-    return np.union1d(case.y_true, case.y_pred)
+def classes_in(case: Case) -> set[Any]:
+    return {*case.y_true.ravel().tolist(), *case.y_pred.ravel().tolist()}
 
 
 def renamed(case: Case, names: Sequence[Any]) -> Case:
@@ -58,7 +58,7 @@ def _tier(case: Case) -> Tier:
         full = ((y == 1) & (p == 1))[counted].any(axis=0).all() and y.any(axis=1).all() and p.any(axis=1).all()
         return Tier.ORDINARY if full else Tier.UNUSUAL
     y, p = y.ravel(), p.ravel()
-    classes = len({*y.tolist(), *p.tolist()})
+    classes = len(classes_in(case))
     if len(set(y[counted].tolist())) < max(classes, 2):
         return Tier.UNUSUAL
     return Tier.ORDINARY if len(set(y[(y == p) & counted].tolist())) == classes else Tier.EDGE
@@ -199,7 +199,7 @@ BINARY = Domain(
         *common.invalid(binary),
     ),
     partial(_from_integers, 2),
-    admits=lambda case: True,
+    admits=lambda case: len(classes_in(case)) <= 2,
     tier=_tier,
 )
 

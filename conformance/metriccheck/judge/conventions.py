@@ -74,7 +74,12 @@ def open_conventions(examiner: Examiner, case: Case) -> list[Convention]:
 
 def combinations(examiner: Examiner, case: Case) -> list[list[tuple[Convention, Choice]]]:
     """Every combination of the conventions that show on any input, the simplest first."""
-    axes = [[None, *((c, choice) for choice in c.choices)] for c in open_conventions(examiner, case) if not c.probes]
+    parameters = " ".join(examiner.subject.signature).lower()
+    axes = [
+        [None, *((c, ch) for ch in c.choices if not (ch.unless_parameter and ch.unless_parameter in parameters))]
+        for c in open_conventions(examiner, case)
+        if not c.probes
+    ]
     return sorted(([pick for pick in picks if pick] for picks in itertools.product(*axes)), key=len)
 
 

@@ -24,6 +24,8 @@ _UNEXPLAINED = 1e-4
 _KNOWN_CASES = 8
 _FRESH_CASES = 16
 _COMBINATIONS = 12
+#: On longer cases only the mistakes that need length are tried.
+_LONG = 5000
 _LONGEST = 400_000
 
 
@@ -51,33 +53,38 @@ class Cause:
         if model.value is None:
             return False
         if not np.isfinite(model.value).all():
-            return not strictly
+            return not seen.outcome.finite if self.mistake.breaks else not strictly
         error = seen.expectation.error(seen.outcome.value)
         slack = _UNEXPLAINED * np.minimum(np.max(error), model.size)
         if not Expectation(model.value, model.allowed + slack, model.size).admits(seen.outcome.value):
             return False
         if self.mistake.unstable:
             return not strictly or (model.conclusive and bool(np.all(error >= _UNEXPLAINED * model.allowed)))
-        return not strictly or bool(np.max(model.allowed) < 0.1 * np.max(error))
+        return not strictly or bool(np.max(model.allowed) < 0.1 * np.minimum(np.max(error), 1 + np.max(model.size)))
 
 
 def diagnose(
     examiner: Examiner, failures: Sequence[Observation], calibrated: bool = True, passes: Sequence[Observation] = ()
 ) -> Cause | None:
     """`passes` are cases of the same trigger that the target got right; the mistake must get them right too."""
-    valued = [f for f in failures if f.outcome.finite and f.tier is not Tier.INVALID and f.case.rows <= _LONGEST]
-    if not valued:
+    valued = [f for f in failures if f.outcome.finite] or [f for f in failures if f.outcome.value is not None]
+    shortest = min((f.case.rows for f in valued), default=_LONGEST + 1)
+    if shortest > _LONGEST:
         return None
+    valued = [f for f in valued if f.case.rows <= max(_LONG, shortest)]
     known = valued[:: max(1, len(valued) // _KNOWN_CASES)]
+    # Invalid input of one family is spoilt in several ways, and a cause may account for just one.
+    invalid = known[0].tier is Tier.INVALID
+    needed = any if invalid else all
     fresh: list[Observation] | None = None
     for cause in _candidates(examiner, known[0], calibrated):
-        if not all(cause.reproduces(examiner, seen) for seen in known):
+        if not needed(cause.reproduces(examiner, seen, invalid) for seen in known):
             continue
         if not all(cause.reproduces(examiner, seen) for seen in passes[:: 1 + len(passes) // _FRESH_CASES]):
             continue
         if fresh is None:
             fresh = _fresh(examiner, known[len(known) // 2])
-        if not all(cause.reproduces(examiner, seen) for seen in fresh if seen.failed or not cause.mistake.triggers):
+        if not needed(cause.reproduces(examiner, seen) for seen in fresh if seen.failed or not cause.mistake.triggers):
             continue
         evidence = [seen for seen in (*fresh, *known) if seen.failed and cause.reproduces(examiner, seen, True)]
         if len(evidence) >= 2 and any(seen.failed for seen in fresh):
@@ -86,21 +93,22 @@ def diagnose(
 
 
 def _fresh(examiner: Examiner, like: Observation) -> list[Observation]:
-    cases = [case for case in examiner.cases(like.family, draw=1) if case.rows <= max(like.case.rows * 4, 5000)]
+    cases = [case for case in examiner.cases(like.family, draw=1) if case.rows <= max(like.case.rows * 2, _LONG)]
     count = _FRESH_CASES if examiner.subject.budget is None else 3
     cases = [case.with_options(like.drawn.options) for case in cases[:: max(1, len(cases) // count)]]
-    seen = examiner.observe(like.family, cases)
+    judged = [seen for seen in examiner.observe(like.family, cases) if seen.status in ("passed", "failed")]
     return [
-        observation for observation in seen if observation.status in ("passed", "failed") and observation.outcome.finite
+        seen for seen in judged if seen.outcome.finite or (seen.outcome.value is not None and not like.outcome.finite)
     ]
 
 
 def _candidates(examiner: Examiner, failure: Observation, calibrated: bool) -> Iterator[Cause]:
-    trigger, ordinary = failure.family.trigger, failure.kind != "fragile" or examiner.tier > Tier.EDGE
+    ordinary = (failure.kind != "fragile" or failure.family.plain) and failure.case.rows <= _LONG
     mistakes = [
         mistake
         for mistake in (*examiner.metric.mistakes, *impostors(examiner.metric, examiner.task), *GENERAL, *FORMS)
-        if (trigger in mistake.triggers if mistake.triggers else ordinary)
+        if (failure.family.trigger in mistake.triggers if mistake.triggers else ordinary)
+        and mistake.breaks != failure.outcome.finite
     ]
     for picks in [[]] if calibrated else conventions.combinations(examiner, failure.case)[:_COMBINATIONS]:
         settings = conventions.with_choices(examiner.settings, picks)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..case import Case
 from ..catalogue.expectation import Expectation
-from ..inputs.family import Tier
+from ..inputs.family import TRIGGERS, Tier
 from ..report import Finding
 from .diagnosis import Cause, diagnose
 from .examiner import Examiner
@@ -50,6 +50,7 @@ class Findings:
     def __init__(self, examiner: Examiner, calibrated: bool) -> None:
         self._examiner, self._calibrated = examiner, calibrated
         self._entries: list[_Entry] = []
+        self._plain_is_sound = True
         self._passes: dict[tuple[str, str], list[Observation]] = defaultdict(list)
 
     def of(self, observations: Sequence[Observation]) -> list[Finding]:
@@ -61,18 +62,21 @@ class Findings:
             elif seen.status == "passed" and seen.tier is Tier.ORDINARY and seen.case.rows < 5000:
                 self._passes[seen.family.trigger, seen.variation].append(seen)
 
+        plain = [seen.failed for seen in observations if seen.family.plain and not seen.variation]
+        self._plain_is_sound = sum(plain) < len(plain) / 10
+
         def plainest_first(group: list[Observation]) -> tuple[object, ...]:
             first = group[0]
-            return (
-                first.kind == "fragile",
-                first.kind == "unstable",
-                bool(first.variation),
-                not first.family.plain,
-            )
+            rank = len(TRIGGERS) if self._is_stray(first) else TRIGGERS.index(first.family.trigger)
+            return first.kind == "fragile", first.kind == "unstable", bool(first.variation), rank
 
         for group in sorted(groups.values(), key=plainest_first):
             self._account_for(group)
         return [entry.finding for entry in self._entries]
+
+    def _is_stray(self, seen: Observation) -> bool:
+        """A rare failure on plain input likely has a trigger that another family shows better."""
+        return self._plain_is_sound and seen.family.plain and not seen.variation
 
     def _account_for(self, failures: list[Observation]) -> None:
         for entry in self._entries:
@@ -82,7 +86,9 @@ class Findings:
             if not (failures := left):
                 return
         first = failures[0]
-        cause = diagnose(self._examiner, failures, self._calibrated, self._passes[first.family.trigger, first.variation])
+        cause = diagnose(
+            self._examiner, failures, self._calibrated, self._passes[first.family.trigger, first.variation]
+        )
         for entry in self._entries:
             if self._repeats(entry, failures[0], cause):
                 self._note(entry, failures)
@@ -104,7 +110,8 @@ class Findings:
         if first.tier is Tier.INVALID or example.tier is Tier.INVALID:
             return failures
         if entry.cause:
-            failures = [f for f in failures if not entry.cause.reproduces(self._examiner, f)]
+            sharply = first.kind == "fragile" and first.family.trigger != example.family.trigger
+            failures = [f for f in failures if not entry.cause.reproduces(self._examiner, f, sharply)]
         if example.variation not in ("", first.variation):
             return failures
         if example.family is first.family and example.variation != first.variation:
@@ -112,12 +119,15 @@ class Findings:
         if entry.finding.kind == "fragile" and not example.family.plain:
             return failures
         # Where plain input already fails, or the same trigger does, more failures say nothing new.
-        covers = example.family.plain and entry.finding.kind != "unstable"
+        covers = example.family.plain and entry.finding.kind != "unstable" and not self._is_stray(example)
         if first.kind == "fragile":
             return self._failing_for_their_form(failures, covers or example.family.trigger == first.family.trigger)
-        if first.kind == "unstable" and not covers:
-            return [failure for failure in failures if failure.family.cancels]
-        return [] if covers else failures
+        if covers or self._is_stray(first):
+            return []
+        # Long cases and offsets are made of repeated values.
+        if example.family.trigger == "ties":
+            return [f for f in failures if f.case.repeats is None and not f.family.cancels]
+        return [failure for failure in failures if failure.family.cancels or failure.kind != "unstable"]
 
     def _failing_for_their_form(self, failures: list[Observation], covered: bool) -> list[Observation]:
         """Those that plain arrays of the same values do not reproduce."""
@@ -139,8 +149,8 @@ class Findings:
         return [f for f in failures if (differs(f, controls[f]) if f in controls else not covered)]
 
     def _repeats(self, entry: _Entry, failure: Observation, cause: Cause | None) -> bool:
-        if cause:
-            return entry.cause is not None and entry.cause.mistake is cause.mistake
+        if cause and (entry.cause or failure.kind == "fragile"):
+            return entry.cause is not None and entry.cause.mistake.id == cause.mistake.id
         example = entry.example
         same_trigger = (example.family.trigger, example.kind) == (failure.family.trigger, failure.kind)
         if failure.family.id.startswith("fixture"):
@@ -151,7 +161,8 @@ class Findings:
 
     def _new_entry(self, failures: list[Observation], cause: Cause | None) -> _Entry:
         examiner = self._examiner
-        example = min(failures, key=_readability)
+        shown = [f for f in failures if cause and f.tier is Tier.INVALID and cause.reproduces(examiner, f, True)]
+        example = min(shown or failures, key=_readability)
         if example.outcome.value is not None and self._answers_anew(example):
             summary = "Gives another value when it is called again with the same input."
             return _Entry(finding(examiner, example, "repeatability", "wrong", "state", summary), example, None)

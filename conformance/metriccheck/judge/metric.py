@@ -14,7 +14,7 @@ from ..catalogue.record import Metric
 from ..inputs.family import Tier
 from ..report import VERDICTS, Finding, Result
 from ..targets import Subject, Target
-from . import calibration, conventions, laws, undefined, variants
+from . import calibration, conventions, laws, own_data, streaming, undefined, variants
 from .battery import Battery
 from .diagnosis import diagnose
 from .examiner import Examiner
@@ -46,6 +46,9 @@ def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -
             result.left_out.append(f"{name} input, because plainer input already fails")
         else:
             everything += _examine(examiner, standing, main, plan, result)
+    judged = {seen.family.id for seen in everything if seen.status in ("passed", "failed")}
+    if plan.data is not None and own_data.FAMILY_ID not in judged:
+        result.left_out.append("your data, on which it could not be judged")
     _summarise(result, main, everything)
     return result, everything
 
@@ -107,6 +110,8 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
         battery = Battery(examiner)
         observations = battery.run()
         result.left_out += battery.left_out
+        if plan.data is not None:
+            observations += own_data.observe(examiner, plan.data)
         if main and not examiner.fatal:
             seen, result.laws = laws.seeded(examiner, 1 if battery.quota else laws.SEEDED_EXAMPLES)
             observations += seen
@@ -122,6 +127,8 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
         found += inconsistent + variants.review(examiner, observations, plan.pins)
         if fallbacks:
             result.conventions["undefined"] = fallbacks | result.conventions.get("undefined", {})
+        streamed, faults = streaming.review(examiner)
+        observations, found = observations + streamed, found + faults
     for new in found:
         if not main and new.id.endswith(f"/{plain.id}"):
             new.id = f"{examiner.metric.name}/{task.domain.name.replace(' ', '-')}"
@@ -152,7 +159,8 @@ def _mutations(examiner: Examiner, observations: Sequence[Observation]) -> list[
 def _merge(findings: list[Finding], new: Finding) -> None:
     def same(known: Finding) -> bool:
         one_crash = new.id.endswith("-fails") and (known.trigger, known.got) == (new.trigger, new.got)
-        return known.kind == new.kind and (known.id == new.id or one_crash)
+        one_fault = new.kind == "wrong" and not new.cause and known.trigger == new.trigger and known.task != new.task
+        return known.kind == new.kind and (known.id == new.id or one_crash or one_fault)
 
     twin = next(filter(same, findings), None)
     if twin:

@@ -21,7 +21,9 @@ from ..record import Choice, Convention, Fit, Metric, Options, Task
 from .overlap import POSITIVE_LABEL
 
 _CONFIDENT_MISS = claims.case([1, 0], [0.01, 0.5])
-_LOGITS = Convention("logits", [Choice({"logits": True}, "it takes logits, not probabilities")])
+_LOGITS = Convention(
+    "logits", [Choice({"logits": True}, "it takes logits, not probabilities", unless_parameter="prob")]
+)
 _CLIPS = Convention(
     "eps",
     [
@@ -121,6 +123,7 @@ LOG_LOSS = Metric(
         *("bce", "negative_log_likelihood", "logistic_loss"),
     ),
     formula="-mean(log(probability given to the true class))",
+    tex=r"-\frac{1}{n}\sum_{i=1}^{n}\log p_{i,\,y_i}",
     reference=metricref.log_loss,
     textbook=_log_loss,
     tasks=_tasks([{"eps": 0}], [{"normalize": False}], []),
@@ -138,6 +141,7 @@ BRIER = Metric(
     title="Brier score",
     aliases=("brier_score_loss", "brier_score"),
     formula="mean((y - p)²), summed over the classes if there are more than two",
+    tex=r"\frac{1}{n}\sum_{i=1}^{n}(y_i-p_i)^2",
     reference=metricref.brier_score_loss,
     textbook=_brier,
     tasks=_tasks(
@@ -157,6 +161,7 @@ HINGE = Metric(
     title="Hinge loss",
     aliases=("hinge_loss",),
     formula="mean(max(0, 1 - y·p)), with y = ±1",
+    tex=r"\frac{1}{n}\sum_{i=1}^{n}\max(0,\ 1-y_i\,p_i)",
     reference=metricref.hinge_loss,
     textbook=_hinge,
     tasks=(

@@ -124,6 +124,7 @@ ROC_AUC = Metric(
     title="Area under the ROC curve",
     aliases=("roc_auc_score", "auc", "auroc", "auc_roc", "area_under_roc"),
     formula="the share of positive-negative pairs that are ordered rightly, a tie counting half",
+    tex=r"\frac{1}{n_1n_0}\sum_{y_i=1}\ \sum_{y_j=0}\left([p_i>p_j]+\frac{[p_i=p_j]}{2}\right)",
     reference=metricref.roc_auc_score,
     textbook=_over_classes(roc_area),
     tasks=_tasks([], {"multi_class": "ovr"}, {"multi_class": "ovo"}, {"multi_class": "ovo", "average": "weighted"}),
@@ -153,6 +154,7 @@ AVERAGE_PRECISION = replace(
     title="Average precision",
     aliases=("average_precision_score", "avg_precision", "ap", "pr_auc", "auc_pr", "auprc", "aupr"),
     formula="sum over the thresholds of precision × the gain in recall",
+    tex=r"\sum_t\,(\mathrm{recall}_t-\mathrm{recall}_{t-1})\ \mathrm{precision}_t",
     reference=metricref.average_precision_score,
     textbook=_over_classes(precision_recall_area),
     tasks=_tasks([{"pos_label": 0}], {}),
@@ -180,6 +182,7 @@ TOP_K = Metric(
     title="Top-k accuracy",
     aliases=("top_k_accuracy_score", "top_k", "top_k_acc", "top_n_accuracy", "top_k_categorical_accuracy"),
     formula="mean(the true class is among the k highest scores)",
+    tex=r"\frac{1}{n}\sum_{i=1}^{n}[\,\mathrm{rank}(p_{i,\,y_i})\leq k\,]",
     reference=metricref.top_k_accuracy_score,
     textbook=_top_k,
     tasks=[

@@ -11,7 +11,7 @@ from ...case import Array, Case, Settings
 from ..bounded import Bounded, Operand
 from ..data import Data
 from ..record import Formula, Mistake
-from .general import on_changed_input, on_changed_values
+from .general import on_changed_input, on_changed_values, over_all_rows
 
 
 class _Wrapping(Bounded):
@@ -68,7 +68,51 @@ def _aligned(case: Case, s: Settings) -> Case:
     return case.but(**{k: v[[labelled[k].index(row) for row in shared]] for k, v in case.arrays().items()})
 
 
+def _paired_anyhow(case: Case, s: Settings) -> Case:
+    lengths = len(case.y_true), len(case.y_pred)
+    if lengths[0] == lengths[1]:
+        raise ValueError("the lengths are equal")
+    if s["stretch"]:
+        return case.but(y_pred=np.broadcast_to(case.y_pred, case.y_true.shape))
+    return case.take(slice(min(lengths)))
+
+
+def _finite_rows(case: Case, s: Settings) -> Case:
+    finite = np.isfinite(np.c_[case.y_true, case.y_pred]).all(axis=1)
+    if finite.all():
+        raise ValueError("no row to leave out")
+    return case.take(finite)
+
+
+def _unequal(identifier: str, cause: str, stretch: bool) -> Mistake:
+    variants = [{"stretch": stretch, "counted": counted} for counted in (False, True)]
+    fix = "Refuse arguments of different lengths."
+    return Mistake(identifier, cause, fix, over_all_rows(_paired_anyhow), ["invalid"], variants)
+
+
+def _compared_whole(right: Formula, d: Data, s: Settings) -> Bounded:
+    return Bounded.given(s["value"], d.u) if set(d.case.containers.values()) <= {"list", "tuple"} else right(d, s)
+
+
 FORMS = (
+    _unequal("zip-truncates", "The longer argument is cut to the shorter one's length.", stretch=False),
+    _unequal("length-one-broadcast", "A single prediction is broadcast against every target.", stretch=True),
+    Mistake(
+        "missing-rows-skipped",
+        "Rows with NaN or an infinity are silently left out, or count as no error.",
+        "Refuse them, or let the NaN through.",
+        over_all_rows(_finite_rows),
+        ["invalid"],
+        variants=[{}, {"counted": True}],
+    ),
+    Mistake(
+        "sequences-compared-whole",
+        "== and != compare two lists as wholes.",
+        "Convert the arguments with np.asarray first.",
+        _compared_whole,
+        ["container"],
+        variants=[{"value": 0}, {"value": 1}],
+    ),
     Mistake(
         "integer-wrap",
         "The arithmetic stays in the integer dtype, and wraps around.",

@@ -64,7 +64,7 @@ def _distinct_rows(case: Case, s: Settings) -> Case:
     return case.but(repeats=None).take(np.unique(np.c_[case.y_true, case.y_pred], axis=0, return_index=True)[1])
 
 
-def _over_all_rows(change: Callable[[Case, Settings], Case]) -> MistakenFormula:
+def over_all_rows(change: Callable[[Case, Settings], Case]) -> MistakenFormula:
     def formula(right: Formula, d: Data, s: Settings) -> Bounded:
         fewer = Data(change(d.case, s), d.roundoff)
         return right(fewer, s) * fewer.n / d.n if s.get("counted") else right(fewer, s)
@@ -101,7 +101,11 @@ GENERAL = (
     Mistake("halved", "The result is half the metric.", "Multiply by 2.", on_result(lambda v: v / 2)),
     Mistake("doubled", "The result is twice the metric.", "Divide by 2.", on_result(lambda v: v * 2)),
     Mistake(
-        "times-100", "The result is multiplied by 100.", "This metric is no percentage.", on_result(lambda v: v * 100)
+        "scaled",
+        "The result is multiplied by {factor:g}.",
+        "Take the factor out.",
+        lambda right, d, s: right(d, s) * s["factor"],
+        variants=[{"factor": factor} for factor in (100, 0.01, 10, 0.1, 4, 0.25, 2**0.5, 0.5**0.5)],
     ),
     Mistake("squared", "The result is the metric's square.", "Take the root.", on_result(lambda v: v**2)),
     Mistake("rooted", "The result is the metric's root.", "Leave the root out.", on_result(Bounded.sqrt)),
@@ -121,14 +125,14 @@ GENERAL = (
         "last-row-dropped",
         "The last row is left out.",
         "Run the loop over every row.",
-        _over_all_rows(lambda c, s: _first_rows(c, c.rows - 1)),
+        over_all_rows(lambda c, s: _first_rows(c, c.rows - 1)),
         variants=_COUNTED,
     ),
     Mistake(
         "first-row-dropped",
         "The first row is left out.",
         "Start the loop at row 0.",
-        _over_all_rows(lambda c, s: c.expanded().take(slice(1, None))),
+        over_all_rows(lambda c, s: c.expanded().take(slice(1, None))),
         variants=_COUNTED,
     ),
     Mistake(
@@ -148,13 +152,15 @@ GENERAL = (
         "It averages the values of chunks of {rows} rows.",
         "Accumulate the sums, and apply the formula once at the end.",
         _mean_of_chunks,
+        ["size", "ordinary"],
         variants=_CHUNKS,
     ),
     Mistake(
         "partial-chunk-dropped",
         "The rows after the last full chunk of {rows} are left out.",
         "Include the last, shorter chunk.",
-        _over_all_rows(_without_partial_chunk),
+        over_all_rows(_without_partial_chunk),
+        ["size", "ordinary"],
         variants=[chunk | counted for chunk in _CHUNKS for counted in _COUNTED],
     ),
     Mistake(

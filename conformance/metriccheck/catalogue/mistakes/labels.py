@@ -42,6 +42,12 @@ def _all(c: Counts) -> Bounded:
     return c.tp + c.fp + c.fn + c.tn
 
 
+def _fallback_without_hits(c: Counts, s: Settings) -> Bounded:
+    square: float = s.get("beta", 1) ** 2
+    score = (1 + square) * c.tp / ((1 + square) * c.tp + square * c.fn + c.fp)
+    return score.where(c.tp.value != 0, s.get("zero_division", 1))
+
+
 def _f_of_averages(right: Formula, d: Data, s: Settings) -> Bounded:
     precision, recall = (averaged(lambda c, _, f=f: f(c))(d, s) for f in (_precision, _recall))  # type: ignore[misc]
     square = s.get("beta", 1) ** 2
@@ -72,6 +78,13 @@ _AVERAGES = (
         "The classes are weighted by how often they are predicted.",
         "Weight them by how often they are true.",
         _weighted_by_predictions,
+    ),
+    Mistake(
+        "missed-classes-dropped",
+        "A class with no true positive is left out of the average.",
+        "Count it as 0.",
+        _with_labels(lambda d: np.unique(d.truth[d.truth == d.prediction])),
+        ["degenerate"],
     ),
     Mistake(
         "other-average",
@@ -107,6 +120,13 @@ JACCARD = (
     *_AVERAGES,
 )
 F_SCORE = (
+    Mistake(
+        "no-true-positive",
+        "With no true positive, P + R is 0, and that is treated as a division by zero.",
+        "Divide the counts directly, as in 2·TP / (2·TP + FP + FN), which is 0 there.",
+        lambda right, d, s: averaged(_fallback_without_hits)(d, s),
+        ["degenerate"],
+    ),
     Mistake(
         "f-of-averages",
         "It blends the averaged precision and recall.",
@@ -174,7 +194,27 @@ def _mcc_sums(c: Counts) -> Bounded:
     return (c.tp + c.fp) * (c.tp + c.fn) * (c.tn + c.fp) * (c.tn + c.fn)
 
 
+def _wrapped_product(right: Formula, d: Data, s: Settings) -> Bounded:
+    def score(c: Counts, s: Settings) -> Bounded:
+        sums = np.array([(a + b).value for a in (c.tp, c.tn) for b in (c.fp, c.fn)]).astype(s["dtype"])
+        return (c.tp * c.tn - c.fp * c.fn) / Bounded.given(sums.prod(dtype=s["dtype"]), d.u).sqrt()
+
+    return averaged(score)(d, {**s, **_BINARY})
+
+
 MCC = (
+    *(
+        Mistake(
+            "product-overflows",
+            "The product of the four sums overflows {dtype}.",
+            "Convert the counts to float first.",
+            _wrapped_product,
+            ["size", "dtype"],
+            variants=[{"dtype": "int64"}, {"dtype": "int32"}],
+            breaks=breaks,
+        )
+        for breaks in (False, True)
+    ),
     *_ratios(
         "(TP·TN - FP·FN) / √((TP + FP)(TP + FN)(TN + FP)(TN + FN))",
         ("the quotient without the root", lambda c: (c.tp * c.tn - c.fp * c.fn) / _mcc_sums(c)),

@@ -77,6 +77,12 @@ SMAPE = (
 )
 
 WAPE = (
+    instead(
+        "weights-in-numerator-only",
+        "The weights enter the numerator alone.",
+        "Weight both sums.",
+        lambda d: d.total(abs(d.y - d.p)) / abs(d.y).sum(),
+    ),
     _BY_PREDICTION,
     instead(*_NO_ABS, "Divide by sum(|y|).", lambda d: d.mean(abs(d.y - d.p)) / d.mean(d.y)),
     instead(*_NO_ABS, "Divide by sum(|y|).", lambda d: d.mean(abs(d.y - d.p)) / abs(d.mean(d.y))),

@@ -32,6 +32,18 @@ def _unsorted_middle(d: Data) -> Bounded:
     return (errors[(len(errors) - 1) // 2] + errors[len(errors) // 2]) / 2
 
 
+def _without_small_errors(right: Formula, d: Data, s: Settings) -> Bounded:
+    close = np.isclose(d.truth, d.prediction, s["share"], s["tolerance"])
+    return right(d.but(y_pred=np.where(close, d.truth, d.prediction)), s)
+
+
+_TOLERANCE = Mistake(
+    "small-errors-dropped",
+    "Errors below {tolerance:g} count as none, which depends on the unit.",
+    "Count every error.",
+    _without_small_errors,
+    variants=[{"tolerance": 10.0**-power, "share": share} for power in range(3, 13) for share in (0, 1e-5)],
+)
 _CANCELS = "The square is expanded to y² - 2yp + p², which cancels.", "Subtract before squaring."
 _INSIDE = "Square each error, then average."
 
@@ -57,6 +69,7 @@ ROOTS = (
 )
 
 MSE = (
+    _TOLERANCE,
     instead("expanded-square", *_CANCELS, _expanded_square, unstable=True),
     instead("squared-mean", "The mean error is squared.", _INSIDE, lambda d: d.mean(d.y - d.p) ** 2),
     instead("squared-mae", "The mean absolute error is squared.", _INSIDE, lambda d: d.mean(abs(d.y - d.p)) ** 2),
@@ -66,6 +79,7 @@ MSE = (
 )
 
 RMSE = (
+    _TOLERANCE,
     *ROOTS,
     instead("expanded-square", *_CANCELS, lambda d: _expanded_square(d).at_least(0).sqrt(), unstable=True),
     instead("squared-mean", "The errors are averaged before squaring.", _INSIDE, lambda d: abs(d.mean(d.y - d.p))),
@@ -79,6 +93,7 @@ RMSE = (
 
 _EACH_ERROR = "Take the absolute value of each error."
 MAE = (
+    _TOLERANCE,
     instead("no-abs", "Errors of opposite sign cancel.", _EACH_ERROR, lambda d: d.mean(d.y - d.p)),
     instead("no-abs", "Errors of opposite sign cancel.", _EACH_ERROR, lambda d: d.mean(d.p - d.y)),
     instead(
@@ -133,6 +148,13 @@ PINBALL = (
 )
 
 POISSON = (
+    Mistake(
+        "zero-times-log-zero",
+        "A zero target gives 0·log(0), which is NaN.",
+        "Take that term as 0, as scipy.special.xlogy does.",
+        lambda right, d, s: 2 * d.mean(d.y * (d.y / d.p).log() - d.y + d.p),
+        breaks=True,
+    ),
     instead(
         "linear-term-missing",
         "The term - y + p is missing.",

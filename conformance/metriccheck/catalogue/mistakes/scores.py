@@ -73,6 +73,13 @@ _RANKING = (
 ROC_AUC = (
     *_RANKING,
     Mistake(
+        "ranks-off-by-one",
+        "Each positive's rank is off by one.",
+        "Count ranks from 1, and subtract P·(P + 1)/2.",
+        lambda right, d, s: right(d, s) + s["side"] / d.count(d.truth != 1),
+        variants=[{"side": -1}, {"side": 1}],
+    ),
+    Mistake(
         "never-below-half", "It returns max(AUC, 1 - AUC).", "Return the AUC.", on_result(lambda v: v.at_least(1 - v))
     ),
     Mistake("gini", "It is the Gini coefficient, 2·AUC - 1.", "Return the AUC.", on_result(lambda v: 2 * v - 1)),
@@ -108,7 +115,23 @@ def _per_cell(right: Formula, d: Data, s: Settings) -> Bounded:
     return right(d, s) / d.prediction.shape[1]
 
 
+_AS_LOGITS = Mistake(
+    "squashed-twice",
+    "A sigmoid or softmax is applied to what are probabilities already.",
+    "Use them as they are.",
+    lambda right, d, s: right(d, {**s, "logits": True}),
+)
+
 LOG_LOSS = (
+    _AS_LOGITS,
+    Mistake(
+        "zero-times-log-zero",
+        "A certain and right prediction gives 0·log(0), which is NaN.",
+        "Take the logarithm of the true class's probability alone.",
+        lambda right, d, s: right(d, s).where(((d.prediction > 0) & (d.prediction < 1)).all(), np.nan),
+        ["zero"],
+        breaks=True,
+    ),
     instead(
         "positive-term-only",
         "Rows of class 0 cost nothing.",
@@ -136,6 +159,7 @@ LOG_LOSS = (
     ),
 )
 BRIER = (
+    _AS_LOGITS,
     _HARD_LABELS,
     instead("absolute-error", "The errors are not squared.", "Square them.", lambda d: d.mean(abs(d.p - d.truth))),
 )
