@@ -11,10 +11,11 @@ from .. import catalogue
 from ..case import Settings, Value
 from ..catalogue.expectation import exact
 from ..errors import UsageError
+from ..kinds import Kind
 from ..tables import Table
 from .cautions import cautions
 from .claims import Figure, judge_claim
-from .questions import Kind, Question, Questions, option_names
+from .questions import Question, Questions, option_names
 from .record import Score
 
 __all__ = ["Score", "score"]

@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..case import Array, Case, Value
+from ..kinds import kind_of
 from ..tables.columns import Sheet
-from .questions import Question, kind_of
+from .questions import Question
 from .record import Caution
 
 #: From the targets and predictions, what each row adds to a metric's sum.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from ..case import Array, Case, Settings
 from ..catalogue.expectation import keywords
 from ..catalogue.record import Metric, Task
 from ..errors import UsageError
+from ..kinds import Kind, kind_of
 from ..tables import Table
 
-Kind: TypeAlias = Literal["regression", "labels", "scores"]
 #: Whole numbers with more distinct values than this are taken for quantities alone.
 _MOST_CLASSES = 20
 _USUAL = {
@@ -30,11 +30,6 @@ _NO_DEFAULT = {
     "n_features": "the number of features. Pass --option n_features=K",
     "beta": "a β. Pass --option beta=2, for instance",
 }
-
-
-def kind_of(metric: Metric) -> Kind:
-    domain = metric.tasks[0].domain
-    return "scores" if domain.scored else "labels" if domain.name == "binary" else "regression"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,36 @@
+"""metriccheck explain"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    name: Annotated[str | None, typer.Argument(help="A metric, or forest. With none, they are listed.")] = None,
+    html: Annotated[
+        str | None,
+        typer.Option(metavar="FOLDER|FILE.html", help="Write a linked site of every page, or all in one file."),
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Also list the common mistakes.")] = False,
+) -> None:
+    """Learn a metric: its formula, its laws, false claims about it, and how libraries differ."""
+    from ..teaching import every_page, explain
+
+    page = explain(name) if name else None
+    if not html:
+        from ..views import explain as view
+
+        print(view.page_text(page, verbose) if page else view.index_text(every_page()))
+        return
+    from ..files import write_text
+    from ..views.html import render_pages, render_site
+
+    if html == "-" or html.lower().endswith((".html", ".htm")):
+        write_text(html, render_pages([page] if page else every_page()))
+        return
+    for file, text in render_site(every_page()).items():
+        write_text(Path(html, file), text)
+    print(f"Open {Path(html, f'{page.name}.html' if page else 'index.html')}")

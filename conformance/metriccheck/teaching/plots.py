@@ -1,0 +1,70 @@
+"""The numbers behind a page's plots. Each point is the reference's value."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from metricref import InvalidInputError, UndefinedMetricError
+
+from ..case import Case
+from ..catalogue import laws
+from ..catalogue.expectation import exact, keywords
+from ..catalogue.record import Metric
+from ..inputs.common import with_cell
+from ..kinds import kind_of
+from .page import Plot
+
+_FLOOR = 1e-7
+
+
+def metric_plots(metric: Metric, example: Case) -> list[Plot]:
+    plots = [_rows_spoiled(metric, example) if kind_of(metric) == "labels" else _one_prediction(metric, example)]
+    if laws.BLOW_UP in metric.laws or laws.STEADY_NEAR_ZERO in metric.laws:
+        plots.append(_one_target(metric, example))
+    return plots
+
+
+def _value(metric: Metric, case: Case) -> float:
+    try:
+        return float(np.mean(exact(metric, case)))
+    except (UndefinedMetricError, InvalidInputError):
+        return math.nan
+
+
+def _one_prediction(metric: Metric, example: Case) -> Plot:
+    y, p = example.y_true, example.y_pred.astype(float)
+    if kind_of(metric) == "regression":
+        low, high = sorted(y.flat[0] + side * np.ptp(np.append(y, p)) for side in (-1, 1))
+    else:
+        low, high = (0.0, 1.0) if p.min() >= 0 and p.max() <= 1 else (p.min() - 1, p.max() + 1)
+    x, values = np.linspace(low, high, 121).tolist(), []
+    for prediction in x:
+        moved = p.copy()
+        moved.flat[0] = prediction
+        values.append(_value(metric, example.but(y_pred=moved)))
+    caption = f"The worked example, as its first prediction moves. That row's y is {y.flat[0]:g}."
+    return Plot(caption, "first prediction", metric.name, x, {metric.name: values})
+
+
+def _rows_spoiled(metric: Metric, example: Case) -> Plot:
+    """Errors on the rare class and on the common one, which most label metrics weigh differently."""
+    y, counts = np.repeat([1, 0], [20, 80]), list(range(21))
+    lines = {}
+    for name, first in (("positives missed", 0), ("false alarms", 20)):
+        rows = np.arange(len(y)) - first
+        predictions = (np.where((rows >= 0) & (rows < count), 1 - y, y) for count in counts)
+        lines[name] = [_value(metric, Case(y, p, options=example.options)) for p in predictions]
+    caption = "20 positives and 80 negatives, as errors of one kind are added to a perfect prediction."
+    return Plot(caption, "wrong rows", metric.name, counts, dict(lines))
+
+
+def _one_target(metric: Metric, example: Case) -> Plot:
+    x = np.logspace(-12, 0, 49).tolist()
+    cases = [example.but(y_true=with_cell(example.y_true.astype(float), target, row=0)) for target in x]
+    lines = {"textbook": [_value(metric, case) for case in cases]}
+    if "epsilon" in keywords(metric):
+        lines[f"with a floor of {_FLOOR:g}"] = [_value(metric, c.with_options({"epsilon": _FLOOR})) for c in cases]
+    caption = "The worked example, as its first target nears zero."
+    return Plot(caption, "first target", metric.name, x, dict(lines), log_x=True, log_y=laws.BLOW_UP in metric.laws)

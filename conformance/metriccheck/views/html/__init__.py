@@ -1,0 +1,88 @@
+"""Self-contained pages. They run no script and load nothing, and whatever a target says stays text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from ...changes.record import KINDS, Diff, History
+from ...report import VERDICTS, Report, Result
+from ...teaching import Page
+from .. import text
+from . import drawing
+
+MEANINGS = {
+    "error": "It raised, crashed or hung on ordinary input.",
+    "wrong": "It is wrong on ordinary input.",
+    "unstable": "The formula is right, but it loses digits that the textbook formula keeps.",
+    "fragile": "It is right on ordinary input, and silently wrong on unusual input.",
+    "variant": "It follows a recognised convention other than the textbook's.",
+    "conforms": "Nothing was found.",
+    "regressed": "The old release was right, and the new one is not.",
+    "convention": "Both are defensible, but the numbers differ.",
+    "fixed": "The old release was wrong, and the new one is right.",
+    "api": "What can be called, or what is refused, has changed.",
+    "drift": "Only the last digits moved.",
+}
+
+
+def _shown(value: Any) -> Any:
+    return text.printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _tally(words: Sequence[str]) -> dict[str, int]:
+    counts = Counter(words)
+    return {word: counts[word] for word in (*VERDICTS, *KINDS) if counts[word]}
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(text=text, drawing=drawing, meanings=MEANINGS, tally=_tally, verdicts=VERDICTS)
+    environment.filters["thousands"] = "{:,}".format
+    return environment
+
+
+def _render(template: str, **values: Any) -> str:
+    return _environment().get_template(f"{template}.html").render(values) + "\n"
+
+
+def render_report(report: Report) -> str:
+    return _render("report", report=report)
+
+
+def render_result(result: Result) -> str:
+    """A fragment for Jupyter. Its styles reach nothing outside it."""
+    return _render("result", result=result)
+
+
+def render_diff(record: Mapping[str, Any]) -> str:
+    return _render("diff", diff=Diff.from_json(record))
+
+
+def render_history(record: Mapping[str, Any]) -> str:
+    return _render("history", history=History.from_json(record))
+
+
+def render_pages(pages: Sequence[Page]) -> str:
+    """Explanations in one file, with an index if there are several."""
+    return _render("explain", pages=pages, index=pages if len(pages) > 1 else [], link="#{}".format, around=[])
+
+
+def render_site(pages: Sequence[Page]) -> dict[str, str]:
+    """Each file's name and text."""
+    link = "{}.html".format
+    site = {link(page.name): _render("explain", pages=[page], index=[], link=link, around=pages) for page in pages}
+    return site | {link("index"): _render("explain", pages=[], index=pages, link=link, around=[])}

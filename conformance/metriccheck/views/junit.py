@@ -1,0 +1,51 @@
+"""The report as JUnit XML: a suite for each result, and a test for each trigger, so names stay put between runs."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ..report import DEFAULT_FAIL_ON, Report, Result
+from .text import describe, headline, printable
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: object) -> Element:
+    # XML has no way to write most control characters, not even escaped.
+    child = SubElement(parent, tag, {name: printable(str(value)) for name, value in attributes.items()})
+    child.text = printable(text) or None
+    return child
+
+
+def _add_result(root: Element, result: Result, fail_on: str) -> None:
+    name = result.name if result.subject in ("", result.name) else f"{result.name} ({result.subject})"
+    suite = _add(root, "testsuite", name=name)
+    properties = _add(suite, "properties")
+    for key, value in {"verdict": result.verdict, "summary": headline(result), "cases": result.cases}.items():
+        _add(properties, "property", name=key, value=value)
+    failures = result.failures(fail_on)
+    for trigger in dict.fromkeys(["ordinary", *result.triggers, *(finding.trigger for finding in result.findings)]):
+        test = _add(suite, "testcase", classname=name, name=trigger)
+        if failing := [finding for finding in failures if finding.trigger == trigger]:
+            tag = "error" if failing[0].kind == "error" else "failure"
+            _add(test, tag, describe(failing), message=failing[0].summary, type=failing[0].kind)
+        if milder := [f for f in result.findings if f.trigger == trigger and f not in failing]:
+            _add(test, "system-out", describe(milder))
+
+
+def render_junit(report: Report, fail_on: str = DEFAULT_FAIL_ON) -> str:
+    root = Element("testsuites", name=printable(report.target))
+    for result in report.results:
+        _add_result(root, result, fail_on)
+    if report.skipped:
+        suite = _add(root, "testsuite", name="skipped")
+        for name, reason in report.skipped.items():
+            _add(_add(suite, "testcase", classname="skipped", name=name), "skipped", message=reason)
+    for group in (root, *root):
+        for attribute, tag in {
+            "tests": "testcase",
+            "failures": "failure",
+            "errors": "error",
+            "skipped": "skipped",
+        }.items():
+            group.set(attribute, str(len(group.findall(f".//{tag}"))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
