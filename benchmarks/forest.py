@@ -1,7 +1,7 @@
 """The reference forest beside scikit-learn's BaggingClassifier: the same settings, one thread each.
 
 Times are CPU seconds, the best of several runs. Memory is the peak resident size of a fresh process that loads the
-data, fits and predicts.
+data, fits and predicts. Accuracy is the mean over as many seeds as there are runs.
 """
 
 import json
@@ -15,7 +15,7 @@ from collections.abc import Iterator
 
 TREES = 100
 #: Each data set, how many times it is fitted, and the least speed-up that fitting must show.
-WORK = {"breast cancer": (7, 4), "20,000 × 50": (1, 2)}
+WORK = {"breast cancer": (10, 4), "20,000 × 50": (1, 2)}
 
 
 def _data(name):
@@ -53,7 +53,9 @@ def _measure(side, name):
         model = BaggingClassifier(n_estimators=TREES, max_features=math.isqrt(X.shape[1]), random_state=0)
     fit = _best(WORK[name][0], lambda: model.fit(X, y))
     predict = _best(7, lambda: model.predict(X_test))
-    return {"fit": fit, "predict": predict, "accuracy": model.score(X_test, y_test), "peak_mb": _peak_mb()}
+    scores = [model.score(X_test, y_test)]
+    scores += [model.set_params(random_state=seed).fit(X, y).score(X_test, y_test) for seed in range(1, WORK[name][0])]
+    return {"fit": fit, "predict": predict, "accuracy": sum(scores) / len(scores), "peak_mb": _peak_mb()}
 
 
 def _in_a_fresh_process(side, name):

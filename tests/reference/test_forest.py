@@ -64,8 +64,8 @@ def test_probabilities_and_the_out_of_bag_score_are_the_members_vote(voting):
 
 def test_many_rows_are_predicted_as_few_are():
     forest = RandomPatchesClassifier(11, random_state=0).fit(X, y)
-    many = np.asfortranarray(np.tile(X, (12, 1)))
-    assert np.array_equal(forest.predict_proba(many), np.tile(forest.predict_proba(X), (12, 1)))
+    many = np.asfortranarray(np.tile(X, (30, 1)))
+    assert np.array_equal(forest.predict_proba(many), np.tile(forest.predict_proba(X), (30, 1)))
 
 
 @pytest.mark.parametrize("names", [["benign", "malignant"], [False, True], [-7, 300], [1.0, 2.0]])

@@ -65,9 +65,9 @@ def follows_weights(bench: Bench) -> None:
             return
     if "bootstrapped" in bench.facts:
         # A draw that ignores the weights misses the heavy row of two a quarter of the time.
-        trials = designs.unsplittable([0, 1]).trials(1, bench.seeds(60), sample_weight=[1, 10_000])
+        trials = designs.unsplittable([0, 1]).trials(1, bench.seeds(48), sample_weight=[1, 10_000])
         missed = len(bench.mistaken(trials, [1]))
-        bench.profile["weights"] = "weight each tree's rows" if missed > 2 else "drive the draw of rows"
+        bench.profile["weights"] = "weight each tree's rows" if missed > 1 else "drive the draw of rows"
 
 
 def never_draws_nothing(bench: Bench) -> None:

@@ -83,7 +83,7 @@ def _sized_rightly(bench: Bench, width: int, subsets: dict[int, set[int]]) -> bo
 def _never_drawn(subsets: Sequence[set[int]], chance: float) -> Evidence:
     never = sorted(set(range(_WIDTH)).difference(*subsets))
     got = f"none of {len(subsets)} trees had the features {never} of {_WIDTH}, counting from 0"
-    p_value = _WIDTH * (1 - chance) ** len(subsets) if 0 < len(never) < _WIDTH else 1.0
+    p_value = statistics.never_seen(len(never), _WIDTH, chance, len(subsets))
     return Evidence("feature-never-drawn", p_value, got, "each feature as often as another")
 
 
@@ -115,9 +115,14 @@ def draws_features(bench: Bench) -> None:
         bench.report("features-per-split", _units(_WIDTH).trials(1, [seed]), got, "2")
     elif bench.strict:
         if _sized_rightly(bench, _WIDTH, subsets) and _lawful(bench):
-            bench.facts.add("patches")
-    elif 0 < len(set().union(*subsets.values())) < _WIDTH:
-        _test(bench, (40, 200), strict=False)
+            bench.facts.add("one-of-three")
+    else:
+        if 0 < len(set().union(*subsets.values())) < _WIDTH:
+            _test(bench, (48, 200), strict=False)
+        if style == "per tree" and "bootstrapped" in bench.facts:
+            narrow = _subsets(bench, 3, 18, thorough=6).values()
+            if {tuple(subset) for subset in narrow} == {(0,), (1,), (2,)}:
+                bench.facts.add("one-of-three")
 
 
 def _lawful(bench: Bench) -> bool:

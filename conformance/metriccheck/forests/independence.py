@@ -54,17 +54,20 @@ def _shared_features(bench: Bench) -> tuple[Evidence | None, list[Trial], bool]:
 
 
 def draws_independently(bench: Bench) -> None:
+    if "majority" not in bench.facts:
+        return  # These laws are those of a majority.
     rows, row_trials = _shared_rows(bench) if "bootstrapped" in bench.facts else (None, [])
-    readable = {"patches", "majority"} <= bench.facts and not bench.found("tie-rule")
+    readable = "one-of-three" in bench.facts and bench.profile.get("ties") in (None, "smallest label")
     features, trials, ever_differ = _shared_features(bench) if readable else (None, [], True)
     if features and not ever_differ and "three features" in bench.facts:
         # The trees do differ, so it is a tie between two that one of them always wins.
         bench.profile["ties"] = "label of one tree"
         got = f"in {len(trials)} forests of two trees, one tree won every tie"
-        bench.convict(Evidence("tie-rule", features.p_value, got, "the smallest label"), trials)
-    elif rows and "several trees" not in bench.facts and "majority" in bench.facts:
+        if bench.strict:
+            bench.convict(Evidence("tie-rule", features.p_value, got, "the smallest label"), trials)
+    elif rows and "several trees" not in bench.facts:
         return bench.convict(Evidence("identical-trees", rows.p_value, rows.got, rows.expected), row_trials)
-    elif features:
+    elif features and (bench.strict or not ever_differ):
         bench.convict(features, trials)
     elif "three features" in bench.facts:
         bench.profile.setdefault("ties", "label of one tree")

@@ -46,9 +46,9 @@ CHECKS = (
     Check("the majority", votes.takes_the_majority, trigger="ties"),
     Check("independence", independence.draws_independently, "single seeded", unusual=True, tests=2),
     Check("hard or soft vote", votes.hard_or_soft, "majority seeded", "ties"),
-    Check("the plurality", votes.takes_the_plurality, "majority patches unaveraged", "ties"),
-    Check("ties between other labels", votes.breaks_ties_by_value, "majority patches labels", "ties"),
-    Check("many trees", votes.counts_many_trees, "majority", "size", unusual=True),
+    Check("the plurality", votes.takes_the_plurality, "majority one-of-three unaveraged", "ties"),
+    Check("ties between other labels", votes.breaks_ties_by_value, "strict majority one-of-three labels", "ties"),
+    Check("many trees", votes.counts_many_trees, "counted", "size", unusual=True),
     Check("probabilities", extras.gives_probabilities),
     Check("weights", extras.follows_weights, "sample_weight", "weights", unusual=True),
     Check("a tiny max_samples", extras.never_draws_nothing, "max_samples", "degenerate", unusual=True),
@@ -65,7 +65,7 @@ def judge_forest(target: Target, subject: Subject, seed: int = 0, pins: Settings
         raise UsageError(f"{pins['vote']!r} is no way to vote. Use vote=hard or vote=soft.")
     bench = Bench(target, subject, seed)
     result = bench.result
-    bench.facts |= set(subject.options)
+    bench.facts |= {*subject.options, *(["strict"] if bench.strict else [])}
     for check in CHECKS:
         if not bench.facts.issuperset(check.needs.split()):
             if check.tests:

@@ -41,13 +41,14 @@ def one_tree_learns(bench: Bench) -> None:
 
 
 def keeps_columns(bench: Bench) -> None:
+    (seed,) = bench.seeds(1)
+    alone = [designs.separable([low] * 4, [high] * 4).trial(3, seed) for low, high in _COLUMNS]
+    if not bench.expect("feature-values", alone, [0, 1]):
+        return
     spread = designs.separable(*zip(*_COLUMNS, strict=True))
-    trials = spread.trials(3, bench.seeds(8)) + spread.trials(1, bench.seeds(12 if "single" in bench.facts else 0))
-    for trial, got in bench.mistaken(trials, [0, 1])[:1]:
-        alone = [designs.separable([low] * 4, [high] * 4).trial(3, trial["random_state"]) for low, high in _COLUMNS]
-        if bench.expect("feature-values", alone, [0, 1]):
-            bench.report("columns", [trial], f"predicted {brief(got)}", "[0, 1]")
-            raise Halt
+    trials = spread.trials(3, bench.seeds(4)) + spread.trials(1, bench.seeds(16 if "single" in bench.facts else 0))
+    if not bench.expect("columns", trials, [0, 1]):
+        raise Halt
 
 
 def survives_a_rare_class(bench: Bench) -> None:

@@ -91,7 +91,7 @@ def _tests(watch: _Watch, samples: list[set[int]]) -> list[Evidence]:
         ),
         Evidence(
             "row-never-drawn",
-            watched * (1 - chance) ** fits if 0 < len(never) < watched else 1.0,
+            statistics.never_seen(len(never), watched, chance, fits),
             f"none of {fits} trees saw the rows {never} of {n}, counting from 0",
             f"each row in {chance:.0%} of trees",
         ),

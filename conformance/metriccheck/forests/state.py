@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import designs
-from .bench import Bench, Halt
+from .bench import Bench, Halt, Unanswered
 from .learning import PLAIN
 
 _FLIPPED = PLAIN.relabelled([1, 0])
@@ -23,10 +23,17 @@ def stands_alone(bench: Bench) -> None:
 
 
 def forgets(bench: Bench) -> None:
-    narrow = designs.separable([5], [3]).relabelled([1, 2]) if "labels" in bench.facts else designs.separable([5], [3])
-    earlier = [_FLIPPED, narrow, designs.separable(range(9), range(1, 10))]
-    trials = [PLAIN.trial(5, seed, before=first.training()) for first in earlier for seed in bench.seeds(2)]
-    bench.expect("refit", trials, [0, 1])
+    if not bench.expect("refit", PLAIN.trials(5, bench.seeds(2), before=_FLIPPED.training()), [0, 1]):
+        return
+    narrow = designs.separable([5], [3]).relabelled([1, 2] if "labels" in bench.facts else [0, 1])
+    earlier = [narrow, designs.separable(range(9), range(1, 10))]
+    try:
+        trials = [PLAIN.trial(3, seed, before=first.training()) for first in earlier for seed in bench.seeds(2)]
+        bench.expect("refit", trials, [0, 1])
+    except Unanswered as failure:
+        # It can be fitted twice, so unless the first data is the trouble, something of that data has stayed.
+        bench.run([failure.trial | failure.trial["before"] | {"queries": failure.trial["before"]["X"][:1]}])
+        bench.report("refit", [failure.trial], failure.message, "[0, 1]")
 
 
 def repeats(bench: Bench) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -55,6 +56,11 @@ def distinct_rows(rows: int, watched: int, draws: int) -> Array:
         gaining = law * np.arange(watched, -1, -1) / rows
         law += np.roll(gaining, 1) - gaining
     return law
+
+
+def never_seen(missing: int, among: int, chance: float, fits: int) -> float:
+    """Bounds the chance that so many things, but not all, are absent from every fit. Each is in one with `chance`."""
+    return math.comb(among, missing) * (1 - chance) ** (fits * missing) if 0 < missing < among else 1.0
 
 
 def suspicious(tests: Sequence[Evidence]) -> bool:

@@ -52,6 +52,8 @@ def never_averages(bench: Bench) -> None:
 
 
 def takes_the_majority(bench: Bench) -> None:
+    if bench.found("tree-count"):
+        return
     ballots = [ballot for trees, count in _SIZES.items() for ballot in _ballots(bench, trees, count)]
     if misfits := [ballot for ballot in ballots if not ballot.is_plurality()]:
         # Boosted trees have unequal say, and are no worse for it.
@@ -99,7 +101,7 @@ def takes_the_plurality(bench: Bench) -> None:
         median = all(ballot.is_one_of(np.median(ballot.votes(), axis=2)) for ballot in odd)
         got = "a label won although another had more votes"
         _report(bench, "labels-median" if median else "vote", misfits[0], got, "the most votes to win")
-    elif strays := [ballot for ballot in ballots if not ballot.ties_to_smallest]:
+    elif bench.strict and (strays := [ballot for ballot in ballots if not ballot.ties_to_smallest]):
         _report(bench, "tie-rule", strays[0], "a tie among three classes went to a larger label", "the smallest")
 
 
@@ -118,12 +120,13 @@ def _leaning(width: int, sure: int, graded: bool) -> Design:
     strays = [8 + 3 * column * graded for column in range(width)]
     rows = [[sure if row >= count else 1 - sure for count in strays] for row in range(CLASS_ROWS + 6)]
     others = [[1 - sure] * width] * (CLASS_ROWS - 6)
-    return replace(designs.ballot(width), X=rows + others, y=[sure] * len(rows) + [1 - sure] * len(others))
+    ones, zeros = (rows, others) if sure else (others, rows)
+    return replace(designs.ballot(width), X=ones + zeros, y=[1] * len(ones) + [0] * len(zeros))
 
 
 def hard_or_soft(bench: Bench) -> None:
     """When two trees disagree, a soft vote sides with the surer one, and a hard vote does not notice."""
-    graded = "patches" in bench.facts
+    graded = "one-of-three" in bench.facts
     width = 3 if graded else _WIDTH
     pure = cast(bench, designs.ballot(width).trials(2, bench.seeds(14)))
     tied = [ballot for ballot in pure if not ballot.follows_one_column][:5]
@@ -138,9 +141,11 @@ def hard_or_soft(bench: Bench) -> None:
             _report(bench, "soft-vote", soft[0], "the surer of two trees won", "a tie")
     elif graded and tied and len(outvoted) >= 3:
         bench.profile["vote"] = "weighted"
-        _report(bench, "weighted-vote", outvoted[0], "one of two trees always won on noisy data", "a tie")
+        if bench.strict:
+            _report(bench, "weighted-vote", outvoted[0], "one of two trees always won on noisy data", "a tie")
     elif "several trees" in bench.facts:
         bench.profile["vote"] = "hard"
+        bench.facts.add("counted")
 
 
 def counts_many_trees(bench: Bench) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
-#: Setting finished rows aside costs about as much as a step, so it is not done at every one.
-_STEPS_BETWEEN_SWEEPS = 4
+#: Setting finished rows aside costs as much as several steps, so it waits for so many: at first, and from then on.
+_FIRST_STEPS, _LATER_STEPS = 12, 6
 
 
 class Nodes(NamedTuple):
@@ -42,17 +42,26 @@ def join(trees: Sequence[Nodes], features: Sequence[Array]) -> tuple[Nodes, Arra
     return joined, roots
 
 
-def leaves(nodes: Nodes, roots: Array, X: Array) -> Array:
-    """The leaf that each row reaches from each root: [root, row]. All of them step down together."""
-    cells = X.ravel()
-    reached = at = np.repeat(roots, len(X))
-    row_start = np.tile(np.arange(0, X.size, X.shape[1]), len(roots))
-    walkers = np.arange(len(at))
+def leaves(nodes: Nodes, roots: Array, columns: Array) -> Array:
+    """The leaf that each row of `columns` [feature, row] reaches from each root: [root, row]. All step down together."""
+    rows = columns.shape[1]
+    cells, column_start = columns.ravel(), nodes.feature * rows
+    reached = at = np.repeat(roots, rows)
+    row = np.tile(np.arange(rows), len(roots))
+    walkers, steps = np.arange(len(at)), _FIRST_STEPS
     while len(at):
-        for _ in range(_STEPS_BETWEEN_SWEEPS):
-            goes_right = cells.take(nodes.feature.take(at) + row_start) > nodes.threshold.take(at)
-            at = nodes.left.take(at) + goes_right
-        reached[walkers] = at
-        going = np.flatnonzero(nodes.left.take(at) != at)
-        at, row_start, walkers = at.take(going), row_start.take(going), walkers.take(going)
-    return reached.reshape(len(roots), len(X))
+        for _ in range(steps):
+            cell = _take(column_start, at)
+            cell += row
+            goes_right = _take(cells, cell) > _take(nodes.threshold, at)
+            at = _take(nodes.left, at)
+            at += goes_right
+        reached[walkers], steps = at, _LATER_STEPS
+        going = np.flatnonzero(_take(nodes.left, at) != at)
+        at, row, walkers = _take(at, going), _take(row, going), _take(walkers, going)
+    return reached.reshape(len(roots), rows)
+
+
+def _take(values: Array, indices: Array) -> Array:
+    # The indices are in range, and this mode is the fastest.
+    return values.take(indices, mode="wrap")

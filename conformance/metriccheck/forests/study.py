@@ -1,0 +1,106 @@
+"""Does a forest beat a single tree? The reference on breast cancer, split 455/114.
+
+python -m metriccheck.forests.study
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from sklearn.datasets import load_breast_cancer
+from sklearn.ensemble import RandomForestClassifier
+
+import metricfixtures
+from metricref.forest import DecisionTreeClassifier, RandomPatchesClassifier
+
+from ..case import Array
+from .statistics import at_least, coin
+from .theorems import brier_decomposition, hard_vote_theorems
+
+TEST_ROWS = 114
+#: Enough for a sign test to reach 1e-6, with room to spare.
+SPLITS, TREES = 100, 25
+
+
+@dataclass(frozen=True)
+class Split:
+    """How many of the test rows each classifier got right."""
+
+    trees: list[int]
+    vote: int
+    full_tree: int
+    theorems: dict[str, bool]
+
+
+@cache
+def _data() -> tuple[Array, Array]:
+    X, y = load_breast_cancer(return_X_y=True)
+    return X, y
+
+
+def _divide(seed: int) -> tuple[Array, Array, Array, Array]:
+    X, y = _data()
+    test, train = np.split(np.random.RandomState(seed).permutation(len(y)), [TEST_ROWS])
+    return X[train], y[train], X[test], y[test]
+
+
+def run_split(seed: int, trees: int) -> Split:
+    X, y, X_test, y_test = _divide(seed)
+    forest = RandomPatchesClassifier(trees, random_state=seed).fit(X, y)
+    members = zip(forest.estimators_, forest.estimators_features_, strict=True)
+    probabilities = np.array([tree.predict_proba(X_test[:, features]) for tree, features in members])
+    votes, prediction = probabilities.argmax(axis=2), forest.predict(X_test)
+    soft, mean, spread = brier_decomposition(probabilities, y_test)
+    return Split(
+        (votes == y_test).sum(axis=1).tolist(),
+        int((prediction == y_test).sum()),
+        int((DecisionTreeClassifier().fit(X, y).predict(X_test) == y_test).sum()),
+        hard_vote_theorems(votes, prediction, y_test) | {"brier-decomposition": soft == mean - spread},
+    )
+
+
+def sign_test(differences: Iterable[float]) -> tuple[int, int, float]:
+    """Wins, losses, and the chance of so many wins if either were as likely. Ties are set aside."""
+    signs = [difference > 0 for difference in differences if difference]
+    return sum(signs), len(signs) - sum(signs), at_least(coin(0.5), len(signs), sum(signs))
+
+
+def paired_tests(splits: Sequence[Split]) -> dict[str, tuple[int, int, float]]:
+    return {
+        "beats its mean tree": sign_test(split.vote * len(split.trees) - sum(split.trees) for split in splits),
+        "beats one full CART": sign_test(split.vote - split.full_tree for split in splits),
+        "beats its best tree": sign_test(split.vote - max(split.trees) for split in splits),
+    }
+
+
+def counterexample() -> dict[str, Any]:
+    """A stored forest that is worse than one of its own trees."""
+    record: dict[str, Any] = json.loads((metricfixtures.FOLDER / "forests.json").read_text(encoding="utf-8"))
+    return dict(record["counterexample"])
+
+
+def describe(count: int = SPLITS) -> Iterator[str]:
+    stored = counterexample()
+    seed, trees = stored["seed"], len(stored["votes"])
+    example, (X, y, X_test, y_test) = run_split(seed, trees), _divide(seed)
+    yield f"Refuted: {stored['claim']} Accuracy on split {seed}:"
+    accuracies = {f"tree {index}": right / TEST_ROWS for index, right in enumerate(example.trees, 1)}
+    accuracies["their vote"] = example.vote / TEST_ROWS
+    peer = RandomForestClassifier(trees, random_state=seed).fit(X, y)
+    accuracies[f"scikit-learn's forest of {trees}"] = peer.score(X_test, y_test)
+    yield from (f"  {name:28} {accuracy:.3f}" for name, accuracy in accuracies.items())
+    splits = [run_split(seed, TREES) for seed in range(count)]
+    yield f"\nA forest of {TREES} trees on {count} splits:"
+    for claim, (wins, losses, p_value) in paired_tests(splits).items():
+        yield f"  {claim:28} {wins} wins, {losses} losses, p = {p_value:.1g}"
+    for theorem in splits[0].theorems:
+        yield f"  {theorem:28} held on {sum(split.theorems[theorem] for split in splits)}"
+
+
+if __name__ == "__main__":
+    print(*describe(), sep="\n")

@@ -1,0 +1,158 @@
+"""FOREST_SEEDS sets how many seeds the slow false-alarm test tries."""
+
+import contextlib
+import io
+import json
+import os
+import random
+from functools import partial
+
+import numpy as np
+import pytest
+from sklearn import ensemble
+
+from forests import forest_gallery as gallery
+from metriccheck.engine import run_check
+from metriccheck.forests import fingerprints
+from metriccheck.forests.judge import CHECKS
+from metriccheck.forests.statistics import RATE
+from metriccheck.judge import Plan
+from metriccheck.targets import InProcessTarget
+from metriccheck.views.text import describe
+from metriccheck.worker.adapters.sklearn import RANDOM_PATCHES
+from metricref import RandomPatchesClassifier
+
+QUICK = {"no bootstrap", "one seed for all trees", "features with replacement", "columns not remapped"}
+QUICK |= {"labels averaged", "rows and labels apart", "trees shared by instances", "plain", "leaves of 5"}
+
+
+def cases(names):
+    return [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in names]
+
+
+def judge(model, kind="random_patches", **plan):
+    return run_check(InProcessTarget(model, model=kind), [kind], Plan(**plan)).results[0]
+
+
+def ids(result):
+    return [finding.id.partition("/")[2] for finding in result.findings]
+
+
+def bagging():
+    exec(RANDOM_PATCHES, namespace := {})
+    return namespace["BaggingClassifier"]
+
+
+@pytest.mark.parametrize("name", cases(gallery.FAULTY))
+def test_a_fault_is_named_and_its_snippet_runs(name):
+    model, fault = gallery.FAULTY[name]
+    result = judge(model)
+    assert fault in ids(result), describe(result.findings)
+    json.dumps(result.to_json(), allow_nan=False)
+    finding = result.findings[ids(result).index(fault)]
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        raises = finding.got.startswith("IndexError")
+        with pytest.raises(IndexError) if raises else contextlib.nullcontext():
+            exec(finding.snippet, {model.__name__: model})
+    assert raises or printed.getvalue()
+
+
+@pytest.mark.parametrize("name", cases(gallery.LEGITIMATE))
+def test_a_legitimate_forest_passes_with_its_profile(name):
+    result, soft = judge(gallery.LEGITIMATE[name]), "soft" in name
+    assert ids(result) == ["soft-vote"] * soft, describe(result.findings)
+    vote = "soft" if soft else "hard"
+    assert result.conventions == {"rows": "bootstrap", "features": "per tree", "ties": "smallest label", "vote": vote}
+
+
+def test_the_reference_conforms_in_every_check():
+    result = judge(RandomPatchesClassifier)
+    assert (result.verdict, result.left_out, set(result.laws.values())) == ("conforms", [], {"held"})
+    assert 0 < sum(result.false_alarm_rates.values()) <= RATE * sum(check.tests for check in CHECKS) < 1e-6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FOREST_SEEDS", 100))))
+def test_right_forests_are_never_called_wrong(seed):
+    for model in (RandomPatchesClassifier, gallery.Zeroing, gallery.LEAVES_OF_5, bagging()):
+        assert not (failures := judge(model, seed=seed).failures()), describe(failures)
+
+
+@pytest.mark.parametrize(
+    ("name", "aspect", "seen"),
+    [
+        ("features per split", "features", "per split"),
+        *(
+            pytest.param(*case, marks=pytest.mark.slow)
+            for case in [
+                ("all features", "features", "all"),
+                ("no bootstrap", "rows", "all"),
+                ("no replacement", "rows", "without replacement"),
+                ("ties to the largest", "ties", "largest label"),
+                ("ties to the label seen first", "ties", "label seen first"),
+                ("weighted by accuracy", "vote", "weighted"),
+            ]
+        ),
+    ],
+)
+def test_any_ensemble_may_be_a_forest(name, aspect, seen):
+    result = judge(gallery.FAULTY[name][0], "forest")
+    assert (result.verdict, result.conventions[aspect]) == ("conforms", seen)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name",
+    ["one seed for all trees", "one subset for all trees", "last feature left out", "median label", "one tree dropped"],
+)
+def test_some_faults_are_faults_in_any_forest(name):
+    model, fault = gallery.FAULTY[name]
+    assert ids(judge(model, "forest")) == [fault]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "model",
+    [
+        ensemble.RandomForestClassifier,
+        ensemble.ExtraTreesClassifier,
+        ensemble.BaggingClassifier,
+        ensemble.AdaBoostClassifier,
+        ensemble.GradientBoostingClassifier,
+        partial(ensemble.GradientBoostingClassifier, subsample=0.7, max_features="sqrt"),
+        partial(ensemble.RandomForestClassifier, max_depth=2, min_samples_leaf=5),
+        partial(ensemble.RandomForestClassifier, class_weight="balanced"),
+        partial(ensemble.RandomForestClassifier, max_samples=0.5, ccp_alpha=0.02),
+        partial(ensemble.ExtraTreesClassifier, max_depth=1, bootstrap=True),
+    ],
+    ids=lambda model: repr(model).replace("sklearn.ensemble.", ""),
+)
+def test_scikit_learns_ensembles_are_not_called_wrong(model):
+    assert not (failures := judge(model, "forest").failures()), describe(failures)
+
+
+def test_the_same_seed_gives_the_same_report_and_the_callers_generators_are_kept():
+    model = gallery.forest(gallery.RowsAndLabelsApart, generator=lambda self: np.random)
+    np.random.seed(1)
+    random.seed(1)
+    assert judge(model, seed=3) == judge(model, seed=3) != judge(model, seed=4)
+    assert (np.random.rand(), random.random()) == (np.random.RandomState(1).rand(), random.Random(1).random())
+
+
+def test_pinning_the_textbook_makes_a_soft_vote_wrong():
+    assert ids(judge(gallery.Soft, pins={})) == ["pinned-vote"]
+    assert judge(gallery.Soft, pins={"vote": "soft"}).verdict == "conforms"
+
+
+def test_fingerprints_follow_the_signature_and_the_seed():
+    def taken(model, seed):
+        target = InProcessTarget(model, model="forest")
+        return fingerprints(target, target.contents().subjects[0], seed)
+
+    found = taken(RandomPatchesClassifier, 0)
+    assert found == json.loads(json.dumps(taken(RandomPatchesClassifier, 0), allow_nan=False))
+    assert found["plain"]["outcome"] != taken(RandomPatchesClassifier, 1)["plain"]["outcome"]
+    assert found["missing-values"]["outcome"]["kind"] == "refusal"
+    assert "oob" in found["oob-score"]["outcome"]
+    assert "class-weight" not in found
+    assert set(taken(gallery.Forest, 0)) == {"plain", "three-classes", "missing-values"}
