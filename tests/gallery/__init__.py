@@ -1,0 +1,1 @@
+"""Metric functions as people write them, faulty and right, for testing the judge."""
