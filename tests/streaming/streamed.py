@@ -96,6 +96,11 @@ class MergesIntoNewObject(RunningMSE):
         return merged
 
 
+class NeedsResetFirst(RunningMSE):
+    def __init__(self):
+        pass
+
+
 class MeanOfBatchMeans(RunningMSE):
     def update(self, preds, target):
         self.total += np.mean((preds - target) ** 2)

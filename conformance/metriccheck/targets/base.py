@@ -91,4 +91,11 @@ class Target(ABC):
         return replies + [untried] * (len(items) - len(replies))
 
     def run(self, subject: Subject, cases: Sequence[Case]) -> list[Outcome]:
-        return [Outcome.from_wire(reply) for reply in self.request("call", subject, [c.to_wire() for c in cases])]
+        replies = self.request("call", subject, [case.to_wire() for case in cases])
+        return [Outcome.from_wire(_unlisted(reply)) for reply in replies]
+
+
+def _unlisted(reply: dict[str, Any]) -> dict[str, Any]:
+    """Many languages do not tell a number from a list of one."""
+    value = reply.get("value")
+    return {**reply, "value": value[0]} if isinstance(value, list) and len(value) == 1 else reply

@@ -6,10 +6,10 @@ import ignite
 import torch
 
 from ..binding import Binding
-from .tables import ANY, BINARY, MULTICLASS, ONE, constructor, row
+from .tables import ANY, BINARY, MULTICLASS, ONE, Table, constructor, row
 
 SETUP = "import torch\nfrom ignite import metrics\nfrom ignite.metrics import regression"
-CLASSES: tuple[tuple[str, str, tuple[str, ...], dict[str, str]], ...] = (
+CLASSES: Table = (
     ("mse", "metrics.MeanSquaredError", ANY, {}),
     ("rmse", "metrics.RootMeanSquaredError", ANY, {}),
     ("mae", "metrics.MeanAbsoluteError", ANY, {}),

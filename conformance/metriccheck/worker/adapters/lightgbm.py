@@ -5,7 +5,7 @@ from __future__ import annotations
 import lightgbm
 
 from ..binding import Binding
-from .tables import BINARY, MULTICLASS, ONE, forest, row
+from .tables import BINARY, MULTICLASS, ONE, Table, forest, row
 
 SETUP = """\
 import numpy as np
@@ -20,11 +20,10 @@ FOREST = """\
 from lightgbm import LGBMClassifier
 
 def forest(n_estimators, random_state):
-    settings = dict(subsample=0.632, subsample_freq=1, colsample_bynode=0.8, n_jobs=1, verbosity=-1)
-    return LGBMClassifier("rf", n_estimators=n_estimators, random_state=random_state, **settings)
+    settings = dict(boosting_type="rf", subsample=0.632, subsample_freq=1, colsample_bynode=0.8, n_jobs=1, verbosity=-1)
+    return LGBMClassifier(n_estimators=n_estimators, random_state=random_state, **settings)
 """
-#: The metric, LightGBM's name for it, its tasks and its options.
-METRICS: tuple[tuple[str, str, tuple[str, ...], dict[str, str]], ...] = (
+METRICS: Table = (
     ("mse", "l2", ONE, {}),
     ("rmse", "rmse", ONE, {}),
     ("mae", "l1", ONE, {}),

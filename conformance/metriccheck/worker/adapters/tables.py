@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from importlib.util import find_spec
-from typing import Any, Mapping
+from typing import Any, Dict, Mapping, Tuple
 
 from ..binding import Binding
 from ..models import declare_model
+
+#: In each row: the metric, the library's name for it, its tasks, and its keyword for each option.
+Table = Tuple[Tuple[str, str, Tuple[str, ...], Dict[str, str]], ...]
 
 ONE = ("one output",)
 BINARY = ("binary",)

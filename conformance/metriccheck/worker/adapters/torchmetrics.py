@@ -46,8 +46,8 @@ FIXED = {
     ("hamming", "multiclass"): "average='micro'",
     ("top_k_accuracy", "multiclass"): "average='micro'",
 }
-#: Parameters with one of our names and another meaning.
-OTHER_MEANINGS = {"adjusted", "k", "sample_weight"}
+#: Parameters with one of our names and another meaning, or fewer values.
+OTHER_MEANINGS = {"adjusted", "k", "sample_weight", "zero_division"}
 OWN_OPTIONS = {"adjusted_r2": {"n_features": "adjusted"}, "top_k_accuracy": {"k": "top_k"}}
 
 
@@ -55,28 +55,33 @@ def versions() -> dict[str, str]:
     return {"torchmetrics": torchmetrics.__version__, "torch": str(torch.__version__)}
 
 
-def _pair(metric: str, function: str, kind: str, task: str = "") -> list[Binding]:
-    functions, classes = (functional.classification, classification) if task else (functional, torchmetrics)
-    if not (hasattr(functions, function) and hasattr(classes, kind)):
-        return []
-    plain = bind(getattr(functions, function), function, f"from {functions.__name__} import {function}")
-    streamed = bind_class(getattr(classes, kind), kind, f"from {classes.__name__} import {kind}", may_try=False)
-    assert streamed.stream is not None
-    fixed = FIXED.get((metric, task), "")
-    if fixed:
-        plain.template = plain.template.replace("{keywords}", f", {fixed}{{keywords}}")
-        streamed.stream["new"] = f"{kind}({fixed}{{keywords}})"
-    own = OWN_OPTIONS.get(metric, {})
+def _finish(binding: Binding, metric: str, task: str) -> Binding:
+    fixed, own = FIXED.get((metric, task), ""), OWN_OPTIONS.get(metric, {})
+    if fixed and binding.stream:
+        binding.stream["new"] = f"{binding.name}({fixed}{{keywords}})"
+    elif fixed:
+        binding.template = binding.template.replace("{keywords}", f", {fixed}{{keywords}}")
     label = ", ".join(filter(None, [fixed, *own.values()]))
-    for binding in (plain, streamed):
-        binding.name += f"({label})" if label else ""
-        binding.metric, binding.wrap, binding.namespace = metric, "torch.from_numpy({})", None
-        binding.setup = f"import torch\n{binding.setup}"
-        binding.tasks = [task] if task else None
-        kept = {k: v for k, v in binding.options.items() if k not in OTHER_MEANINGS and not fixed.startswith(f"{v}=")}
-        binding.options = {**kept, **own}
-    streamed.twin = plain.name
-    return [plain, streamed]
+    binding.name += f"({label})" if label else ""
+    binding.metric, binding.tasks = metric, [task] if task else None
+    binding.setup, binding.namespace, binding.wrap = f"import torch\n{binding.setup}", None, "torch.from_numpy({})"
+    kept = {k: v for k, v in binding.options.items() if k not in OTHER_MEANINGS and not fixed.startswith(f"{v}=")}
+    binding.options = {**kept, **own}
+    return binding
+
+
+def _pair(metric: str, function: str, kind: str, task: str = "") -> list[Binding]:
+    """As much of it as this release has."""
+    functions, classes = (functional.classification, classification) if task else (functional, torchmetrics)
+    found = []
+    if hasattr(functions, function):
+        plain = bind(getattr(functions, function), function, f"from {functions.__name__} import {function}")
+        found.append(_finish(plain, metric, task))
+    if hasattr(classes, kind):
+        streamed = bind_class(getattr(classes, kind), kind, f"from {classes.__name__} import {kind}", may_try=False)
+        streamed.twin = found[0].name if found else None
+        found.append(_finish(streamed, metric, task))
+    return found
 
 
 def bindings() -> list[Binding]:

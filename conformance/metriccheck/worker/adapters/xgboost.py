@@ -5,7 +5,7 @@ from __future__ import annotations
 import xgboost
 
 from ..binding import Binding
-from .tables import ANY, BINARY, MULTICLASS, ONE, forest, row
+from .tables import ANY, BINARY, MULTICLASS, ONE, Table, forest, row
 
 SETUP = """\
 import numpy as np
@@ -22,8 +22,7 @@ from xgboost import XGBRFClassifier
 def forest(n_estimators, random_state):
     return XGBRFClassifier(n_estimators=n_estimators, random_state=random_state, n_jobs=1)
 """
-#: The metric, XGBoost's name for it, its tasks and its options.
-METRICS: tuple[tuple[str, str, tuple[str, ...], dict[str, str]], ...] = (
+METRICS: Table = (
     ("rmse", "rmse", ANY, {}),
     ("mae", "mae", ANY, {}),
     ("mape", "mape", ANY, {}),

@@ -1,0 +1,66 @@
+"""metriccheck compare"""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from json import loads
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import UsageError
+from . import options, several
+
+if TYPE_CHECKING:
+    from ..case import Array
+
+
+def command(
+    metric: Annotated[str, typer.Option(metavar="NAME", help="The metric.")],
+    truth: Annotated[str, typer.Option(metavar="NUMBERS", help="The targets, as 1,2,4 or as a JSON table.")],
+    pred: Annotated[str, typer.Option(metavar="NUMBERS", help="The predictions.")],
+    libraries: Annotated[list[str] | None, typer.Argument(help="Adapters, files or modules.")] = None,
+    weight: Annotated[str | None, typer.Option(metavar="NUMBERS", help="Sample weights.")] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of the metric, such as beta=2.")
+    ] = None,
+    workers: several.Workers = None,
+    python: options.Python = None,
+    requirements: several.Requirements = None,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    json: options.Json = None,
+) -> None:
+    """Show each library's value for one input beside the exact value, and explain each difference."""
+    from rich.console import Console
+
+    from .. import catalogue
+    from ..case import Case
+    from ..files import write_json
+    from ..libraries.comparison import compare
+    from ..views.scoreboard import show_comparison
+
+    if not libraries and not workers:
+        raise UsageError("Name the libraries, as in: metriccheck compare sklearn keras --metric mape --truth ...")
+    record = catalogue.find(metric)
+    settings: dict[str, Any] = {}
+    for item in option or ():
+        name, _, text = item.partition("=")
+        settings |= {name: _numbers(text, "--option")} if "," in text else options.assignments([item], "--option")
+    weights = None if weight is None else _numbers(weight, "--weight")
+    case = Case(_numbers(truth, "--truth"), _numbers(pred, "--pred"), weights, settings)
+    with ExitStack() as stack:
+        openers = several.openers(libraries or [], workers, python, requirements, timeout)
+        comparison = compare([stack.enter_context(opener()) for opener in openers], record, case)
+    if json != "-":
+        show_comparison(comparison, Console(highlight=False))
+    if json:
+        write_json(json, comparison.to_json())
+
+
+def _numbers(text: str, option: str) -> Array:
+    import numpy as np
+
+    try:
+        return np.array(loads(text) if text.lstrip().startswith("[") else text.split(","), dtype=float)
+    except (ValueError, TypeError) as error:
+        raise UsageError(f"{option} {text} is no list of numbers. Write 1,2,4 or [[1,2],[3,4]].") from error

@@ -1,0 +1,51 @@
+"""metriccheck export"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from ..errors import UsageError
+from . import options
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE|-", help="Where to write them.")] = "-",
+    metric: options.Metrics = None,
+    expand: Annotated[
+        bool, typer.Option("--expand", help="Write out runs of equal rows, in place of `repeats`.")
+    ] = False,
+    schema: Annotated[
+        Literal["fixtures", "protocol"] | None, typer.Option(help="Write this JSON Schema in place of the cases.")
+    ] = None,
+) -> None:
+    """Write the fixtures as JSON: inputs with exact values, for a test suite in any language."""
+    import metricfixtures
+
+    from .. import catalogue
+    from ..files import write_json, write_text
+    from ..targets.protocol import SCHEMA_FILE
+
+    if schema:
+        source = SCHEMA_FILE if schema == "protocol" else metricfixtures.FOLDER / "schema.json"
+        write_text(file, source.read_text(encoding="utf-8"))
+        return
+    wanted = [catalogue.find(name).name for name in options.names(metric)]
+    cases = []
+    for case in metricfixtures.cases():
+        if expected := {name: value for name, value in case["expected"].items() if name in wanted or not wanted}:
+            cases.append((_expanded(case) if expand else case) | {"expected": expected})
+    if not cases:
+        raise UsageError(f"No fixture has a value for {', '.join(wanted)}. Leave out --metric to export them all.")
+    write_json(file, {"schema": metricfixtures.SCHEMA, "cases": cases})
+
+
+def _expanded(case: dict[str, Any]) -> dict[str, Any]:
+    from ..worker.wire import ARGUMENTS
+
+    case = dict(case)
+    if repeats := case.pop("repeats", None):
+        for name in case.keys() & ARGUMENTS:
+            case[name] = [row for row, count in zip(case[name], repeats, strict=True) for _ in range(count)]
+    return case

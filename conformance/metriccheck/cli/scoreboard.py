@@ -1,0 +1,66 @@
+"""metriccheck scoreboard"""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from ..errors import UsageError
+from . import options, several
+
+
+def command(
+    libraries: Annotated[
+        list[str] | None, typer.Argument(help="Adapters, files or modules, or reports saved with check --json.")
+    ] = None,
+    metric: options.Metrics = None,
+    workers: several.Workers = None,
+    python: options.Python = None,
+    requirements: several.Requirements = None,
+    seed: options.Seed = 0,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    json: options.Json = None,
+    markdown: Annotated[
+        str | None, typer.Option(metavar="FILE|-", help="Write a page with a reproducer for each defect.")
+    ] = None,
+) -> None:
+    """Check several libraries, and show their verdicts and conventions metric by metric."""
+    from rich.console import Console
+
+    from .. import catalogue
+    from ..engine import run_check
+    from ..files import write_json, write_text
+    from ..judge import Plan
+    from ..libraries.scoreboard import read_report, scoreboard
+    from ..report import MODELS, Report
+    from ..views.scoreboard import show_scoreboard
+    from ..views.scoreboard_markdown import render_scoreboard
+
+    if not libraries and not workers:
+        raise UsageError("Name the libraries, as in: metriccheck scoreboard sklearn torchmetrics")
+    wanted = [name if name in MODELS else catalogue.find(name).name for name in options.names(metric)]
+    saved = {name: read_report(name) for name in libraries or () if name.endswith(".json")}
+    openers = several.openers([n for n in libraries or () if n not in saved], workers, python, requirements, timeout)
+    reports: dict[str, Report] = {}
+    with options.progress() as progress, ExitStack() as stack:
+        targets = [stack.enter_context(opener()) for opener in openers]
+        # A library that is missing should not come to light after the others' long checks.
+        held = [{subject.metric for subject in target.contents().subjects} for target in targets]
+        for target, opener, metrics in zip(targets, openers, held, strict=True):
+            with target:
+                if wanted and None not in metrics and not metrics & set(wanted):
+                    reports[target.name] = Report(target.name, [], seed, target.contents().versions)
+                else:
+                    reports[target.name] = run_check(target, wanted, Plan(seed), progress, opener)
+    reports |= saved
+    board = scoreboard([reports[name] for name in dict.fromkeys([*(libraries or ()), *reports])], wanted)
+    if not board.metrics:
+        raise UsageError(f"None of these has {', '.join(wanted) or 'a result'}. Leave out --metric, or name others.")
+    if "-" not in (json, markdown):
+        show_scoreboard(board, Console(highlight=False))
+    if json:
+        write_json(json, board.to_json())
+    if markdown:
+        write_text(markdown, render_scoreboard(board))

@@ -1,0 +1,120 @@
+import functools
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import metriccheck
+from metriccheck import catalogue
+from metriccheck.case import Case
+from metriccheck.judge import streaming
+from metriccheck.judge.metric import calibrated
+from metriccheck.targets import WorkerTarget
+from metriccheck.worker.discovery import bind_object
+from streaming import streamed
+
+RIGHT = {
+    "RunningMSE": "mse",
+    "MergesIntoNewObject": "mse",
+    "NeedsResetFirst": "mse",
+    "KerasStyleMAPE": "mape",
+    "IgniteStyleMAPE": "mape",
+    "RiverStyleMAE": "mae",
+    "RowByRowAccuracy": "accuracy",
+}
+FAULTY = {
+    "MeanOfBatchMeans": ("mse/batches", "wrong", "batching"),
+    "SqueezesOneRowAway": ("mse/batches-fails", "wrong", "batching"),
+    "CentresEachBatch": ("r2/batches", "wrong", "batching"),
+    "CancelsBetweenBatches": ("r2/offset-batches", "unstable", "batching"),
+    "GuessesLogitsPerBatch": ("accuracy/logit-batches", "wrong", "batching"),
+    "Float32Total": ("mse/long-stream", "fragile", "size"),
+    "ResetKeepsCount": ("mse/reset", "wrong", "state"),
+    "ComputeDividesInPlace": ("mse/compute-twice", "wrong", "state"),
+    "CachesItsValue": ("mse/compute-between", "wrong", "state"),
+    "MergeAveragesValues": ("mse/merge", "wrong", "state"),
+    "KeepsTheCallersArrays": ("mse/reused-buffer", "wrong", "state"),
+    "SharesItsState": ("mse/two-objects", "wrong", "state"),
+    "RevertKeepsWeight": ("mae/revert", "wrong", "state"),
+}
+
+
+@pytest.fixture(scope="module")
+def review():
+    with WorkerTarget(str(Path(streamed.__file__))) as target:
+        subjects = {subject.name: subject for subject in target.contents().subjects}
+
+        def run(name, metric):
+            examiner, standing = calibrated(target, subjects[name], catalogue.find(metric), seed=0)[0]
+            assert standing == "matches"
+            return streaming.review(examiner)
+
+        yield run
+
+
+@pytest.mark.parametrize(("name", "metric"), RIGHT.items())
+def test_a_right_class_has_no_finding(review, name, metric):
+    observations, findings = review(name, metric)
+    assert findings == []
+    assert sum(seen.status == "passed" for seen in observations) >= 10
+
+
+@pytest.mark.parametrize(("name", "expected"), FAULTY.items())
+def test_a_fault_is_named_and_its_snippet_reproduces_it(review, name, expected):
+    found = review(name, expected[0].partition("/")[0])[1][0]
+    assert (found.id, found.kind, found.trigger) == expected
+    printed = []
+    if isinstance(found.got, str):
+        with pytest.raises(TypeError):
+            exec(found.snippet, {})
+    else:
+        exec(found.snippet, {"print": printed.append})
+        assert printed == [found.got]
+        assert abs(found.got - found.expected) > found.allowed
+
+
+def test_a_class_is_checked_in_process():
+    result = metriccheck.check(streamed.MeanOfBatchMeans, "mse")
+    assert (result.verdict, [found.id for found in result.failures()]) == ("wrong", ["mse/batches"])
+
+
+class Pinball:
+    def __init__(self, quantile, scale=1):
+        self.quantile, self.scale, self.losses = quantile, scale, []
+
+    def update(self, y_hat, y):
+        self.losses.extend(np.maximum(self.quantile * (y - y_hat), (self.quantile - 1) * (y - y_hat)))
+
+    def compute(self):
+        return self.scale * np.mean(self.losses)
+
+
+@pytest.mark.parametrize(
+    ("thing", "options", "value"),
+    [
+        (Pinball, {"alpha": 0.25}, 0.875),
+        (functools.partial(Pinball, quantile=0.75), {}, 1.625),
+        (Pinball(0.5, 2), {}, 2.5),
+    ],
+)
+def test_options_reach_the_constructor_and_an_object_is_copied(thing, options, value):
+    binding = bind_object(thing, "metric_under_test")
+    assert binding.required == list(options)
+    case = Case(np.array([1.0, 8]), np.array([2.0, 4]), options=options, stream={"batches": [1]}).to_wire()
+    assert [binding.call(case)["value"] for _ in range(2)] == [value, value]
+
+
+def test_a_class_with_side_effects_is_not_tried_to_see_what_it_is(tmp_path):
+    trace = tmp_path / "trace"
+    (tmp_path / "log.py").write_text(
+        "class Journal:\n"
+        "    def update(self, key, value):\n"
+        "        self.flush()\n"
+        "    def flush(self):\n"
+        f"        open({str(trace)!r}, 'w')\n"
+        "    def get(self):\n"
+        "        return 1\n"
+    )
+    with WorkerTarget(str(tmp_path / "log.py")) as target:
+        (subject,) = target.contents().subjects
+    assert not subject.safe_to_try and not trace.exists()
