@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..case import Case
+from ..catalogue.expectation import Expectation
 from ..inputs.family import Family
 from ..inputs.streams import FEEDINGS, Feeding
 from ..report import Finding
@@ -62,7 +63,9 @@ def _judge(
             # A long sum's allowance is wider than the drift looked for. Undone rows add errors that it leaves out.
             allowed = feeding.tolerance * size
             allowed = np.maximum(allowed, expectation.allowed) if feeding.needs == "revert" else allowed
-            expectation = dataclasses.replace(expectation, allowed=allowed if np.ndim(allowed) else float(allowed))
+            expectation = Expectation(
+                expectation.value, allowed if np.ndim(allowed) else float(allowed), expectation.size
+            )
         sent_case = seen.case.but(y_pred=case.y_pred, stream=case.stream)
         observations.append(dataclasses.replace(seen, drawn=case, case=sent_case, expectation=expectation))
     return observations

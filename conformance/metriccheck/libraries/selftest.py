@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,17 +60,17 @@ def _problem(target: Target, subject: Subject) -> str:
     if failure.kind != "value":
         advice = "Write and flush one line for each item." if failure.fatal else "Check how the arrays are decoded."
         return f"An easy case got no value ({failure.kind}: {failure.message}). {advice}"
-    problems = (check(examiner, cases, outcomes) for check in _CHECKS)
-    if problem := next(filter(None, problems), ""):
-        return problem
-    if standing != "matches":
-        exact = examiner.expect(examiner.prepare(cases[0])).value
-        return (
-            f"An easy case gave {outcomes[0].value}, and its {metric.name} is {exact}. "
-            "Check the order of the arguments, and that the bytes are read as little-endian values of their dtype, row "
-            "by row. If all that is right, the fault is the library's: run metriccheck check."
-        )
-    return ""
+    checks = (_order, _digits, _repeats, _dtypes, _survival) if standing == "matches" else (_order, _easy_case)
+    return next(filter(None, (check(examiner, cases, outcomes) for check in checks)), "")
+
+
+def _easy_case(examiner: Examiner, cases: list[Case], outcomes: list[Outcome]) -> str:
+    exact = examiner.expect(examiner.prepare(cases[0])).value
+    return (
+        f"An easy case gave {outcomes[0].value}, and its {examiner.metric.name} is {exact}. "
+        "Check the order of the arguments, and that the bytes are read as little-endian values of their dtype, row "
+        "by row. If all that is right, the fault is the library's: run metriccheck check."
+    )
 
 
 def _misdeclared(subject: Subject, metric: Metric) -> str:
@@ -134,12 +134,3 @@ def _survival(examiner: Examiner, cases: list[Case], outcomes: list[Outcome]) ->
                 'write "nan", "inf" and "-inf" as strings.'
             )
     return ""
-
-
-_CHECKS: tuple[Callable[[Examiner, list[Case], list[Outcome]], str], ...] = (
-    _order,
-    _digits,
-    _repeats,
-    _dtypes,
-    _survival,
-)
