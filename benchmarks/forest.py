@@ -88,7 +88,8 @@ if __name__ == "__main__":
         for row in rows():
             print(
                 "{work:34} {ours_seconds:7.4f} s against {peer_seconds:7.4f} s: {ratio:4.1f}x (target {target}x); "
-                "{peak_mb:.0f} MB against {peer_peak_mb:.0f}; accuracy {accuracy:.3f} against {peer_accuracy:.3f}".format(
+                "{peak_mb:.0f} MB against {peer_peak_mb:.0f}; "
+                "accuracy {accuracy:.3f} against {peer_accuracy:.3f}".format(
                     ratio=row["peer_seconds"] / row["ours_seconds"], **row
                 )
             )

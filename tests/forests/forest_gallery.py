@@ -160,6 +160,12 @@ class SharedTrees(Forest):
         return self
 
 
+class TreesPileUp(Forest):
+    def fit(self, X, y):
+        type(self).trees = getattr(self, "trees", []) + vars(super().fit(X, y)).pop("trees")
+        return self
+
+
 class SortsItsArguments(Forest):
     def fit(self, X, y):
         order = np.argsort(y, kind="stable")
@@ -349,6 +355,7 @@ FAULTY = {
     "seeds the global generator": (forest(generator=seed_globally), "global-reseed"),
     "refit keeps old trees": (KeepsOldTrees, "refit"),
     "trees shared by instances": (SharedTrees, "shared-state"),
+    "trees pile up in the class": (TreesPileUp, "shared-state"),
     "sorts its arguments": (SortsItsArguments, "mutation"),
     "zeroes in place": (ZeroingInPlace, "mutation"),
     "one label for each tree": (forest(predict=lambda self, X: [own[0] for own in self.votes(X)]), "prediction-count"),

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sklearn import ensemble
+from sklearn import config_context, ensemble
 
 from forests import forest_gallery as gallery
 from metriccheck.engine import run_check
@@ -74,8 +74,10 @@ def test_the_reference_conforms_in_every_check():
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FOREST_SEEDS", 100))))
 def test_right_forests_are_never_called_wrong(seed):
-    for model in (RandomPatchesClassifier, gallery.Zeroing, gallery.LEAVES_OF_5, bagging()):
-        assert not (failures := judge(model, seed=seed).failures()), describe(failures)
+    # Checking its own arguments takes scikit-learn longer than growing these small trees.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        for model in (RandomPatchesClassifier, gallery.Zeroing, gallery.LEAVES_OF_5, bagging()):
+            assert not (failures := judge(model, seed=seed).failures()), describe(failures)
 
 
 @pytest.mark.parametrize(

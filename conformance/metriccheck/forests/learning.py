@@ -52,11 +52,11 @@ def keeps_columns(bench: Bench) -> None:
 
 
 def survives_a_rare_class(bench: Bench) -> None:
-    """A third of all samples lack the one row of class 0."""
+    """A third of all samples lack the one row of class 0. Class 2 stands alone, whatever the classes weigh."""
     low, high = [0] * 4, [1] * 4
-    design = designs.blocks([(low, 0, 1), (low, 1, designs.CLASS_ROWS), (high, 2, designs.CLASS_ROWS)], [low, high])
+    design = designs.blocks([(low, 0, 1), (low, 1, designs.CLASS_ROWS), (high, 2, designs.CLASS_ROWS)], [high])
     trials = design.trials(3, bench.seeds(6)) + design.trials(1, bench.seeds(12 if "single" in bench.facts else 0))
-    if not bench.expect("missing-class", trials, [1, 2]):
+    if not bench.expect("missing-class", trials, [2]):
         bench.facts.discard("single")
 
 

@@ -11,10 +11,10 @@ _FLIPPED = PLAIN.relabelled([1, 0])
 
 def stands_alone(bench: Bench) -> None:
     seeds = bench.seeds(2)
-    # The rival may replace the trees, or join them and be outvoted until it is its own turn to predict.
     trials = [PLAIN.trial(5, seeds[0], rival=_FLIPPED.training())]
     if not bench.expect("shared-state", trials, [0, 1]):
         raise Halt
+    # Trees that pile up in a shared list outvote a rival's, and so also those of the next forest.
     if bench.mistaken([_FLIPPED.trial(3, seeds[1])], [1, 0]) and not bench.mistaken(PLAIN.trials(3, seeds), [0, 1]):
         bench.report(
             "shared-state", [*PLAIN.trials(5, seeds), _FLIPPED.trial(3, seeds[1])], "kept old labels", "[1, 0]"

@@ -30,7 +30,7 @@ def brier_decomposition(probabilities: Array, truth: Array) -> tuple[Fraction, F
     `probabilities` is [member, point, class], and `truth` holds class indices.
     """
     members, points, classes = probabilities.shape
-    exact = np.frompyfunc(Fraction, 1, 1)(probabilities)
+    exact = np.asarray(np.frompyfunc(Fraction, 1, 1)(probabilities))
     ideal, vote = np.eye(classes, dtype=int)[truth], exact.sum(axis=0) / members
     return (
         ((vote - ideal) ** 2).sum() / points,

@@ -42,8 +42,8 @@ def one_tree_is_one(bench: Bench) -> None:
 
 def never_averages(bench: Bench) -> None:
     """At 0 the trees disagree between the labels 0 and 2, and none says 1."""
-    parts = [([0], 0, CLASS_ROWS // 2), ([0], 2, CLASS_ROWS // 2), ([1], 1, CLASS_ROWS)]
-    trials = designs.blocks(parts, [[0]]).trials(7, bench.seeds(6))
+    parts = [([0] * 4, 0, CLASS_ROWS // 2), ([0] * 4, 2, CLASS_ROWS // 2), ([1] * 4, 1, CLASS_ROWS)]
+    trials = designs.blocks(parts, [[0] * 4]).trials(7, bench.seeds(6))
     for trial, labels in zip(trials, bench.labels(trials), strict=True):
         if labels not in ([0], [2]):
             bench.report("labels-averaged", [trial], f"predicted {brief(labels)}", "[0] or [2]")

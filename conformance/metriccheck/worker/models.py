@@ -81,7 +81,7 @@ def _plain(value: Any) -> Any:
 def _observe(model: Any, queries: Any, wanted: Any) -> dict[str, Any]:
     import numpy as np
 
-    reply = {"kind": "value", "labels": np.ravel(model.predict(queries))}
+    reply: dict[str, Any] = {"kind": "value", "labels": np.ravel(model.predict(queries))}
     if "singly" in wanted:
         reply["singly"] = [label for row in queries for label in np.ravel(model.predict(row[None].copy()))]
     if "proba" in wanted and hasattr(model, "predict_proba"):

@@ -79,7 +79,8 @@ class RandomPatchesClassifier(Classifier):
         self.estimators_features_ = [features for _, features in grown]
         self.estimators_ = [DecisionTreeClassifier(*limits)._adopt(n, self.classes_, urn.features) for n, _ in grown]
         for stale in ("oob_score_", "oob_decision_function_"):
-            vars(self).pop(stale, None)
+            if hasattr(self, stale):
+                delattr(self, stale)
         if self.oob_score:
             self._score_out_of_bag(table, weights)
         return self

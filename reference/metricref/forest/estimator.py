@@ -25,6 +25,7 @@ def require_count(name: str, value: Any, otherwise: str = "") -> int:
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     max_depth: int | None
     min_samples_leaf: int
+    n_features_in_: int
 
     def predict_proba(self, X: Any) -> Array:
         raise NotImplementedError

@@ -43,7 +43,7 @@ def join(trees: Sequence[Nodes], features: Sequence[Array]) -> tuple[Nodes, Arra
 
 
 def leaves(nodes: Nodes, roots: Array, columns: Array) -> Array:
-    """The leaf that each row of `columns` [feature, row] reaches from each root: [root, row]. All step down together."""
+    """The leaf that each row of `columns` [feature, row] reaches from each root: [root, row]."""
     rows = columns.shape[1]
     cells, column_start = columns.ravel(), nodes.feature * rows
     reached = at = np.repeat(roots, rows)

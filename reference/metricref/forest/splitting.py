@@ -47,7 +47,8 @@ class Level:
 
     @cached_property
     def starts(self) -> Array:
-        return np.cumsum(self.sizes) - self.sizes
+        starts: Array = np.cumsum(self.sizes) - self.sizes
+        return starts
 
     def spread(self, per_node: Array) -> Array:
         return np.repeat(per_node, self.sizes)
