@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -45,6 +46,8 @@ def command(
     from ..scoring import score
     from ..tables import Request, read_table
 
+    if json and json != "-" and Path(json).resolve() in [Path(path).resolve() for path in (file, train) if path]:
+        raise UsageError(f"--json would overwrite the table {json}. Choose another file.")
     claims = [_claim(item) for item in options.names(claim)]
     settings = options.assignments(option or [], "--option")
     table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels"))

@@ -67,12 +67,12 @@ class Questions:
         if y.dtype.kind == "U" or p.ndim > y.ndim:
             return ["scores"]
         if len(self._whole) == 2:
-            if len(self.classes) <= 2:
+            if set(self.classes) <= {0, 1} or self.classes == [-1, 1]:
                 return ["labels"]
             return ["labels", "regression"] if len(self.classes) <= _MOST_CLASSES and y.ndim == 1 else ["regression"]
         if "y_true" in self._whole and y.ndim == 1:
-            two = set(self.true_classes)
-            if two <= {0, 1} or two == {-1, 1} or (len(two) == 2 and self._probabilities):
+            usual_pair = self.true_classes in ([0, 1], [-1, 1])
+            if usual_pair or (self._probabilities and (len(self.true_classes) == 2 or self.true_classes in ([0], [1]))):
                 return ["scores"]
         return ["regression"]
 

@@ -19,6 +19,7 @@ from .columns import Column, Request, Sheet, choose, recognised
 _SEPARATORS = ",;\t|"
 #: How far down the header may stand.
 _HEAD_LINES = 100
+_HEAD_SIZE = 1_000_000
 #: Below this many characters, the csv module is done before Arrow is imported.
 BULK_SIZE = 100_000
 _SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average|overall):?", re.IGNORECASE)
@@ -32,7 +33,7 @@ class _Header:
 
 
 def read(text: str, request: Request) -> Sheet:
-    head = list(islice(io.StringIO(text[: 10 * BULK_SIZE], newline=""), 2 * _HEAD_LINES))
+    head = list(islice(io.StringIO(text[:_HEAD_SIZE], newline=""), 2 * _HEAD_LINES))
     header = _find_header(head[:_HEAD_LINES], request)
     chosen = choose(header.cells, request)
     sheet = Sheet([], [], separator=header.separator)
