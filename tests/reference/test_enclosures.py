@@ -25,6 +25,7 @@ FORMULAS = {
     "scaled": lambda a, b: a * (a / b).log() / b,
     "shifted": lambda a, b: a + (a / b).log(),
     "power": lambda a, b: a.power(TENTH),
+    "underflowing power": lambda a, b: a.power(mpq(1.01)),
     "root": lambda a, b: (a / b).power(mpq(-41, 2)),
     "whole power": lambda a, b: (a / b).power(mpq(30)) + b.power(mpq(-2)),
 }
@@ -68,6 +69,7 @@ def columns(seed=0, rows=40):
     random = np.random.default_rng(seed)
     a = np.r_[random.lognormal(0, 2, 2 * rows), 1 + random.normal(0, 1e-4, rows), 10 ** random.uniform(-320, 308, rows)]
     gaps = np.r_[random.lognormal(0, 1, rows), 1 + 10 ** random.uniform(-15, -2, rows), random.random(2 * rows) + 0.01]
+    a[-1] = 1e-310
     return a, a * gaps
 
 

@@ -51,10 +51,31 @@ def test_input_longer_than_one_block(name):
     assert got == oracle.value(name, y.tolist(), p.tolist(), summed)
 
 
-def test_a_full_block_of_the_largest_digits():
-    y = np.full(2**14 + 1, 2.0**19 - 2.0**-19 * (2**18 + 1))
-    assert metricref.mean_squared_error(y, -y) == float((2 * Fraction(y[0])) ** 2)
-    assert metricref.r2_score(y, -y, force_finite=False) == -math.inf
+def test_digit_products_stay_exact_in_long_sums():
+    # The variance is far below the mean square's last place, so one rounded product or sum would swamp it.
+    random = np.random.default_rng(0)
+    levels = 2.0**19 - 1 - random.random() / 4 - np.array([0, 2.0**-34, 2.0**-32])
+    weights, counts = random.random(3), [60_001, 50_003, 40_005]
+    for w in (None, weights):
+        summed = counts if w is None else [Fraction(v) * count for v, count in zip(w, counts, strict=True)]
+        y, p, repeated = levels.repeat(counts), -levels.repeat(counts), None if w is None else w.repeat(counts)
+        expected = oracle.value("explained_variance_score", levels.tolist(), (-levels).tolist(), summed)
+        assert metricref.explained_variance_score(y, p, sample_weight=repeated) == expected
+
+
+def test_long_int64_input_is_not_rounded():
+    y = np.arange(40) + 2**62
+    assert metricref.mean_absolute_error(y, y + 1) == 1
+
+
+def test_weighted_share_of_hits():
+    assert metricref.accuracy_score([0, 1, 1], [0, 1, 0], sample_weight=[1, 2, 5]) == 3 / 8
+
+
+@pytest.mark.parametrize("average", ["macro", "weighted"])
+def test_pairs_of_unequal_classes(average):
+    y, p = [0, 0, 0, 0, 1, 1, 2], np.random.default_rng(0).random((7, 3))
+    assert_same("roc_auc_score", y, p, multi_class="ovo", average=average)
 
 
 @pytest.mark.parametrize("copies", [1, 20])
@@ -139,3 +160,8 @@ def test_constant_target_conventions():
         metricref.r2_score([0.1] * 3, [0.2] * 3)
     with pytest.raises(metricref.UndefinedMetricError, match=r"row 1.*epsilon"):
         metricref.mean_absolute_percentage_error([1, 0], [1, 1])
+
+
+def test_weights_whose_sum_passes_int64():
+    errors = np.arange(4097.0)
+    assert metricref.median_absolute_error(errors, 0 * errors, sample_weight=np.full(4097, 2**52)) == 2048
