@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-import dataclasses
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -40,7 +40,7 @@ class Case:
         return {name: array for name in ARGUMENTS if (array := getattr(self, name)) is not None}
 
     def but(self, **changes: Any) -> Case:
-        return dataclasses.replace(self, **changes)
+        return Case(**{**vars(self), **changes})
 
     def with_options(self, options: Settings) -> Case:
         return self.but(options={**self.options, **options}) if options else self
@@ -133,11 +133,12 @@ class Outcome:
 
     @property
     def finite(self) -> bool:
-        return self.value is not None and bool(np.isfinite(self.value).all())
+        values = [self.value] if isinstance(self.value, float) else self.value
+        return values is not None and all(map(math.isfinite, values))
 
 
 def _dtype_name(array: Array) -> str:
-    return "str" if array.dtype.kind == "U" else array.dtype.type.__name__.rstrip("_")
+    return array.dtype.type.__name__.rstrip("_")
 
 
 def encode_array(array: Array, container: str = "array") -> dict[str, Any]:

@@ -57,8 +57,8 @@ def area_under(area: Area, d: Data, positive: Array, scores: Array, weights: Arr
         )
         scores = np.floor(places)
     order = np.argsort(scores)[::-1]
-    ends = np.flatnonzero(np.r_[scores[order][1:] != scores[order][:-1], True])
-    tp, fp = (np.r_[WIDE(0), np.cumsum(weights[order] * side[order])[ends]] for side in (positive, ~positive))
+    ends = np.flatnonzero(np.append(scores[order][1:] != scores[order][:-1], True))
+    tp, fp = (np.append(0, np.cumsum((weights * side)[order])[ends]) for side in (positive, ~positive))
     if s.get("area", "").endswith("-point"):
         # Where recall lands on a grid point, its rounding decides which precision is read.
         grid = tp[1:-1] / tp[-1] * (int(s["area"].removesuffix("-point")) - 1)

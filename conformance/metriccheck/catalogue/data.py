@@ -10,6 +10,8 @@ import numpy as np
 from ..case import Array, Case
 from .bounded import OWN_ROUNDOFF, ROUNDOFF, Bounded
 
+_FLOATS = {np.dtype(name).char: roundoff for name, roundoff in ROUNDOFF.items()}
+
 
 def _column_as_vector(values: Array) -> Array:
     return values[:, 0] if values.ndim == 2 and values.shape[1] == 1 else values
@@ -30,7 +32,7 @@ class Data:
 
     def _roundoff_in(self, values: Array) -> float:
         # Libraries disagree on the float that integers become; float32 is the narrowest in good use.
-        return max(self.roundoff, ROUNDOFF.get(values.dtype.name, ROUNDOFF["float32"]))
+        return max(self.roundoff, _FLOATS.get(values.dtype.char, ROUNDOFF["float32"]))
 
     def real(self, values: Array) -> Bounded:
         """Work on one argument alone may stay in its dtype; two arguments meet in the wider one."""

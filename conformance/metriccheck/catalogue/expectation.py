@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from dataclasses import dataclass
+import math
 from functools import cache
 from typing import Any
 
@@ -22,16 +22,28 @@ TOO_WIDE = 5e-2
 #: Conventions that only rescale the value, and by how much.
 FACTORS = {"percent": 100.0, "halved": 0.5, "doubled": 2.0}
 _FINAL_ROUNDINGS = 4
+_LEAST = _FINAL_ROUNDINGS * 2.0**-53
 
 
-@dataclass(frozen=True)
 class Expectation:
-    #: None where the metric is undefined, and then `undefined` says why.
-    value: Value | None
-    allowed: Any = 0.0
-    #: What errors are measured against: the value, or the scale of a score.
-    size: Any = 0.0
-    undefined: str = ""
+    def __init__(self, value: Value | None, allowed: Any = 0.0, size: Any = 0.0, undefined: str = "") -> None:
+        #: None where the metric is undefined, and then `undefined` says why.
+        self.value, self.undefined = value, undefined
+        #: What errors are measured against: the value, or the scale of a score.
+        self.size = size
+        self._allowed = allowed
+
+    @property
+    def allowed(self) -> Any:
+        """Worked out on first use, because most answers are too close to need it."""
+        if callable(self._allowed):
+            self._allowed = self._allowed()
+        return self._allowed
+
+    def is_rounding_of(self, got: Value | None) -> bool:
+        """Within the last roundings, which every allowance includes."""
+        value = self.value
+        return isinstance(got, float) and isinstance(value, float) and abs(got - value) <= _LEAST * self.size
 
     def error(self, got: Value | None) -> Any:
         """Infinite for another shape. NaN equals NaN, and an infinity itself."""
@@ -118,11 +130,15 @@ def expect(metric: Metric, case: Case, settings: Settings, roundoff: float) -> E
         return Expectation(None, undefined=error.reason)
     if (scale := factor(merged)) != 1:
         value = _as_value(np.multiply(value, scale))
-    allowed = modelled(metric, metric.textbook, case, settings, roundoff).allowed
-    if not isinstance(value, float):
-        allowed = np.where(np.isfinite(value), allowed, 0.0)
-    elif not np.isfinite(value):
-        allowed = 0.0
+
+    def allowed() -> Any:
+        width = modelled(metric, metric.textbook, case, settings, roundoff).allowed
+        return (
+            (width if math.isfinite(value) else 0.0)
+            if isinstance(value, float)
+            else np.where(np.isfinite(value), width, 0.0)
+        )
+
     return Expectation(value, allowed, _size(metric, value, scale))
 
 
@@ -138,7 +154,7 @@ def reference_has(metric: Metric, settings: Settings) -> bool:
 
 
 def _as_value(value: Any) -> Value:
-    if not np.ndim(value):
+    if isinstance(value, float) or not np.ndim(value):
         return float(value)
     flat = [float(item) for item in np.ravel(value)]
     return flat[0] if len(flat) == 1 else flat

@@ -40,6 +40,8 @@ class Choice:
     beyond_reference: bool = False
     #: A parameter whose name holds this word says that the choice is not intended.
     unless_parameter: str = ""
+    #: It is a mistake too, unless the function's name matches this pattern.
+    if_named: str = ""
 
     @property
     def names(self) -> list[str]:

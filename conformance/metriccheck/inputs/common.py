@@ -100,10 +100,9 @@ def weights(sample: Sampler) -> list[Family]:
 
     def typed(random: Random) -> Iterator[Case]:
         for dtype in INTEGER_TYPES:
-            largest = min(np.iinfo(dtype).max, 4 * 10**9)
-            for top in (5, largest):
+            for step in (1, min((np.iinfo(dtype).max + 1) // 8, 2**29)):
                 case = sample(random, 9)
-                yield case.but(sample_weight=random.integers(top // 2, top, len(case.y_true)).astype(dtype))
+                yield case.but(sample_weight=(random.integers(3, 8, len(case.y_true)) * step).astype(dtype))
         for dtype in ("float32", "float16"):
             case = sample(random, 9)
             yield case.but(sample_weight=usual_weights(random, len(case.y_true)).astype(dtype))

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -57,6 +58,11 @@ class Family:
     unless_option: str = ""
 
 
+@lru_cache(maxsize=512)
+def _drawn(family: Family, seed: int, draw: int) -> tuple[Case, ...]:
+    return tuple(family.make(np.random.default_rng([seed, draw, zlib.crc32(family.id.encode())])))
+
+
 @dataclass(frozen=True)
 class Domain:
     """One kind of input, such as real vectors or multiclass labels."""
@@ -66,7 +72,7 @@ class Domain:
     #: The first holds the plain probes on which a target's conventions are identified.
     families: Sequence[Family]
     #: Builds a case from rows of three integers in 0..1023, which Hypothesis draws and shrinks.
-    from_integers: Callable[[Sequence[tuple[int, int, int]]], Case]
+    from_integers: Callable[[Sequence[tuple[int, ...]]], Case] | None
     admits: Callable[[Case], bool]
     #: Above ORDINARY for a case so bare that right implementations refuse it or differ on it.
     tier: Callable[[Case], Tier]
@@ -78,8 +84,7 @@ class Domain:
 
     def cases(self, family: Family, seed: int, draw: int = 0) -> list[Case]:
         """Each draw gives fresh cases. Adding a family leaves the other families' cases as they were."""
-        random = np.random.default_rng([seed, draw, zlib.crc32(family.id.encode())])
-        return [case for case in family.make(random) if self._belongs(case, family)]
+        return [case for case in _drawn(family, seed, draw) if self._belongs(case, family)]
 
     def _belongs(self, case: Case, family: Family) -> bool:
         if family.tier is Tier.INVALID:

@@ -156,13 +156,13 @@ def _narrow_classes(random: Random) -> Iterator[Case]:
         yield case.but(y_true=case.y_true.astype(dtype), y_pred=case.y_pred.astype(dtype))
 
 
-def _from_integers(classes: int, rows: Sequence[tuple[int, int, int]]) -> Case:
+def _from_integers(classes: int, rows: Sequence[tuple[int, ...]]) -> Case:
     every = np.arange(classes)
     y, p, _ = np.array(rows).T % classes
     return Case(np.r_[every, y], np.r_[every, p])
 
 
-def _bits_from_integers(rows: Sequence[tuple[int, int, int]]) -> Case:
+def _bits_from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
     y, p, _ = np.array(rows).T
     return Case(y[:, None] >> np.arange(3) & 1, p[:, None] >> np.arange(3) & 1)
 

@@ -137,7 +137,7 @@ def _ignored_outlier(random: Random) -> Iterator[Case]:
     yield case.but(y_true=with_cell(case.y_true, 1e200), sample_weight=with_cell(np.ones(4), 0))
 
 
-def _from_integers(rows: Sequence[tuple[int, int, int]]) -> Case:
+def _from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
     y, p, signs = np.array(rows, dtype=float).T
     return Case((y + 1) / 8 * np.where(signs % 8 >= 6, -1, 1), p / 8 * np.where(signs % 8 == 7, -1, 1))
 
@@ -198,7 +198,7 @@ def domains(
 ) -> tuple[Domain, Domain]:
     """One output and several, both limited to the cases that `admits` allows."""
 
-    def from_integers(rows: Sequence[tuple[int, int, int]]) -> Case:
+    def from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
         return _from_integers(rows) if signed else mapped(_from_integers(rows), np.abs)
 
     def tier(case: Case) -> Tier:
@@ -206,5 +206,5 @@ def domains(
 
     return (
         Domain("one output", sample, (*FAMILIES, *families), from_integers, admits, tier),
-        Domain("several outputs", _table, TABLE_FAMILIES, from_integers, admits, tier),
+        Domain("several outputs", _table, TABLE_FAMILIES, None, admits, tier),
     )

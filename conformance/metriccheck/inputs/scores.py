@@ -209,12 +209,12 @@ def _is_probability(case: Case) -> bool:
     return bool(sums_to_one and scores.min() >= 0 and scores.max() <= 1)
 
 
-def _binary_from_integers(rows: Sequence[tuple[int, int, int]]) -> Case:
+def _binary_from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
     labels, scores, _ = np.array(rows).T
     return Case(np.r_[0, 1, labels[2:] % 2], (scores + 0.5) / 1024)
 
 
-def _table_from_integers(rows: Sequence[tuple[int, int, int]]) -> Case:
+def _table_from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
     drawn = np.array([*rows, rows[0]])
     odds = 3 * drawn + np.arange(1, 4)
     return Case(np.r_[0, 1, 2, drawn[3:, 0] % 3], odds / odds.sum(axis=1, keepdims=True))
@@ -231,6 +231,8 @@ def _tables(name: str, sample: Sampler, families: Sequence[Family], admits: Call
 def converted(domain: Domain, name: str, convert: Callable[[Case], Case], families: Sequence[Family]) -> Domain:
     """The same cases in another encoding."""
 
+    build = domain.from_integers
+
     def convert_family(family: Family) -> Family:
         return replace(family, make=lambda random: map(convert, family.make(random)))
 
@@ -239,7 +241,7 @@ def converted(domain: Domain, name: str, convert: Callable[[Case], Case], famili
         name=name,
         sample=lambda random, rows: convert(domain.sample(random, rows)),
         families=[convert_family(family) for family in families],
-        from_integers=lambda rows: convert(domain.from_integers(rows)),
+        from_integers=(lambda rows: convert(build(rows))) if build else None,
     )
 
 
@@ -334,6 +336,7 @@ MULTILABEL = replace(
     RANKINGS,
     name="multilabel",
     sample=_multilabel,
+    from_integers=None,
     families=[*common.plain(_multilabel, 4), *common.weights(_multilabel)[:1]],
 )
 

@@ -8,7 +8,10 @@ from typing import Literal
 import numpy as np
 
 from ..case import Case
+from ..catalogue.record import Metric
+from ..targets import Subject, Target
 from . import conventions
+from .encodings import ENCODINGS
 from .examiner import Examiner
 
 Standing = Literal["matches", "differs", "refuses"]
@@ -16,6 +19,50 @@ Standing = Literal["matches", "differs", "refuses"]
 CONTAINERS = ("array", "list", "tensor", "float_tensor", "series")
 #: Far below float32's resolution, and far above float64's.
 _NUDGE = 2.0**-33
+
+
+Standings = list[tuple[Examiner, Standing]]
+
+
+def calibrated(target: Target, subject: Subject, metric: Metric, seed: int) -> Standings:
+    """An examiner for each task, and how the target stands on it."""
+    tasks = [task for task in metric.tasks if subject.tasks is None or task.domain.name in subject.tasks]
+
+    def attempt(encoding: str) -> Standings:
+        return _each_task([Examiner(target, subject, metric, task, seed, encoding=encoding) for task in tasks])
+
+    standings = attempt("vectors")
+    if standings[0][1] != "refuses" or standings[0][0].fatal or tasks[0] is not metric.tasks[0]:
+        return standings
+    fits_elsewhere = any(standing == "matches" for _, standing in standings)
+    answered = None
+    for encoding in list(ENCODINGS)[1:]:
+        encoded = attempt(encoding)
+        if encoded[0][1] == "matches":
+            return [new if new[1] != "refuses" else old for new, old in zip(encoded, standings, strict=False)]
+        if encoded[0][1] == "differs" and not tasks[0].domain.scored:
+            answered = answered or encoded
+    return standings if fits_elsewhere else answered or standings
+
+
+def _each_task(examiners: Sequence[Examiner]) -> Standings:
+    """Each starts from the conventions found on the first task that fitted."""
+    standings: Standings = []
+    first: Examiner | None = None
+    for examiner in examiners:
+        examiner.settings = dict(examiner.task.defaults)
+        if first:
+            shared = [
+                (c, choice) for c, choice in first.identified if any(c is own for own in first.metric.conventions)
+            ]
+            examiner.identified, examiner.precision = shared, first.precision
+            examiner.settings |= {name: first.settings[name] for _, choice in shared for name in choice.names}
+        standings.append((examiner, calibrate(examiner, [first.container] if first else CONTAINERS)))
+        if first is None and standings[-1][1] == "matches":
+            first = examiner
+        if examiner.fatal and first is None:
+            break
+    return standings
 
 
 def find_container(examiner: Examiner, containers: Sequence[str]) -> None:
@@ -60,7 +107,7 @@ def _measure_precision(examiner: Examiner) -> None:
 
 def _rounds_to_decimals(plain: list[conventions.Probe]) -> bool:
     values = np.hstack([probe.outcome.value or 0.0 for probe in plain])
-    return all(value == round(value, 12) for value in values.tolist())
+    return all(value == round(value, 12) for value in values.tolist()) and bool((np.float32(values) != values).any())
 
 
 def _misses_nudges(examiner: Examiner, plain: list[conventions.Probe]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -37,7 +38,7 @@ class Probe:
 
 
 def _finite(model: Expectation) -> bool:
-    return model.value is not None and bool(np.isfinite(model.value).all())
+    return Outcome("value", model.value).finite
 
 
 def probes(examiner: Examiner, family_ids: Sequence[str]) -> list[Probe]:
@@ -74,12 +75,14 @@ def open_conventions(examiner: Examiner, case: Case) -> list[Convention]:
 
 def combinations(examiner: Examiner, case: Case) -> list[list[tuple[Convention, Choice]]]:
     """Every combination of the conventions that show on any input, the simplest first."""
-    parameters = " ".join(examiner.subject.signature).lower()
-    axes = [
-        [None, *((c, ch) for ch in c.choices if not (ch.unless_parameter and ch.unless_parameter in parameters))]
-        for c in open_conventions(examiner, case)
-        if not c.probes
-    ]
+    subject = examiner.subject
+
+    def plausible(choice: Choice) -> bool:
+        denied = choice.unless_parameter and any(choice.unless_parameter in name.lower() for name in subject.signature)
+        return not denied and bool(re.search(choice.if_named, subject.name, re.IGNORECASE))
+
+    evident = [convention for convention in open_conventions(examiner, case) if not convention.probes]
+    axes = [[None, *((c, choice) for choice in c.choices if plausible(choice))] for c in evident]
     return sorted(([pick for pick in picks if pick] for picks in itertools.product(*axes)), key=len)
 
 

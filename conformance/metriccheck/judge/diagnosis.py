@@ -78,7 +78,9 @@ def diagnose(
     needed = any if invalid else all
     fresh: list[Observation] | None = None
     for cause in _candidates(examiner, known[0], calibrated):
-        if not needed(cause.reproduces(examiner, seen, invalid) for seen in known):
+        if not needed(cause.reproduces(examiner, seen, invalid) for seen in known) or not any(
+            cause.reproduces(examiner, seen, True) for seen in known
+        ):
             continue
         if not all(cause.reproduces(examiner, seen) for seen in passes[:: 1 + len(passes) // _FRESH_CASES]):
             continue
@@ -110,8 +112,10 @@ def _candidates(examiner: Examiner, failure: Observation, calibrated: bool) -> I
         if (failure.family.trigger in mistake.triggers if mistake.triggers else ordinary)
         and mistake.breaks != failure.outcome.finite
     ]
-    for picks in [[]] if calibrated else conventions.combinations(examiner, failure.case)[:_COMBINATIONS]:
+    combinations = [] if calibrated else conventions.combinations(examiner, failure.case)
+    common = [picks for picks in combinations if all(len(convention.choices) < 10 for convention, _ in picks)]
+    for picks in common[:_COMBINATIONS] or [[]]:
         settings = conventions.with_choices(examiner.settings, picks)
-        for mistake in mistakes:
+        for mistake in [m for m in mistakes if not (picks and m.triggers)]:
             for variant in mistake.variants:
                 yield Cause(mistake, {**settings, **variant}, picks)

@@ -17,6 +17,7 @@ from ..catalogue.expectation import Expectation, expect, modelled, reference_has
 from ..catalogue.record import Choice, Convention, Metric, Task, options_for
 from ..inputs.family import Family, Tier
 from ..targets import Subject, Target
+from .encodings import ENCODINGS
 from .observation import Observation
 
 #: Each hang costs a whole time-out and each crash a restart, so a check puts up with only so many.
@@ -36,6 +37,7 @@ class Examiner:
     tier: Tier = Tier.ORDINARY
     #: The container for a function that takes no arrays.
     container: str = "array"
+    encoding: str = "vectors"
     precision: str = "float64"
     settings: dict[str, Any] = field(default_factory=dict)
     identified: list[tuple[Convention, Choice]] = field(default_factory=list)
@@ -73,9 +75,17 @@ class Examiner:
     def run(self, cases: Sequence[Case]) -> list[Outcome]:
         if self.exhausted:
             return [_UNTRIED] * len(cases)
-        outcomes = self.target.run(self.subject, [self.prepare(case) for case in cases])
+        sent = [self.encode(self.prepare(case)) for case in cases]
+        outcomes = self.target.run(self.subject, [case for case in sent if case])
         self.fatal += [outcome for outcome in outcomes if outcome.fatal]
-        return outcomes
+        replies = iter(outcomes)
+        return [
+            next(replies) if case else Outcome("unsupported", message=f"not possible as {self.encoding}")
+            for case in sent
+        ]
+
+    def encode(self, case: Case) -> Case | None:
+        return ENCODINGS[self.encoding](case)
 
     def cases(self, family: Family, draw: int = 0) -> list[Case]:
         if family.unless_option in self.subject.options:

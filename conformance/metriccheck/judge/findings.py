@@ -21,7 +21,7 @@ from .snippets import call_and_snippet
 
 
 def finding(examiner: Examiner, seen: Observation, identifier: str, kind: str, trigger: str, summary: str) -> Finding:
-    call, snippet = call_and_snippet(examiner.subject, seen.case)
+    call, snippet = call_and_snippet(examiner.subject, examiner.encode(seen.case) or seen.case)
     outcome, expectation = seen.outcome, seen.expectation
     judged = expectation.value is not None and seen.tier < Tier.EXTREME and outcome.value is not None
     return Finding(
@@ -47,10 +47,11 @@ class _Entry:
 
 
 class Findings:
-    def __init__(self, examiner: Examiner, calibrated: bool) -> None:
-        self._examiner, self._calibrated = examiner, calibrated
+    def __init__(self, examiner: Examiner) -> None:
+        self._examiner = examiner
         self._entries: list[_Entry] = []
         self._plain_is_sound = True
+        self._fixtures: list[Observation] = []
         self._passes: dict[tuple[str, str], list[Observation]] = defaultdict(list)
 
     def of(self, observations: Sequence[Observation]) -> list[Finding]:
@@ -62,6 +63,9 @@ class Findings:
             elif seen.status == "passed" and seen.tier is Tier.ORDINARY and seen.case.rows < 5000:
                 self._passes[seen.family.trigger, seen.variation].append(seen)
 
+        self._fixtures = [
+            o for o in observations if o.failed and o.family.id.startswith("fixture") and o.case.rows <= 5
+        ]
         plain = [seen.failed for seen in observations if seen.family.plain and not seen.variation]
         self._plain_is_sound = sum(plain) < len(plain) / 10
 
@@ -86,9 +90,7 @@ class Findings:
             if not (failures := left):
                 return
         first = failures[0]
-        cause = diagnose(
-            self._examiner, failures, self._calibrated, self._passes[first.family.trigger, first.variation]
-        )
+        cause = diagnose(self._examiner, failures, passes=self._passes[first.family.trigger, first.variation])
         for entry in self._entries:
             if self._repeats(entry, failures[0], cause):
                 self._note(entry, failures)
@@ -168,7 +170,9 @@ class Findings:
             return _Entry(finding(examiner, example, "repeatability", "wrong", "state", summary), example, None)
         # The first failures, not the example, say how plain the failing input is.
         first = example if example.kind == "unstable" else failures[0]
-        example = shrink(examiner, example, lambda seen: cause is None or cause.reproduces(examiner, seen))
+        example = self._fixture_like(first, cause) or shrink(
+            examiner, example, lambda seen: cause is None or cause.reproduces(examiner, seen)
+        )
         kind = first.kind
         if cause and kind in ("wrong", "unstable"):
             kind = "unstable" if cause.mistake.unstable else "wrong"
@@ -178,6 +182,14 @@ class Findings:
             result.cause = cause.mistake.cause.format(**cause.settings)
             result.fix = cause.mistake.fix.format(**cause.settings)
         return _Entry(result, dataclasses.replace(example, family=first.family), cause)
+
+    def _fixture_like(self, failure: Observation, cause: Cause | None) -> Observation | None:
+        """A short fixture that shows the same cause reads better than anything generated."""
+        alike = [f for f in self._fixtures if (f.family.trigger, f.kind) == (failure.family.trigger, failure.kind)]
+        found = next(
+            (f for f in alike if cause and cause.reproduces(self._examiner, f, not cause.mistake.unstable)), None
+        )
+        return found and dataclasses.replace(found, family=failure.family)
 
     def _answers_anew(self, seen: Observation) -> bool:
         (again,) = self._examiner.run([seen.drawn])

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..case import Case
 from ..catalogue.expectation import factor
+from ..catalogue.laws import ROW_LAWS
 from ..catalogue.record import Law
 from ..inputs.family import Domain, Family
 from .examiner import Examiner
@@ -20,14 +21,15 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 SEEDED_EXAMPLES = 6
-SEARCHED_EXAMPLES = 40
+SEARCHED_EXAMPLES = 25
 Example = tuple[Law, Case, float]
 
 
 def applicable(examiner: Examiner) -> list[Law]:
-    return [
-        law for law in examiner.metric.laws if law.trigger != "weights" or "sample_weight" in examiner.subject.options
-    ]
+    """A metric's own laws are stated for its first task; those about rows hold on any."""
+    first, weighted = examiner.task is examiner.metric.tasks[0], "sample_weight" in examiner.subject.options
+    laws = [law for law in examiner.metric.laws if first or law in ROW_LAWS]
+    return [law for law in laws if weighted or law.trigger != "weights"]
 
 
 def observe(examiner: Examiner, law: Law, examples: Sequence[tuple[Case, float]]) -> tuple[list[Observation], set[str]]:
@@ -46,14 +48,18 @@ def _standing(examiner: Examiner, law: Law, before: Observation, after: Observat
         return {"passed": "held", "failed": "broken"}.get(after.status, "untested")
     scale, relation = factor(examiner.settings), law.relation
 
+    def within(first: float, second: float, margin: float, slack: float) -> bool:
+        ends = [relation((first + side * margin) / scale, after.case, amount) for side in ((-1, 1) if margin else (0,))]
+        low, high = min(end[0] for end in ends) * scale, max(end[1] for end in ends) * scale
+        slack += 8 * 2.0**-53 * after.expectation.size
+        return bool(low - slack <= second <= high + slack)
+
     def holds(first: object, second: object) -> bool | None:
         if not (isinstance(first, float) and isinstance(second, float)):
             return None
-        margin = before.expectation.allowed
-        ends = [relation((first + side * margin) / scale, after.case, amount) for side in (-1, 1)]
-        low, high = min(end[0] for end in ends) * scale, max(end[1] for end in ends) * scale
-        slack = after.expectation.allowed + 8 * 2.0**-53 * after.expectation.size
-        return bool(low - slack <= second <= high + slack)
+        return within(first, second, 0, 0) or within(
+            first, second, before.expectation.allowed, after.expectation.allowed
+        )
 
     in_theory = holds(before.expectation.value, after.expectation.value)
     in_practice = holds(before.outcome.value, after.outcome.value)
@@ -63,7 +69,7 @@ def _standing(examiner: Examiner, law: Law, before: Observation, after: Observat
         return "waived"
     if not in_practice and (before.failed or after.failed):
         return "broken"
-    return "held" if in_practice and after.expectation.conclusive else "untested"
+    return "held" if in_practice and after.status != "inconclusive" else "untested"
 
 
 def seeded(examiner: Examiner, examples: int = SEEDED_EXAMPLES) -> tuple[list[Observation], dict[str, str]]:
@@ -80,14 +86,18 @@ def seeded(examiner: Examiner, examples: int = SEEDED_EXAMPLES) -> tuple[list[Ob
 def strategy(domain: Domain, laws: Sequence[Law]) -> SearchStrategy[Example]:
     from hypothesis import strategies as st
 
-    cell = st.integers(0, 1023)
-    cases = st.lists(st.tuples(cell, cell, cell), min_size=3, max_size=10).map(domain.from_integers)
+    assert domain.from_integers
+    # One draw a row is three times quicker than three.
+    row = st.binary(min_size=6, max_size=6).map(lambda raw: tuple(raw[i] % 4 * 256 + raw[i + 1] for i in (0, 2, 4)))
+    cases = st.lists(row, min_size=3, max_size=10).map(domain.from_integers)
     trials = st.sampled_from([(law, amount) for law in laws for amount in law.amounts])
     return st.builds(lambda trial, case: (trial[0], case, trial[1]), trials, cases)
 
 
 def search(examiner: Examiner) -> list[Observation]:
     """The observations of the smallest example that breaks a law, if Hypothesis finds one."""
+    if examiner.task.domain.from_integers is None:
+        return []
     import hypothesis
 
     def observations(example: Example) -> list[Observation]:

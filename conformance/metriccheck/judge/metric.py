@@ -16,6 +16,7 @@ from ..report import VERDICTS, Finding, Result
 from ..targets import Subject, Target
 from . import calibration, conventions, laws, own_data, streaming, undefined, variants
 from .battery import Battery
+from .calibration import calibrated
 from .diagnosis import diagnose
 from .examiner import Examiner
 from .findings import Findings, finding
@@ -53,29 +54,6 @@ def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -
     return result, everything
 
 
-def calibrated(
-    target: Target, subject: Subject, metric: Metric, seed: int
-) -> list[tuple[Examiner, calibration.Standing]]:
-    """An examiner for each task. Each starts from the conventions found on the first task that fitted."""
-    standings: list[tuple[Examiner, calibration.Standing]] = []
-    first: Examiner | None = None
-    for task in metric.tasks:
-        if subject.tasks is not None and task.domain.name not in subject.tasks:
-            continue
-        examiner = Examiner(target, subject, metric, task, seed, settings=dict(task.defaults))
-        if first:
-            shared = [(c, choice) for c, choice in first.identified if any(c is own for own in metric.conventions)]
-            examiner.identified, examiner.precision = shared, first.precision
-            examiner.settings |= {name: first.settings[name] for _, choice in shared for name in choice.names}
-        standing = calibration.calibrate(examiner, [first.container] if first else calibration.CONTAINERS)
-        standings.append((examiner, standing))
-        if first is None and standing == "matches":
-            first = examiner
-        if examiner.fatal and first is None:
-            break
-    return standings
-
-
 def _main(standings: Sequence[tuple[Examiner, calibration.Standing]]) -> Examiner:
     """The task that the implementation is meant for."""
     answered = [(examiner, standing) for examiner, standing in standings if standing != "refuses"]
@@ -99,7 +77,7 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
     owed = main or standing == "matches" or (standing == "differs" and calibration.owes(examiner, leading))
     if not main:
         examiner.tier = max(task.tier, Tier.EDGE if owed else Tier.UNUSUAL)
-    if standing == "differs":
+    if standing == "differs" and owed and (main or not result.failures()):
         _see_past_mistake(examiner)
     if not owed or standing == "refuses":
         family = (
@@ -117,7 +95,7 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
             observations += seen
         if main and not battery.quota and not any(o.failed and o.kind != "fragile" for o in observations):
             observations += laws.search(examiner)
-    found = Findings(examiner, standing == "matches").of(observations) + _mutations(examiner, observations)
+    found = Findings(examiner).of(observations) + _mutations(examiner, observations)
     if main and not any(seen.status in ("passed", "failed") for seen in observations):
         summary = f"No case could be run: {observations[0].outcome.message}."
         found.append(finding(examiner, observations[0], "not-run", "error", "ordinary", summary))
@@ -130,8 +108,8 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
         streamed, faults = streaming.review(examiner)
         observations, found = observations + streamed, found + faults
     for new in found:
-        if not main and new.id.endswith(f"/{plain.id}"):
-            new.id = f"{examiner.metric.name}/{task.domain.name.replace(' ', '-')}"
+        if not main and f"/{plain.id}" in new.id:
+            new.id = new.id.replace(plain.id, task.domain.name.replace(" ", "-"))
         _merge(result.findings, new)
     return observations
 
@@ -173,6 +151,8 @@ def _summarise(result: Result, main: Examiner, observations: Sequence[Observatio
     ran = [seen for seen in observations if seen.status != "skipped"]
     result.findings.sort(key=lambda found: VERDICTS.index(found.kind))
     result.cases = len(ran)
+    if main.encoding != "vectors":
+        result.conventions["input"] = main.encoding
     result.triggers = dict(Counter(seen.family.trigger for seen in ran))
     result.inconclusive = sum(seen.status == "inconclusive" for seen in ran)
     plain = [seen for seen in ran if seen.family.plain and seen.tier is Tier.ORDINARY]

@@ -43,6 +43,9 @@ class Observation:
             return "failed" if self.tier is Tier.ORDINARY and expectation.conclusive else "refused"
         if self.tier is Tier.EXTREME:
             return "passed" if expectation.relative_error(outcome.value) <= VISIBLE else "failed"
+        # Only cancellation and narrow types can make an allowance too wide to mean anything.
+        if not self.family.cancels and self.family.trigger != "dtype" and expectation.is_rounding_of(outcome.value):
+            return "passed"
         if not expectation.admits(outcome.value):
             return "failed"
         return "passed" if expectation.conclusive else "inconclusive"

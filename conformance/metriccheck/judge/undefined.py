@@ -38,14 +38,16 @@ def review(examiner: Examiner, observations: Sequence[Observation]) -> tuple[dic
     record, findings = {}, []
     for reason, group in groups.items():
         group.sort(key=lambda seen: seen.family.trigger != "degenerate")
-        usual = Counter(map(_answer, group)).most_common(1)[0][0]
+        usual, times = Counter(map(_answer, group)).most_common(1)[0]
         typical = next(seen for seen in group if _answer(seen) == usual).outcome
-        record[reason] = "raises" if typical.value is None else to_plain(typical.value)
+        # With no usual answer, the target falls back on a formula, and there is nothing to be inconsistent with.
+        settled = times > len(group) / 2
+        record[reason] = "varies" if not settled else "raises" if typical.value is None else to_plain(typical.value)
         for seen in group:
-            if complaint := _complaint(examiner, seen, usual, record[reason]):
+            if complaint := _complaint(examiner, seen, usual if settled else _answer(seen), record[reason]):
                 summary = f"Where the metric is undefined ({reason}), {complaint}."
                 findings.append(finding(examiner, seen, "undefined-value", "fragile", "degenerate", summary))
-                findings[-1].expected = record[reason] if _answer(seen) != usual else "an error or NaN"
+                findings[-1].expected = record[reason] if settled and _answer(seen) != usual else "an error or NaN"
                 findings[-1].checks = [f"{examiner.task.domain.name}/{seen.check}"]
                 break
     return record, findings[:1]

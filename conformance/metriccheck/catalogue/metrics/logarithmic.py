@@ -109,6 +109,11 @@ def deviance(d: Data, p: Bounded, s: Settings, power: float) -> Bounded:
     )
 
 
+def _reported_deviance(d: Data, s: Settings, power: float) -> Bounded:
+    return deviance(d, d.p, s, power) * (d.weight if s.get("total") else 1)
+
+
+_TOTAL = Convention("total", [Choice({"total": True}, "the total deviance, not the mean", if_named="total|residual")])
 _UNSIGNED = {"below-zero": None, "signs": None}
 
 MSLE = Metric(
@@ -154,11 +159,11 @@ POISSON = Metric(
     formula="2·mean(y·log(y/p) - y + p)",
     tex=r"\frac{2}{n}\sum_{i=1}^{n}\left(y_i\log\frac{y_i}{p_i}-y_i+p_i\right)",
     reference=metricref.mean_poisson_deviance,
-    textbook=lambda d, s: deviance(d, d.p, s, 1),
+    textbook=lambda d, s: _reported_deviance(d, s, 1),
     tasks=tasks(**_above(_NOT_NEGATIVE, 0), modes=None),
     unit="the target's unit",
     lesson="It suits counts. A target may be 0, where y·log(y/p) is 0, but a prediction may not.",
-    conventions=[DEVIANCE_EPSILON],
+    conventions=[_TOTAL, DEVIANCE_EPSILON],
     laws=(*LOSS_LAWS, laws.scaling(1)),
     claims=[claims.symmetric(EXAMPLE, "Too low a prediction costs more than too high a one.")],
     mistakes=mistakes.POISSON,
@@ -172,11 +177,11 @@ GAMMA = Metric(
     formula="2·mean(log(p/y) + y/p - 1)",
     tex=r"\frac{2}{n}\sum_{i=1}^{n}\left(\log\frac{p_i}{y_i}+\frac{y_i}{p_i}-1\right)",
     reference=metricref.mean_gamma_deviance,
-    textbook=lambda d, s: deviance(d, d.p, s, 2),
+    textbook=lambda d, s: _reported_deviance(d, s, 2),
     tasks=tasks(**_above(0, 0), modes=None),
     unit="none",
     lesson="It depends on the ratios y/p alone, so it suits amounts whose spread grows with their size.",
-    conventions=[DEVIANCE_EPSILON],
+    conventions=[_TOTAL, DEVIANCE_EPSILON],
     laws=(*LOSS_LAWS, laws.scaling(0)),
     claims=POISSON.claims,
     tiers=_UNSIGNED,
@@ -190,12 +195,12 @@ TWEEDIE = Metric(
     tex=r"\frac{2}{n}\sum_{i=1}^{n}\left(\frac{y_i^{2-k}}{(1-k)(2-k)}-\frac{y_i\,p_i^{1-k}}{1-k}+"
     r"\frac{p_i^{2-k}}{2-k}\right)",
     reference=metricref.mean_tweedie_deviance,
-    textbook=lambda d, s: deviance(d, d.p, s, s["power"]),
+    textbook=lambda d, s: _reported_deviance(d, s, s["power"]),
     tasks=tasks(**TWEEDIE_TASKS),
     unit="the target's unit to the power 2 - k",
     lesson="Power 0 gives MSE, 1 the Poisson deviance and 2 the gamma deviance.",
     defaults={"power": 0},
-    conventions=(POWERS, DEVIANCE_EPSILON),
+    conventions=(POWERS, _TOTAL, DEVIANCE_EPSILON),
     laws=LOSS_LAWS,
     claims=[claims.symmetric(EXAMPLE.with_options({"power": 1.5}), "Only power 0 is symmetric.")],
     tiers=_UNSIGNED,

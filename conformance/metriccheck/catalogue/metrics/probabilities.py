@@ -126,7 +126,7 @@ LOG_LOSS = Metric(
     tex=r"-\frac{1}{n}\sum_{i=1}^{n}\log p_{i,\,y_i}",
     reference=metricref.log_loss,
     textbook=_log_loss,
-    tasks=_tasks([{"eps": 0}], [{"normalize": False}], []),
+    tasks=_tasks([{"eps": 0}, {"eps": 1e-7}], [{"normalize": False}], []),
     unit="nats",
     undefined="where the true class gets probability 0",
     lesson="One confident miss can outweigh all other rows, and then the value mostly shows the library's clip.",
