@@ -2,30 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
+from importlib import metadata
+from os import PathLike
 from typing import Any, Literal, TypeAlias
 
+from packaging.requirements import Requirement
+
+from .baseline import Entry, Review, read_baseline, review_job
 from .case import Settings
-from .engine import run_check
+from .engine import Job, _check_pins, list_jobs
 from .errors import UsageError
 from .inputs.family import TRIGGERS
 from .judge import Plan
-from .report import DEFAULT_FAIL_ON, Finding, Result, at_least
-from .selection import nothing_to_check, select
+from .report import DEFAULT_FAIL_ON, MODELS, Result, at_least
 from .targets import InProcessTarget, Target, WorkerTarget
+from .views.baseline import describe_replay
 from .views.text import describe
 
-#: A function, which runs in this process, or a target's name as on the command line, which runs in a worker.
+#: A function or class, which runs in this process, or a target's name as on the command line, which runs in a worker.
 Implementation: TypeAlias = Callable[..., Any] | str
+#: A baseline file, or a name such as "known:scikit-learn".
+Baseline: TypeAlias = str | PathLike[str] | None
 
 
-def _target(implementation: Implementation, **hints: Any) -> Target:
+def _target(implementation: Implementation, name: str | None, **hints: Any) -> Target:
+    hints["model"] = name if name in MODELS else None
     if isinstance(implementation, str):
         return WorkerTarget(implementation, **hints)
     if not callable(implementation):
         raise UsageError(f"{implementation!r} cannot be called. Pass the function itself, not its result.")
     return InProcessTarget(implementation, **hints)
+
+
+def _installed(entries: Sequence[Entry]) -> dict[str, str]:
+    """The versions here of the packages that these entries depend on."""
+    packages = {Requirement(versions).name for versions in {entry.versions for entry in entries} - {""}}
+    return {package: found.version for package in packages for found in metadata.distributions(name=package)}
+
+
+def _review(
+    function: Implementation,
+    name: str | None,
+    entries: Sequence[Entry],
+    subject: str | None = None,
+    *,
+    seed: int = 0,
+    conventions: Settings | None = None,
+    order: str | None = None,
+    inputs: str | None = None,
+) -> Review:
+    plan = Plan(seed, conventions)
+    with _target(function, name, order=order, container=inputs) as target:
+        jobs = [job for job in list_jobs(target, [name] if name else [])[0] if subject in (None, job.subject.name)]
+        if len(jobs) > 1:
+            raise UsageError(
+                f"{target.name} has {len(jobs)} implementations. Name one metric or function, or use "
+                "parametrize_with_checks."
+            )
+        _check_pins(plan, jobs)
+        origin = function if isinstance(function, str) else f"{getattr(function, '__module__', '')}:{target.name}"
+        return review_job(target, jobs[0], plan, entries, _installed(entries), origin)
+
+
+def _entries(baseline: Baseline) -> list[Entry]:
+    return read_baseline(str(baseline)) if baseline else []
 
 
 def check(
@@ -37,73 +79,90 @@ def check(
     order: Literal["truth-first", "prediction-first"] | None = None,
     inputs: Literal["array", "list", "series", "tensor"] | None = None,
 ) -> Result:
-    """Judges one implementation of one metric. `conventions` pins those intended; `{}` pins the textbook."""
-    with _target(function, order=order, container=inputs) as target:
-        names = [metric] if metric else []
-        if len(jobs := select(target, target.contents().subjects, names).jobs) > 1:
-            raise UsageError(f"{target.name} has {len(jobs)} implementations. Name one metric or function.")
-        return run_check(target, names, Plan(seed, conventions)).results[0]
+    """Judges one implementation of one metric, or of the model "random_patches" or "forest".
+
+    `conventions` pins those intended; `{}` pins the textbook.
+    """
+    return _review(function, metric, (), seed=seed, conventions=conventions, order=order, inputs=inputs).result
 
 
-def _raise_for(result: Result, findings: list[Finding]) -> None:
+def _raise_for(review: Review, fail_on: str, strict: bool, trigger: str | None = None) -> None:
     __tracebackhide__ = True
-    if findings:
-        raise AssertionError(f"{result.subject} is not a right {result.name}.\n\n{describe(findings)}")
+    result, complaints = review.result, []
+    if findings := [finding for finding in review.failures(fail_on) if trigger in (None, finding.trigger)]:
+        complaints += [f"{result.subject} is not a right {result.name}.", describe(findings)]
+    if gone := [replay for replay in review.gone if strict and trigger in (None, replay.entry.trigger)]:
+        complaints += ["The baseline is out of date.", *map(describe_replay, gone)]
+    if complaints:
+        raise AssertionError("\n\n".join(complaints))
 
 
 def assert_conforms(
-    function: Implementation, metric: str | None = None, *, fail_on: str = DEFAULT_FAIL_ON, **options: Any
+    function: Implementation,
+    metric: str | None = None,
+    *,
+    fail_on: str = DEFAULT_FAIL_ON,
+    baseline: Baseline = None,
+    strict: bool = False,
+    **options: Any,
 ) -> Result:
-    """As `check`, but raises AssertionError for any finding at or above `fail_on`."""
+    """As `check`, but raises AssertionError for any finding at or above `fail_on` that `baseline` does not excuse.
+
+    With `strict`, an entry of the baseline that has gone raises too.
+    """
     __tracebackhide__ = True
-    result = check(function, metric, **options)
-    _raise_for(result, result.failures(fail_on))
-    return result
+    at_least(fail_on, fail_on)
+    review = _review(function, metric, _entries(baseline), **options)
+    _raise_for(review, fail_on, strict)
+    return review.result
 
 
 def parametrize_with_checks(
     implementations: Mapping[str, Implementation] | Iterable[Implementation | tuple[Implementation, str]],
     *,
     fail_on: str = DEFAULT_FAIL_ON,
+    baseline: Baseline = None,
+    strict: bool = False,
     **options: Any,
 ) -> Any:
-    """One pytest case for each implementation and trigger.
+    """One pytest case for each implementation and trigger. The keywords are those of `assert_conforms`.
 
-    @parametrize_with_checks([(my_r2, "r2"), my_rmse])
+    @parametrize_with_checks([(my_r2, "r2"), my_rmse, (MyForest, "random_patches")])
     def test_metrics(function, check):
         check(function)
     """
     import pytest
 
     at_least(fail_on, fail_on)
+    entries, parameters = _entries(baseline), []
     if isinstance(implementations, Mapping):
         implementations = [(function, metric) for metric, function in implementations.items()]
-    parameters = []
-    for entry in [implementations] if isinstance(implementations, str) else implementations:
-        function, names = (entry[0], [entry[1]]) if isinstance(entry, tuple) else (entry, [])
-        with _target(function) as target:
-            selection = select(target, target.contents().subjects, names)
-        if not selection.jobs:
-            raise nothing_to_check(target, selection, names)
-        for subject, metric in selection.jobs:
-            result = cache(lambda f=function, m=metric.name: check(f, m, **options))
-            label = metric.name if subject.name == metric.name else f"{subject.name}-{metric.name}"
+    for listed in [implementations] if isinstance(implementations, str) else implementations:
+        function, name = listed if isinstance(listed, tuple) else (listed, None)
+        with _target(function, name, order=options.get("order")) as target:
+            jobs = list_jobs(target, [name] if name else [])[0]
+        for job in jobs:
+            review = cache(partial(_review, function, job.name, entries, job.subject.name, **options))
             parameters += [
-                pytest.param(function, _trigger_check(result, trigger, fail_on), id=f"{label}-{trigger}")
+                pytest.param(function, _trigger_check(review, trigger, fail_on, strict), id=f"{_label(job)}-{trigger}")
                 for trigger in TRIGGERS
             ]
     return pytest.mark.parametrize(("function", "check"), parameters)
 
 
-def _trigger_check(result: Callable[[], Result], trigger: str, fail_on: str) -> Callable[..., None]:
+def _label(job: Job) -> str:
+    return job.name if job.subject.name == job.name else f"{job.subject.name}-{job.name}"
+
+
+def _trigger_check(review: Callable[[], Review], trigger: str, fail_on: str, strict: bool) -> Callable[..., None]:
     def run(function: Implementation | None = None) -> None:
         __tracebackhide__ = True
         import pytest
 
-        judged = result()
-        _raise_for(judged, [finding for finding in judged.failures(fail_on) if finding.trigger == trigger])
+        _raise_for(review(), fail_on, strict, trigger)
+        result = review().result
         # Every call is watched for changed arguments and for state.
-        if trigger not in (*judged.triggers, "mutation", "state"):
+        if trigger not in (*result.triggers, *(finding.trigger for finding in result.findings), "mutation", "state"):
             pytest.skip(f"no case with the trigger {trigger!r} applies")
 
     return run

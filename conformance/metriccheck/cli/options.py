@@ -8,7 +8,7 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -23,11 +23,35 @@ Timeout = Annotated[float, typer.Option(min=0.01, metavar="SECONDS", help="The l
 Json = Annotated[str | None, typer.Option("--json", metavar="FILE|-", help="Write the report as JSON.")]
 Html = Annotated[str | None, typer.Option(metavar="FILE", help="Write the report as one HTML page.")]
 Python = Annotated[str | None, typer.Option(metavar="PATH", help="Run the target with this Python.")]
+With = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="REQUIREMENT", help="Run the target in an environment built with this."),
+]
+Markdown = Annotated[str | None, typer.Option(metavar="FILE|-", help="Write the report as Markdown.")]
+Model = Annotated[Literal["random_patches", "forest"] | None, typer.Option(help="Check a forest class or factory.")]
+Order = Annotated[
+    Literal["truth-first", "prediction-first"] | None,
+    typer.Option(help="The order of the arguments. By default their names decide."),
+]
+Inputs = Annotated[
+    Literal["array", "list", "series", "tensor"] | None,
+    typer.Option(help="What the function takes. By default the first of these that it accepts."),
+]
+Exec = Annotated[str | None, typer.Option("--exec", metavar="COMMAND", help="Check a worker written in any language.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show everything that was found.")]
 DEFAULT_TIMEOUT = 20.0
 
 
 def names(values: list[str] | None) -> list[str]:
     return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
+
+
+def selected(metrics: list[str] | None, model: str | None) -> list[str]:
+    """The catalogue's own names for the metrics and models asked for."""
+    from ..catalogue import find
+    from ..report import MODELS
+
+    return [name if name in MODELS else find(name).name for name in (*names(metrics), *filter(None, [model]))]
 
 
 def words(command: str) -> list[str]:

@@ -1,0 +1,147 @@
+"""What a baseline keeps of a finding."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from packaging.requirements import Requirement
+
+from ..case import to_plain
+from ..catalogue.expectation import VISIBLE
+from ..engine import Job, judge_job, list_jobs
+from ..errors import UsageError
+from ..inputs.family import Tier
+from ..judge import Plan, judge_metric
+from ..judge.observation import Observation
+from ..report import Finding, Result, at_least
+from ..targets import Target
+
+_WITNESS_ROWS = 12
+_NARROW = ("float16", "float32")
+
+
+@dataclass
+class Example:
+    case: dict[str, Any]
+    got: Any
+    expected: Any
+    allowed: Any = None
+
+
+@dataclass
+class Entry:
+    target: str
+    name: str
+    subject: str
+    id: str
+    kind: str
+    trigger: str
+    summary: str
+    #: Why it is accepted. An update keeps what the user wrote here.
+    reason: str
+    cause: str | None = None
+    #: A requirement, such as "scikit-learn>=1.1,<1.6". Empty means every version.
+    versions: str = ""
+    seed: int = 0
+    #: The counterexample. A grave finding accounts for many checks, so it keeps one more for each trigger.
+    examples: list[Example] = field(default_factory=list)
+    #: For each check, how many cases clearly failed under `seed`, and how many there were.
+    checks: dict[str, list[int]] = field(default_factory=dict)
+    #: Rounding decides the wrong value, so another CPU may give another one.
+    noisy: bool = False
+
+    @property
+    def replayable(self) -> bool:
+        """False where no single call shows the fault, so that the check itself must run again."""
+        return bool(self.examples) and "y_true" in self.examples[0].case and not self.id.endswith("/repeatability")
+
+    def concerns(self, job: Job, versions: Mapping[str, str]) -> bool:
+        if (self.name, self.subject) != (job.name, job.subject.name):
+            return False
+        wanted = Requirement(self.versions) if self.versions else None
+        return not wanted or wanted.name not in versions or wanted.specifier.contains(versions[wanted.name], True)
+
+    def is_from(self, target: str) -> bool:
+        """lib/metrics.py, ./metrics.py:r2 and lib.metrics are one target."""
+        mine, theirs = (
+            re.findall(r"[^./\\]+", re.sub(r"(\.py|\.ipynb)?(:[\w.<>]+)?$", "", name)) for name in (self.target, target)
+        )
+        return all(a == b for a, b in zip(reversed(mine), reversed(theirs), strict=False))
+
+    def resembles(self, other: Entry) -> bool:
+        """Which check names a finding depends on the seed."""
+        alike = (self.kind, self.trigger, self.cause) == (other.kind, other.trigger, other.cause)
+        named = self.id == other.id and (self.kind != "variant" or self.summary == other.summary)
+        return (named and self.kind == other.kind) or (alike and bool(self.checks.keys() & other.checks.keys()))
+
+
+def jobs_if_any(target: Target, names: Sequence[str]) -> list[Job]:
+    """A release may well lack what another has. One that cannot be loaded still raises."""
+    target.contents()
+    try:
+        return list_jobs(target, names)[0]
+    except UsageError:
+        return []
+
+
+def examine(target: Target, job: Job, plan: Plan, origin: str = "") -> tuple[Result, list[Entry]]:
+    """The verdict, and an entry for each of its findings."""
+    if job.metric:
+        result, observations = judge_metric(target, job.subject, job.metric, plan)
+    else:
+        result, observations = judge_job(target, job, plan), []
+    by_check = defaultdict(list)
+    for seen in observations:
+        by_check[seen.check].append(seen)
+    return result, [_entry(origin or target.name, result, found, by_check, plan.seed) for found in result.findings]
+
+
+def _entry(
+    target: str, result: Result, finding: Finding, by_check: Mapping[str, Sequence[Observation]], seed: int
+) -> Entry:
+    checks, witnesses = {}, dict[str, Observation]()
+    for check in finding.checks:
+        seen = by_check.get(check.partition("/")[2], ())
+        clear = sorted(filter(_clearly_fails, seen), key=lambda failure: failure.case.rows)
+        checks[check] = [len(clear), len(seen)]
+        for failure in clear[:1] if at_least(finding.kind, "wrong") else ():
+            if failure.case.rows <= _WITNESS_ROWS and failure.kind == finding.kind and not failure.outcome.fatal:
+                witnesses.setdefault(failure.family.trigger, failure)
+    examples = (
+        [Example(finding.case, *to_plain([finding.got, finding.expected, finding.allowed]))] if finding.case else []
+    )
+    examples += [_example(failure) for trigger, failure in witnesses.items() if trigger != finding.trigger]
+    narrow = any(dtype in _NARROW for dtype in (finding.case or {}).get("dtypes", {}).values())
+    rounding = narrow or finding.trigger in ("offset", "scale", "size")
+    return Entry(
+        target,
+        result.name,
+        result.subject,
+        finding.id,
+        finding.kind,
+        finding.trigger,
+        finding.summary,
+        finding.cause or finding.summary,
+        finding.cause,
+        seed=seed,
+        examples=examples,
+        checks=checks,
+        noisy=finding.kind == "unstable" or (finding.kind == "fragile" and rounding),
+    )
+
+
+def _clearly_fails(seen: Observation) -> bool:
+    """On any CPU."""
+    narrow = any(array.dtype.name in _NARROW for array in seen.case.arrays().values())
+    if not seen.failed or narrow or seen.family.cancels or seen.family.grows or seen.tier is Tier.EXTREME:
+        return False
+    return seen.tier is Tier.INVALID or seen.severity > VISIBLE
+
+
+def _example(seen: Observation) -> Example:
+    got = seen.outcome.message if seen.outcome.value is None else seen.outcome.value
+    return Example(seen.case.to_json(), *to_plain([got, seen.expectation.value, seen.expectation.allowed]))

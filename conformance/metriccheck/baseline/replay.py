@@ -1,0 +1,86 @@
+"""Runs an entry's stored counterexamples again. No search and no seed is involved, so the answer is certain."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from ..case import Case, Outcome, Value, from_plain
+from ..catalogue.expectation import VISIBLE, Expectation
+from ..targets import Subject, Target
+from .entries import Entry, Example
+
+#: It fails as it did; it is right now; or it gives something else, which this entry does not excuse.
+Standing = Literal["stands", "fixed", "changed"]
+#: Another CPU or NumPy build moves a value by far less than this share.
+_SAME = 1e-6
+
+
+class Replay(NamedTuple):
+    entry: Entry
+    standing: Standing
+    #: The example that decided it, and what that gives now.
+    example: Example | None = None
+    now: Any = None
+
+
+def replay(target: Target, subject: Subject, entry: Entry) -> Replay:
+    replays = []
+    for example in entry.examples:
+        case = Case.from_json(example.case)
+        if not subject.accepts(case):
+            return Replay(entry, "changed", example, "it no longer takes these arguments")
+        (outcome,) = target.run(subject, [case])
+        now = outcome.message if outcome.value is None else outcome.value
+        replays.append(Replay(entry, _standing(entry, example, outcome), example, now))
+    return min(replays, key=lambda one: ("changed", "stands", "fixed").index(one.standing))
+
+
+def _standing(entry: Entry, example: Example, outcome: Outcome) -> Standing:
+    if entry.trigger == "mutation":
+        return "stands" if outcome.mutated else "fixed"
+    if same_failure(example, outcome.message if outcome.value is None else outcome.value):
+        return "stands"
+    if _is_right(entry, example, outcome):
+        return "fixed"
+    return "stands" if entry.noisy and outcome.value is not None and _number(example.got) is not None else "changed"
+
+
+def same_failure(example: Example, answer: Any) -> bool:
+    got, now = _number(example.got), _number(answer)
+    if got is None or now is None:
+        # The class of an exception stays, while its wording moves with every release.
+        return got is now and _opening(example.got) == _opening(answer)
+    stored = _around(got, example.allowed)
+    if not stored.admits(now, _SAME):
+        return False
+    expected = _number(example.expected)
+    return expected is None or bool(np.max(stored.error(now)) <= np.max(Expectation(expected).error(now)))
+
+
+def _is_right(entry: Entry, example: Example, outcome: Outcome) -> bool:
+    if outcome.kind not in ("value", "refusal"):
+        return False
+    if (expected := _number(example.expected)) is None:
+        return not outcome.finite or (entry.kind == "error" and example.expected is None)
+    if outcome.value is None:
+        return entry.kind == "fragile"
+    # An entry for an exception holds no allowance, and neither does one for extreme input.
+    return _around(expected, example.allowed).admits(outcome.value, VISIBLE if example.allowed is None else 0.0)
+
+
+def _around(value: Value, allowed: Any) -> Expectation:
+    margin = np.nan_to_num(np.asarray(allowed or 0.0, dtype=float), posinf=0.0)
+    return Expectation(value, margin, np.nan_to_num(np.abs(value), posinf=0.0))
+
+
+def _number(stored: Any) -> Value | None:
+    try:
+        return from_plain(stored)
+    except (TypeError, ValueError):
+        return None
+
+
+def _opening(message: Any) -> str:
+    return "".join(c for c in str(message).partition(":")[0].partition(" after printing")[0] if not c.isdigit())

@@ -1,0 +1,154 @@
+"""A check against a baseline: stored counterexamples first, and then which findings they excuse."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from ..engine import Job, Progress, _check_pins, list_jobs, on_workers
+from ..judge import Plan
+from ..report import Finding, Report, Result, at_least
+from ..targets import Target
+from .entries import Entry, examine, jobs_if_any
+from .replay import Replay, replay
+
+
+@dataclass
+class Review:
+    """Of one subject."""
+
+    result: Result
+    replays: list[Replay]
+    #: The findings that no entry excuses, each with the entry that would.
+    new: list[tuple[Finding, Entry]] = field(default_factory=list)
+
+    @property
+    def gone(self) -> list[Replay]:
+        return [one for one in self.replays if one.standing != "stands"]
+
+    def failures(self, fail_on: str) -> list[Finding]:
+        return [finding for finding, _ in self.new if at_least(finding.kind, fail_on)]
+
+
+def replay_job(
+    target: Target, job: Job, entries: Sequence[Entry], found: Callable[[int], list[Entry]] | None = None
+) -> list[Replay]:
+    """`found` gives what a whole check finds under a seed, for entries that no single call can show."""
+    found = found or cache(lambda seed: examine(target, job, Plan(seed))[1])
+    replays = {id(entry): replay(target, job.subject, entry) for entry in entries if entry.replayable}
+    return [
+        replays.get(id(entry))
+        or Replay(entry, "stands" if any(entry.id == again.id for again in found(entry.seed)) else "fixed")
+        for entry in entries
+    ]
+
+
+def replay_all(target: Target, entries: Sequence[Entry], versions: Mapping[str, str]) -> list[Replay]:
+    """Entries for other versions, or for subjects that the target lacks, are left out."""
+    installed, replays = {**versions, **target.contents().versions}, []
+    for name in dict.fromkeys(entry.name for entry in entries):
+        for job in jobs_if_any(target, [name]):
+            replays += replay_job(target, job, [entry for entry in entries if entry.concerns(job, installed)])
+    return replays
+
+
+def review_job(
+    target: Target,
+    job: Job,
+    plan: Plan,
+    baseline: Sequence[Entry],
+    versions: Mapping[str, str] | None = None,
+    origin: str = "",
+) -> Review:
+    """`versions` adds to those that the target reports; `origin` names the target, if its own name does not."""
+    origin, installed = origin or target.name, {**(versions or {}), **target.contents().versions}
+    checked = cache(lambda seed: examine(target, job, dataclasses.replace(plan, seed=seed), origin))
+    entries = [entry for entry in baseline if entry.concerns(job, installed)]
+    replays = replay_job(target, job, entries, lambda seed: checked(seed)[1])
+    # Another target's entry may excuse the very same failure, but its being fixed here says nothing about it.
+    replays = [one for one in replays if one.standing == "stands" or one.entry.is_from(origin)]
+    result, found = checked(plan.seed)
+    # Rounding may spare the stored input on this CPU, while the fault is as it was.
+    replays = [
+        Replay(one.entry, "stands")
+        if one.standing == "fixed" and one.entry.noisy and any(map(one.entry.resembles, found))
+        else one
+        for one in replays
+    ]
+    standing = [one.entry for one in replays if one.standing == "stands"]
+    review = Review(result, replays, _unexcused(checked(plan.seed), standing))
+    # Only its own seed can show that a grave fault has spread, and so that it covers a second one.
+    for seed in sorted({entry.seed for entry in standing if at_least(entry.kind, "wrong")} - {plan.seed}):
+        for finding, entry in _unexcused(checked(seed), standing):
+            if not any(entry.resembles(other) for _, other in review.new):
+                result.findings = [*(known for known in result.findings if known.id != finding.id), finding]
+                review.new.append((finding, entry))
+    # What still fails is part of the verdict, whether or not this seed's cases met it.
+    result.findings += [_as_finding(entry) for entry in standing if not any(map(entry.resembles, found))]
+    return review
+
+
+def _unexcused(checked: tuple[Result, list[Entry]], standing: Sequence[Entry]) -> list[tuple[Finding, Entry]]:
+    return [
+        (finding, entry)
+        for finding, entry in zip(checked[0].findings, checked[1], strict=True)
+        if not any(map(entry.resembles, standing)) or _has_spread(entry, standing)
+    ]
+
+
+def _has_spread(found: Entry, standing: Sequence[Entry]) -> bool:
+    """More of the very same cases fail than did."""
+    comparable = [entry for entry in standing if entry.seed == found.seed]
+    if not any(map(found.resembles, comparable)):
+        return False
+    for check, (failed, total) in found.checks.items():
+        counts = [entry.checks[check] for entry in comparable if check in entry.checks]
+        if failed and all(failed > known and total == among for known, among in counts):
+            return True
+    return False
+
+
+def _as_finding(entry: Entry) -> Finding:
+    finding = Finding(entry.id, entry.kind, entry.trigger, entry.summary, entry.cause, checks=list(entry.checks))
+    for example in entry.examples[:1]:
+        finding = dataclasses.replace(finding, **vars(example), task="" if "y_true" in example.case else "model")
+    return finding
+
+
+def run_review(
+    target: Target,
+    baseline: Sequence[Entry],
+    names: Sequence[str],
+    plan: Plan,
+    progress: Progress,
+    another: Callable[[], Target] | None = None,
+    versions: Mapping[str, str] | None = None,
+) -> tuple[Report, list[Review]]:
+    jobs, skipped = list_jobs(target, names)
+    _check_pins(plan, jobs)
+    reviews: list[Review] = []
+
+    def work(worker: Target, job: Job) -> Review:
+        progress(len(reviews), len(jobs), job.subject.name)
+        return review_job(worker, job, plan, baseline, versions)
+
+    for review in on_workers(target, another, jobs, work):
+        reviews.append(review)
+    results = [review.result for review in reviews]
+    return Report(target.name, results, plan.seed, target.contents().versions, skipped), reviews
+
+
+def updated(baseline: Sequence[Entry], reviews: Sequence[Review]) -> list[Entry]:
+    """An entry goes only if it was run and no longer stands. One for a range of versions speaks for others too."""
+    new = [entry for review in reviews for _, entry in review.new]
+    dropped = [one.entry for review in reviews for one in review.gone]
+    for review in reviews:
+        for _, entry in review.new:
+            for old in (one.entry for one in review.replays if entry.resembles(one.entry)):
+                if old.is_from(entry.target):
+                    dropped.append(old)
+                    entry.reason = entry.reason if old.reason == (old.cause or old.summary) else old.reason
+    kept = [entry for entry in baseline if entry.versions or entry not in dropped]
+    return kept + [entry for entry in new if entry not in kept]

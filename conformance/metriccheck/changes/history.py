@@ -1,0 +1,63 @@
+"""Checks many releases in turn, and compares each with the one before."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+
+from ..baseline import Entry
+from ..engine import Job, Progress, list_jobs
+from ..report import VERDICTS, Result
+from .diff import run_diff
+from .record import History, Row
+from .sides import Side, side_by_side
+
+
+def run_history(
+    package: str,
+    releases: Mapping[str, Callable[[], Side]],
+    names: Sequence[str] = (),
+    seed: int = 0,
+    progress: Progress = lambda *_: None,
+) -> tuple[History, dict[str, list[Entry]]]:
+    """`releases` opens each one, oldest first. Also returns each release's findings as baseline entries."""
+    results: dict[str, list[Result]] = {}
+    entries: dict[str, list[Entry]] = {}
+    steps, previous = [], None
+    with ExitStack() as stack:
+        for release, open_side in releases.items():
+            side = stack.enter_context(open_side())
+            jobs = side.jobs(names)
+            examined = side_by_side(jobs, partial(side.examine, seed=seed), progress, partial(_label, release))
+            results[release] = [result for result, _ in examined]
+            entries[release] = [entry for _, own in examined for entry in own]
+            if previous:
+                if jobs or previous.jobs(names):
+                    steps.append(run_diff(previous, side, names, seed))
+                previous.close()
+            previous = side
+        if previous and not any(results.values()):
+            list_jobs(previous, names)  # It raises, with the reasons.
+    return History(package, list(releases), _rows(list(results.values())), steps, seed), entries
+
+
+def _label(release: str, job: Job) -> str:
+    return f"{release} {job.subject.name}"
+
+
+def _rows(releases: Sequence[Sequence[Result]]) -> list[Row]:
+    rows: dict[tuple[str, ...], Row] = {}
+    for index, results in enumerate(releases):
+        for result in results:
+            for found in result.findings:
+                # Two values of one convention are two rows.
+                key = result.name, result.subject, found.id, found.summary if found.kind == "variant" else ""
+                if key not in rows:
+                    has = [any((r.name, r.subject) == key[:2] for r in others) for others in releases]
+                    rows[key] = Row(*key[:3], found.trigger, "", ["" if present else None for present in has])
+                row = rows[key]
+                row.cells[index] = min(filter(None, [row.cells[index], found.kind]), key=VERDICTS.index)
+                row.summary, row.call, row.got, row.expected = found.summary, found.call, found.got, found.expected
+    order = list(dict.fromkeys(result.name for results in reversed(releases) for result in results))
+    return sorted(rows.values(), key=lambda row: order.index(row.name))

@@ -1,0 +1,135 @@
+"""What it means when two releases answer one input differently. The exact value decides who is right."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..case import Outcome
+from ..catalogue.expectation import VISIBLE, Expectation
+from ..inputs.family import Tier
+from ..judge.observation import Observation
+
+#: Nobody raises these to turn input away.
+_ACCIDENTS = ("AssertionError", "AttributeError", "IndexError", "KeyError", "NameError", "UnboundLocalError")
+#: Differences in the last digits of a float64, and an error that no user would notice.
+_LAST_DIGITS = 1e-13
+_ACCURATE = 1e-6
+
+
+class Effect(NamedTuple):
+    kind: str
+    #: Opens a sentence that the input's description completes.
+    words: str
+
+
+DRIFT = Effect("drift", "Other last digits")
+NOISE = Effect("drift", "Another value, and neither is accurate,")
+CONVENTION = Effect("convention", "Another value")
+NEWLY_REFUSED = Effect("api", "Now raises")
+NEWLY_ACCEPTED = Effect("api", "No longer raises")
+
+
+def exception(outcome: Outcome) -> str:
+    return outcome.message.partition(":")[0]
+
+
+def same_answer(old: Outcome, new: Outcome) -> bool:
+    """The wording of an error is no part of the answer."""
+    if old.value is None or new.value is None:
+        return (old.kind, exception(old)) == (new.kind, exception(new)) and old.mutated == new.mutated
+    return old.mutated == new.mutated and (old.value == new.value or gap(old.value, new.value) == 0)
+
+
+def gap(old: Any, new: Any) -> float:
+    """The relative difference. NaN equals NaN."""
+    size = np.nan_to_num(np.abs(old), nan=1.0, posinf=1.0)
+    return Expectation(old, size=size).relative_error(new)
+
+
+def remarks(old: Outcome, new: Outcome) -> list[str]:
+    """Changes in how an answer is given, which need no exact value."""
+    if old.value is None or new.value is None:
+        return []
+    known = set(map(_gist, old.warnings))
+    found = [f"Warns: {text}" for text in new.warnings if _deprecates(text) and _gist(text) not in known]
+    return found + ([f"Returns {new.type} in place of {old.type}."] if old.type != new.type else [])
+
+
+def _deprecates(warning: str) -> bool:
+    return bool(re.match(r"\w*(Deprecation|Future)Warning", warning))
+
+
+def _gist(warning: str) -> str:
+    return re.sub(r"[\W\d]", "", warning)[:80]
+
+
+def effect(old: Observation, new: Observation) -> Effect | None:
+    before, after = old.outcome, new.outcome
+    if "skipped" in (old.status, new.status) or same_answer(before, after):
+        return None
+    if before.fatal or after.fatal:
+        if before.fatal and after.fatal:
+            return None
+        return Effect("regressed", "Now crashes or hangs") if after.fatal else Effect("fixed", "No longer crashes")
+    if before.mutated != after.mutated:
+        worse = set(after.mutated) - set(before.mutated)
+        return Effect("regressed", "Now changes its arguments") if worse else Effect("fixed", "Keeps its arguments")
+    if before.value is None and after.value is None:
+        return Effect("api", f"Raises {exception(after)} in place of {exception(before)}")
+    if before.value is None or after.value is None:
+        return _one_raises(old, new)
+    return _both_answer(old, new)
+
+
+def _one_raises(old: Observation, new: Observation) -> Effect:
+    now = new.outcome.value is None
+    raising, answering = (new, old) if now else (old, new)
+    accident = exception(raising.outcome) in _ACCIDENTS
+    if answering.failed:
+        what = "a plausible number" if answering.tier is Tier.INVALID else "a wrong value"
+        if now:
+            return Effect("fixed", f"Raises in place of {what}")
+        # Where the old release gave nothing, no number that a user had has changed.
+        return Effect("api" if accident else "regressed", f"Returns {what} in place of raising")
+    if answering.status == "undefined":
+        return Effect("convention", "Now raises" if now else "No longer raises")
+    if answering.tier is not Tier.INVALID and (raising.failed or accident):
+        return Effect("regressed", "Now raises") if now else Effect("fixed", "No longer raises")
+    return NEWLY_REFUSED if now else NEWLY_ACCEPTED
+
+
+def _both_answer(old: Observation, new: Observation) -> Effect:
+    before, after = old.outcome.value, new.outcome.value
+    apart = gap(before, after)
+    if apart <= _LAST_DIGITS:
+        return DRIFT
+    if old.tier is Tier.INVALID:
+        if old.failed != new.failed:
+            return (
+                Effect("regressed", "Now a plausible number") if new.failed else Effect("fixed", "No longer a number")
+            )
+        return CONVENTION if old.failed and apart > VISIBLE else DRIFT
+    if old.expectation.value is None or new.expectation.value is None:
+        if old.failed != new.failed:
+            return Effect("regressed", "Now wrong") if new.failed else CONVENTION
+        return CONVENTION if apart > VISIBLE else DRIFT
+    # An allowance can be too wide to convict anyone, while one release shows that the answer is within reach.
+    lost, gained = (
+        old.severity < _ACCURATE and new.severity > VISIBLE,
+        new.severity < _ACCURATE and old.severity > VISIBLE,
+    )
+    allowed = 2 * np.minimum(old.expectation.allowed, new.expectation.allowed)
+    near = Expectation(before, allowed).admits(after)
+    if lost or (new.failed and not old.failed and not near):
+        return Effect("regressed", "Now wrong" if new.severity > VISIBLE else "Now loses digits")
+    if gained or (old.failed and not new.failed and not near):
+        return Effect("fixed", "No longer wrong" if old.severity > VISIBLE else "No longer loses digits")
+    if old.failed and new.failed:
+        visible = apart > VISIBLE
+        return Effect("regressed", "Another wrong value") if visible and new.kind == "wrong" else NOISE
+    if not near and gap(old.expectation.value, new.expectation.value) > _LAST_DIGITS:
+        return CONVENTION
+    return NOISE if min(old.severity, new.severity) > VISIBLE else DRIFT

@@ -1,0 +1,110 @@
+"""One side of a comparison: a target that any thread may call, and that need not answer a question twice."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from ..baseline.entries import Entry, examine, jobs_if_any
+from ..engine import MAX_WORKERS, Job, Progress
+from ..errors import UsageError
+from ..judge import Plan
+from ..report import Result
+from ..targets import Subject, Target
+from ..targets.base import Contents
+
+_Item = TypeVar("_Item")
+_Done = TypeVar("_Done")
+
+
+class Side(Target):
+    def __init__(self, label: str, open_target: Callable[[], Target], versions: dict[str, str] | None = None) -> None:
+        self.label = label
+        self._examined: dict[tuple[str, str], tuple[Result, list[Entry]]] = {}
+        self._open_target, self._versions = open_target, versions or {}
+        self._first = open_target()
+        super().__init__(self._first.name, self._first.container)
+        self._workers, self._idle = [self._first], [self._first]
+        self._replies: dict[bytes, dict[str, Any]] = {}
+        self._thread = threading.local()
+        self._closed = False
+
+    def contents(self) -> Contents:
+        return self._first.contents()
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return {**self.contents().versions, **self._versions}
+
+    def jobs(self, names: Sequence[str]) -> list[Job]:
+        return jobs_if_any(self, names)
+
+    def examine(self, job: Job, seed: int) -> tuple[Result, list[Entry]]:
+        if (key := (job.name, job.subject.name)) not in self._examined:
+            # Every call is really made, as the check for hidden state needs.
+            self._thread.afresh = True
+            try:
+                self._examined[key] = examine(self, job, Plan(seed))
+            finally:
+                self._thread.afresh = False
+        return self._examined[key]
+
+    def request(self, op: str, subject: Subject, items: Sequence[Any]) -> list[dict[str, Any]]:
+        keys = [hashlib.sha1(json.dumps([op, subject.name, item]).encode()).digest() for item in items]
+        afresh = getattr(self._thread, "afresh", False)
+        asked = [index for index, key in enumerate(keys) if afresh or key not in self._replies]
+        replies = dict(zip(asked, self._ask(op, subject, [items[index] for index in asked]), strict=True))
+        self._replies.update({keys[index]: reply for index, reply in replies.items() if reply["kind"] != "unsupported"})
+        return [replies.get(index) or self._replies[key] for index, key in enumerate(keys)]
+
+    def _ask(self, op: str, subject: Subject, items: Sequence[Any]) -> list[dict[str, Any]]:
+        if not items:
+            return []
+        try:
+            worker = self._idle.pop()
+        except IndexError:
+            if self._closed:
+                raise UsageError(f"The check of {self.label} was stopped.") from None
+            self._workers.append(worker := self._open_target())
+        try:
+            return worker.request(op, subject, items)
+        finally:
+            self._idle.append(worker)
+
+    def _open(self) -> dict[str, Any]:
+        raise NotImplementedError("Its workers open themselves.")
+
+    def _exchange(self, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        raise NotImplementedError("Its workers speak for themselves.")
+
+    def close(self) -> None:
+        self._closed = True
+        for worker in self._workers:
+            worker.close()
+        self._replies.clear()
+
+
+def side_by_side(
+    items: Sequence[_Item],
+    work: Callable[[_Item], _Done],
+    progress: Progress = lambda *_: None,
+    name: Callable[[_Item], str] = str,
+) -> list[_Done]:
+    done: list[_Done] = []
+
+    def run(item: _Item) -> _Done:
+        progress(len(done), len(items), name(item))
+        return work(item)
+
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS))
+    try:
+        for result in pool.map(run, items):
+            done.append(result)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return done

@@ -1,0 +1,38 @@
+"""Functions, keywords and defaults that came or went."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from .record import Change
+
+
+def paired(old: Sequence[str], new: Sequence[str]) -> list[tuple[str | None, str | None]]:
+    """The subjects of one metric, by name. One on each side is a pair under any names."""
+    if len(old) == len(new) == 1:
+        return [(old[0], new[0])]
+    return [(name if name in old else None, name if name in new else None) for name in dict.fromkeys([*old, *new])]
+
+
+def compare_presence(name: str, old: str | None, new: str | None) -> list[Change]:
+    if old == new:
+        return []
+    summary = f"{new} takes the place of {old}." if old and new else f"{new} is new." if new else f"{old} is gone."
+    return [Change(name, new or old or name, "api", "ordinary", summary)]
+
+
+def compare_signatures(name: str, subject: str, old: Mapping[str, str], new: Mapping[str, str]) -> list[Change]:
+    """Each maps a parameter to its default as text, which is empty if it has none."""
+    changes = []
+    for keyword in {**old, **new}:
+        before, after = old.get(keyword), new.get(keyword)
+        if before is None or after is None:
+            summary = f"The keyword {keyword}= is {'gone' if after is None else 'new'}."
+        else:
+            summary = f"The default of {keyword}= went from {before or 'none'} to {after or 'none'}."
+        if before != after:
+            changes.append(Change(name, subject, "api", "ordinary", summary, old=before, new=after))
+    if [keyword for keyword in old if keyword in new] != [keyword for keyword in new if keyword in old]:
+        summary = "Its parameters come in another order."
+        changes.append(Change(name, subject, "api", "ordinary", summary, old=", ".join(old), new=", ".join(new)))
+    return changes

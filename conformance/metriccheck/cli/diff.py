@@ -1,0 +1,111 @@
+"""metriccheck diff"""
+
+from __future__ import annotations
+
+import json as json_format
+import os
+import re
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import UsageError
+from . import options
+from .opening import adapter_for, opener
+
+if TYPE_CHECKING:
+    from ..changes.reports import Saved
+    from ..changes.sides import Side
+
+_SIDE = "A requirement such as scikit-learn==1.5.2, a Python, a file of metrics, or a report saved by check --json."
+
+
+def command(
+    old: Annotated[str, typer.Argument(help=_SIDE)],
+    new: Annotated[str, typer.Argument(help="The same, for the other side.")],
+    target: Annotated[
+        str | None, typer.Option(metavar="TARGET", help="What to run on both. By default, the package's adapter.")
+    ] = None,
+    metric: options.Metrics = None,
+    model: options.Model = None,
+    order: options.Order = None,
+    inputs: options.Inputs = None,
+    requirements: options.With = None,
+    seed: options.Seed = 0,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    json: options.Json = None,
+    markdown: options.Markdown = None,
+    html: options.Html = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Show what changes between two releases, and which is right. Exits 1 on a regression or a new convention."""
+    from rich.console import Console
+
+    from ..changes.diff import run_diff, saved_now
+    from ..changes.reports import Saved, compare_reports
+    from ..files import write_json, write_text
+    from ..views import changes, changes_markdown
+
+    names = options.selected(metric, model)
+    options.keep_hypothesis_files_away()
+    saved = {word: _read(word) for word in (old, new) if word.endswith(".json")}
+    if saved and not target:
+        target = next(iter(saved.values())).report.target
+    hints = {"order": order, "model": model, "container": inputs}
+    with ExitStack() as stack:
+        before, after = (
+            saved.get(word) or stack.enter_context(_side(word, target, requirements or [], timeout, hints))
+            for word in (old, new)
+        )
+        progress = stack.enter_context(options.progress())
+        if isinstance(before, Saved) or isinstance(after, Saved):
+            like = next(iter(saved.values()))
+            reports = (s if isinstance(s, Saved) else saved_now(s, like, names, progress) for s in (before, after))
+            diff = compare_reports(next(reports), next(reports), names)
+        else:
+            diff = run_diff(before, after, names, seed, progress)
+    if "-" not in (json, markdown, html):
+        changes.show_diff(diff, Console(highlight=False), verbose)
+    if json:
+        write_json(json, diff.to_json())
+    if markdown:
+        write_text(markdown, changes_markdown.render_diff(diff))
+    if html:
+        from ..views.html import render_diff
+
+        write_text(html, render_diff(diff.to_json()))
+    raise typer.Exit(int(diff.fails))
+
+
+def _read(path: str) -> Saved:
+    from ..changes.reports import Saved
+    from ..report import Report
+
+    try:
+        record = json_format.loads(Path(path).read_text(encoding="utf-8"))
+        if "results" not in record:
+            raise ValueError("it has no results")
+        return Saved(path, Report.from_json(record), record.get("only", ()), record.get("signatures", {}))
+    except OSError as error:
+        raise UsageError(f"Could not read {path}: {error.strerror}. Check the path.") from error
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UsageError(f"{path} is not a report ({error}). Save one with: check --json {path}") from error
+
+
+def _side(word: str, target: str | None, shared: list[str], timeout: float, hints: dict[str, Any]) -> Side:
+    from ..changes.sides import Side
+    from ..environments import parse
+
+    python, requirements = None, shared
+    if re.fullmatch(r".+\.(py|ipynb)(:[\w.]+)?", word):
+        target = word
+    elif "/" in word or os.sep in word:
+        python, target = word, target or "sklearn"
+    elif re.fullmatch(r"[\d.]+", word):
+        raise UsageError(f"{word} names no package. Write it as in scikit-learn=={word}.")
+    else:
+        package = parse(word).name
+        requirements, target = [word, *shared], target or ("sklearn" if package == "sklearn" else adapter_for(package))
+    return Side(word, *opener(target, None, python, requirements, timeout, **hints))

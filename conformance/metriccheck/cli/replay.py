@@ -1,0 +1,60 @@
+"""metriccheck replay"""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from ..errors import UsageError
+from . import options
+from .opening import opener
+
+
+def command(
+    baseline: Annotated[str, typer.Argument(help="A baseline file, or known:scikit-learn.")],
+    ids: Annotated[list[str] | None, typer.Argument(help="Only these findings.", show_default=False)] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="TARGET", help="Run this in place of the target that each entry names.")
+    ] = None,
+    metric: options.Metrics = None,
+    order: options.Order = None,
+    inputs: options.Inputs = None,
+    worker: options.Exec = None,
+    python: options.Python = None,
+    requirements: options.With = None,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    json: options.Json = None,
+) -> None:
+    """Run a baseline's counterexamples again. Exits 0 only if all are fixed. This runs the targets that it names."""
+    from ..baseline import read_baseline
+    from ..baseline.review import replay_all
+    from ..files import write_json
+    from ..report import MODELS, SCHEMA
+    from ..views.baseline import describe_replay, replays_json, tally
+
+    names, entries = options.selected(metric, None), read_baseline(baseline)
+    for unknown in set(ids or ()) - {entry.id for entry in entries}:
+        raise UsageError(f"{baseline} has no entry {unknown}. Leave it out to see them all.")
+    entries = [entry for entry in entries if (not ids or entry.id in ids) and (not names or entry.name in names)]
+    options.keep_hypothesis_files_away()
+    # A file's classes are taken for forests only if the worker is told so.
+    groups = {id(e): (target or e.target, e.name if e.name in MODELS else None) for e in entries}
+    replays = []
+    for name, model in dict.fromkeys(groups.values()):
+        open_target, versions = opener(
+            None if worker else name, worker, python, requirements, timeout, order=order, model=model, container=inputs
+        )
+        with open_target() as opened:
+            replays += replay_all(opened, [entry for entry in entries if groups[id(entry)] == (name, model)], versions)
+    if not replays:
+        raise UsageError(
+            f"No entry of {baseline} applies to these functions and versions. Check --target and --metric."
+        )
+    if json != "-":
+        print(*map(describe_replay, replays), sep="\n")
+        idle = len(entries) - len(replays)
+        print(f"\n{tally(replays)}" + (f"; {idle} not run, being for other versions or functions" if idle else ""))
+    if json:
+        write_json(json, {"schema": SCHEMA, "replays": replays_json(replays)})
+    raise typer.Exit(int(any(replay.standing != "fixed" for replay in replays)))

@@ -1,0 +1,79 @@
+"""What became of a baseline's entries, and a report as it reads beside one."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..baseline import Review
+from ..baseline.file import SHIPPED
+from ..baseline.replay import Replay, Standing
+from ..case import to_plain
+from ..report import Report, Result, at_least
+from .text import number, printable
+
+_WORDS: dict[Standing, str] = {"stands": "known", "fixed": "now fixed", "changed": "changed"}
+
+
+@dataclasses.dataclass
+class _Excused(Result):
+    """It lists only what is new, and keeps the verdict that every finding together earns."""
+
+    earned: str = "conforms"
+
+    @property
+    def verdict(self) -> str:
+        return self.earned
+
+
+def only_new(report: Report, reviews: Sequence[Review]) -> Report:
+    results: list[Result] = []
+    for review in reviews:
+        results.append(_Excused(**vars(review.result), earned=review.result.verdict))
+        results[-1].findings = [finding for finding, _ in review.new]
+    return dataclasses.replace(report, results=results)
+
+
+def describe_replay(replay: Replay) -> str:
+    entry, example = replay.entry, replay.example
+    line = f"{_WORDS[replay.standing]:9}  {entry.id} ({entry.kind}) in {entry.subject}: {entry.reason}"
+    if example and replay.standing != "stands":
+        line += f"\n{'':11}gave {number(example.got)}, now {number(replay.now)}; expected {number(example.expected)}"
+    return printable(line)
+
+
+def tally(replays: Sequence[Replay]) -> str:
+    counts = Counter(replay.standing for replay in replays)
+    return ", ".join(f"{counts[standing]} {word}" for standing, word in _WORDS.items() if counts[standing]) or "0 known"
+
+
+def summary(name: str, reviews: Sequence[Review], fail_on: str, verbose: bool, updated: bool) -> str:
+    replays = [replay for review in reviews for replay in review.replays]
+    shown = [r for r in replays if verbose or r.standing != "stands" or at_least(r.entry.kind, fail_on)]
+    head = f"Baseline {printable(name)}: {tally(replays)}, {sum(len(review.new) for review in reviews)} new"
+    stale = any(review.gone for review in reviews) and not name.startswith(SHIPPED)
+    advice = ["The file now holds what was found."] if updated else ["--update drops what has gone."] if stale else []
+    return "\n".join([head, *map(describe_replay, shown), *advice])
+
+
+def replays_json(replays: Sequence[Replay]) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": r.entry.name,
+            "subject": r.entry.subject,
+            "id": r.entry.id,
+            "standing": r.standing,
+            "now": to_plain(r.now),
+        }
+        for r in replays
+    ]
+
+
+def annotated(record: dict[str, Any], reviews: Sequence[Review]) -> dict[str, Any]:
+    """Adds to a report's JSON which findings are known, and what became of each entry."""
+    for result, review in zip(record["results"], reviews, strict=True):
+        for written, finding in zip(result["findings"], review.result.findings, strict=True):
+            written["known"] = all(finding is not new for new, _ in review.new)
+    return record | {"baseline": replays_json([replay for review in reviews for replay in review.replays])}

@@ -1,0 +1,68 @@
+"""The wording and grouping that the views of a diff and a history share."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from packaging.version import Version
+
+from ..changes.record import Change, Diff, History, Row
+from .text import number
+
+LEGEND = "E error, W wrong, U unstable, F fragile, V variant, · not found; blank where the release lacks the function"
+
+
+def alike(changes: Sequence[Change]) -> list[list[Change]]:
+    """One change to shared code shows in many metrics."""
+    groups = defaultdict(list)
+    for change in changes:
+        groups[change.kind, change.summary].append(change)
+    return list(groups.values())
+
+
+def names(group: Sequence[Change | Row]) -> str:
+    """A model's name says only what kind it is, so its class is named."""
+    return ", ".join(dict.fromkeys(one.subject if one.subject[:1].isupper() else one.name for one in group))
+
+
+def values(change: Change) -> str:
+    parts = {"was": change.old, "now": change.new, "exact value": change.exact}
+    return "; ".join(f"{word} {number(value)[:120]}" for word, value in parts.items() if value is not None).replace(
+        "\n", " "
+    )
+
+
+def drift_note(diff: Diff) -> str:
+    drifting = [change for change in diff.changes if change.kind == "drift"]
+    return f"Harmless drift in {names(drifting)}." if drifting else ""
+
+
+def mark(cell: str | None) -> str:
+    return " " if cell is None else cell[:1].upper() or "·"
+
+
+def short(releases: Sequence[str]) -> list[str]:
+    """1.5 for 1.5.2, unless that would make two alike."""
+    series = [".".join(map(str, Version(release).release[:2])) for release in releases]
+    return series if len(set(series)) == len(series) else list(releases)
+
+
+def span_text(history: History, row: Row) -> str:
+    heads = dict(zip(history.releases, short(history.releases), strict=True))
+    parts = []
+    for began, ended in history.spans(row):
+        parts += [f"began {heads[began]}"] if began != history.releases[0] else []
+        parts += [f"ended {heads[ended]}"] if ended else []
+    return ", ".join(parts) or "throughout"
+
+
+def grid(history: History, everything: bool) -> tuple[list[list[Row]], int]:
+    """Rows with one check and one pattern share a line. Also how many mild, unchanging rows are left out."""
+    lines, steady = defaultdict(list), 0
+    for row in history.rows:
+        if not everything and set(row.cells) <= {"fragile", None}:
+            steady += 1
+        else:
+            lines[row.id.partition("/")[2], row.summary if "variant" in row.cells else "", *row.cells].append(row)
+    return list(lines.values()), steady
