@@ -9,8 +9,8 @@ import numpy as np
 class Tree:
     """CART in plain Python, which counts a repeated row each time."""
 
-    def __init__(self, depth=math.inf, leaf=1, split=2, choose=lambda features: features):
-        self.depth, self.leaf, self.split, self.choose = depth, leaf, split, choose
+    def __init__(self, depth=math.inf, leaf=1, split=2, choose=lambda features: features, first=False):
+        self.depth, self.leaf, self.split, self.choose, self.first = depth, leaf, split, choose, first
 
     def fit(self, X, y):
         self.root = self.grow(list(zip(X.tolist(), y.tolist(), strict=True)), 0)
@@ -29,7 +29,7 @@ class Tree:
                         score = sum(
                             left[c] ** 2 / size + (n - left[c]) ** 2 / (len(rows) - size) for c, n in counts.items()
                         )
-                        if best is None or score > best[0]:
+                        if best is None or (score > best[0] and not self.first):
                             best = score, feature, self.threshold(below, above), rows[:size], rows[size:]
         if best is None:
             return {label: count / len(rows) for label, count in sorted(counts.items())}
@@ -321,6 +321,10 @@ FAULTY = {
     "features cast to integers": (
         forest(member=lambda self, X, y: Forest.member(self, X.astype(int), y)),
         "feature-values",
+    ),
+    "splits on any feature": (
+        forest(tree=lambda self: Tree(first=True)),
+        "split-choice",
     ),
     "threshold on the wrong side": (forest(tree=lambda self: UpperThreshold()), "threshold-side"),
     "labels averaged": (winner(lambda votes: round(np.mean(votes))), "labels-averaged"),

@@ -55,6 +55,15 @@ def ballot(width: int, order: Sequence[int] = (1, 0)) -> Design:
     return blocks([([label] * width, label, CLASS_ROWS) for label in order], grid(width, len(order)))
 
 
+def leaning(width: int, sure: int, graded: bool) -> Design:
+    """A ballot in which only votes for `sure` come from a pure leaf. Graded, later columns make worse trees."""
+    strays = [8 + 3 * column * graded for column in range(width)]
+    rows = [[sure if row >= count else 1 - sure for count in strays] for row in range(CLASS_ROWS + 6)]
+    others = [[1 - sure] * width] * (CLASS_ROWS - 6)
+    ones, zeros = (rows, others) if sure else (others, rows)
+    return replace(ballot(width), X=ones + zeros, y=[1] * len(ones) + [0] * len(zeros))
+
+
 def unsplittable(labels: Sequence[int]) -> Design:
     """Identical rows: whatever its settings, a tree is one leaf, and predicts the majority of its sample."""
     return Design([[0.0]] * len(labels), list(labels), [[0.0]])

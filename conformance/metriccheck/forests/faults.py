@@ -57,6 +57,10 @@ _LEARNING = {
         "A tree whose sample lacks a class has its outputs read against the full list of classes.",
         "Map each tree's classes to the forest's before combining them.",
     ),
+    "split-choice": _wrong(
+        "A tree splits on a worse feature although it has a better one.",
+        fix="Try every feature of the patch, and take the split with the least impurity, weighted by the sides' sizes.",
+    ),
     "batch": _wrong("A row's prediction depends on the rows that are predicted with it.", trigger="batching"),
     "labels": _wrong("Predicts otherwise when the classes are renamed.", fix=_ENCODE),
     "label-indices": _wrong(

@@ -43,6 +43,7 @@ CHECKS = (
     Check("averaged labels", votes.never_averages),
     Check("the bootstrap", rows.draws_a_bootstrap, "single seeded", unusual=True, tests=2),
     Check("feature subsets", features.draws_features, "single seeded", unusual=True, tests=1),
+    Check("the choice of split", learning.splits_best, "strict one-of-three"),
     Check("the majority", votes.takes_the_majority, trigger="ties"),
     Check("independence", independence.draws_independently, "single seeded", unusual=True, tests=2),
     Check("hard or soft vote", votes.hard_or_soft, "majority seeded", "ties"),

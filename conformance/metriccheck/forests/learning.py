@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from . import designs
+from .ballots import cast
 from .bench import Bench, Halt, Unanswered, brief
 
 PLAIN = designs.separable([0] * 4, [1] * 4)
@@ -58,6 +59,15 @@ def survives_a_rare_class(bench: Bench) -> None:
     trials = design.trials(3, bench.seeds(6)) + design.trials(1, bench.seeds(12 if "single" in bench.facts else 0))
     if not bench.expect("missing-class", trials, [2]):
         bench.facts.discard("single")
+
+
+def splits_best(bench: Bench) -> None:
+    """One column's errors are among the next one's, so after a split on the best, no other can change a vote."""
+    design = designs.leaning(4, 1, graded=True)
+    mirrored = replace(design, X=[row[::-1] for row in design.X])
+    for ballot in cast(bench, design.trials(1, bench.seeds(6)) + mirrored.trials(1, bench.seeds(6))):
+        if not ballot.follows_one_column:
+            bench.report("split-choice", [ballot.trial], "one tree answered from two columns", "its best one alone")
 
 
 def predicts_rows_apart(bench: Bench) -> None:

@@ -13,23 +13,25 @@ from .designs import Design, Trial
 from .theorems import hard_vote_theorems
 
 _TREES = 7
+#: A stated sample that is out of step by one draw shows in only a quarter of the members.
+_MANY_TREES, _ROWS = 40, 16
 
 
-def _members(bench: Bench, design: Design) -> tuple[Trial, list[Any], dict[str, Any]]:
-    trial = design.trial(_TREES, bench.seeds(1)[0], observe=["members"])
+def _members(bench: Bench, design: Design, trees: int = _TREES) -> tuple[Trial, list[Any], dict[str, Any]]:
+    trial = design.trial(trees, bench.seeds(1)[0], observe=["members"])
     (reply,) = bench.run([trial])
     return trial, reply["labels"], reply.get("members", {})
 
 
 def exposes_its_rows(bench: Bench) -> None:
     """Where each row has its own label, a member can predict only the labels of rows that it was trained on."""
-    places = [[row] * 4 for row in range(20)]
-    trial, _, members = _members(bench, Design(places, list(range(20)), places))
-    if bench.strict and members.get("count", _TREES) != _TREES:
-        bench.report("member-count", [trial], f"holds {members['count']}", str(_TREES), "len(model.estimators_)")
+    places = [[row] * 4 for row in range(_ROWS)]
+    trial, _, members = _members(bench, Design(places, list(range(_ROWS)), places), _MANY_TREES)
+    if bench.strict and members.get("count", _MANY_TREES) != _MANY_TREES:
+        bench.report("member-count", [trial], f"holds {members['count']}", str(_MANY_TREES), "len(model.estimators_)")
     for index, (rows, votes) in enumerate(zip(members.get("rows", ()), members.get("votes", ()), strict=False)):
         # A member that numbers only its own classes does not speak in rows.
-        if all(label in range(20) and votes[int(label)] == label for label in votes) and set(votes) - set(rows):
+        if all(label in range(_ROWS) and votes[int(label)] == label for label in votes) and set(votes) - set(rows):
             got = f"member {index} knows the rows {brief(sorted(map(int, set(votes) - set(rows))))}"
             shown = f"np.unique(model.estimators_samples_[{index}])"
             bench.report("member-rows", [trial], got, f"only {brief(sorted(set(rows)))}", shown)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from . import designs
 from .ballots import Ballot, cast
 from .bench import Bench, brief
-from .designs import CLASS_ROWS, Design
+from .designs import CLASS_ROWS
 
 _WIDTH = 6
 #: Sizes of forest, and how many of each.
@@ -115,15 +114,6 @@ def breaks_ties_by_value(bench: Bench) -> None:
             bench.expect("tie-rule", [trial], [names[label == 1] for label in ballot.labels])
 
 
-def _leaning(width: int, sure: int, graded: bool) -> Design:
-    """A ballot in which only votes for `sure` come from a pure leaf. Graded, later columns make worse trees."""
-    strays = [8 + 3 * column * graded for column in range(width)]
-    rows = [[sure if row >= count else 1 - sure for count in strays] for row in range(CLASS_ROWS + 6)]
-    others = [[1 - sure] * width] * (CLASS_ROWS - 6)
-    ones, zeros = (rows, others) if sure else (others, rows)
-    return replace(designs.ballot(width), X=ones + zeros, y=[1] * len(ones) + [0] * len(zeros))
-
-
 def hard_or_soft(bench: Bench) -> None:
     """When two trees disagree, a soft vote sides with the surer one, and a hard vote does not notice."""
     graded = "one-of-three" in bench.facts
@@ -131,7 +121,7 @@ def hard_or_soft(bench: Bench) -> None:
     pure = cast(bench, designs.ballot(width).trials(2, bench.seeds(14)))
     tied = [ballot for ballot in pure if not ballot.follows_one_column][:5]
     seeds = [ballot.trial["random_state"] for ballot in tied or pure]
-    to_zero, to_one = (cast(bench, _leaning(width, sure, graded).trials(2, seeds)) for sure in (0, 1))
+    to_zero, to_one = (cast(bench, designs.leaning(width, sure, graded).trials(2, seeds)) for sure in (0, 1))
     pairs = list(zip(to_zero, to_one, strict=True))
     soft = [one for zero, one in pairs if zero.ties_to_smallest and one.ties_to_largest and zero.labels != one.labels]
     outvoted = [one for zero, one in pairs if zero.follows_one_column and one.follows_one_column]
