@@ -9,7 +9,7 @@ from ..case import Settings
 from ..errors import UsageError
 from ..report import VERDICTS, Result
 from ..targets import Subject, Target
-from . import extras, features, independence, labels, learning, members, rows, state, votes
+from . import designs, extras, features, independence, labels, learning, members, rows, state, votes
 from .bench import Bench, Halt, Unanswered
 from .statistics import RATE
 
@@ -103,4 +103,8 @@ def _hold_to_pins(bench: Bench, pins: Settings) -> None:
     pinned, vote = pins.get("vote", PINS["vote"][0]), bench.profile.get("vote")
     bench.result.findings = [finding for finding in bench.result.findings if finding.kind != "variant"]
     if vote and vote != pinned:
-        bench.report("pinned-vote", [learning.PLAIN.trial(2, 0)], f"its vote is {vote}", pinned)
+        # Two trees that disagree, of which the one that says 1 is surer.
+        bench.begin("pinned conventions", "ties")
+        bench.report(
+            "pinned-vote", designs.leaning(3, 1, False).trials(2, bench.seeds(5)), f"its vote is {vote}", pinned
+        )

@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..report import Finding, Report, at_least
+from ..report import MODELS, Finding, Report, at_least
 from .text import details, headline, number, printable
 
 STYLES = {
@@ -49,7 +49,7 @@ def show(report: Report, console: Console, fail_on: str, verbose: bool = False) 
 
 def _show_findings(report: Report, console: Console, fail_on: str, verbose: bool) -> None:
     """Serious findings in full. Milder ones of one sort share one example, and wait while worse ones stand."""
-    milder: dict[str, list[Finding]] = defaultdict(list)
+    milder: dict[str, list[tuple[str, Finding]]] = defaultdict(list)
     waiting = 0
     for result in report.results:
         serious = [f for f in result.findings if verbose or at_least(f.kind, fail_on) or at_least(f.kind, "unstable")]
@@ -58,10 +58,12 @@ def _show_findings(report: Report, console: Console, fail_on: str, verbose: bool
         rest = [f for f in result.findings if f not in serious and f.kind != "variant"]
         waiting += len(rest) if serious else 0
         for finding in [] if serious else rest:
-            milder[finding.id.partition("/")[2]].append(finding)
-    for first, *others in milder.values():
+            milder[finding.id.partition("/")[2]].append(
+                (result.subject if result.name in MODELS else result.name, finding)
+            )
+    for (_, first), *others in milder.values():
         _show_finding(first, console)
-        if names := dict.fromkeys(other.id.partition("/")[0] for other in others):
+        if names := dict.fromkeys(name for name, _ in others):
             console.print(_text(f"  Also in {', '.join(names)}."), soft_wrap=True)
     if waiting:
         console.print(f"\n--verbose shows {waiting} more, on unusual input.")
