@@ -1,6 +1,7 @@
 """Records whose every free text is markup, as a target's names and messages may be."""
 
 from metriccheck.changes.record import Change, Diff, History, Row
+from metriccheck.libraries.scoreboard import scoreboard
 from metriccheck.report import Finding, Report, Result
 from metriccheck.views import html
 
@@ -38,4 +39,5 @@ PAGES = {
     "result": lambda: html.render_result(report().results[1]),
     "diff": lambda: html.render_diff(diff().to_json()),
     "history": lambda: html.render_history(history().to_json()),
+    "scoreboard": lambda: html.render_scoreboard(scoreboard([report()]).to_json()),
 }

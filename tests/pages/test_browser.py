@@ -58,5 +58,5 @@ def seen(tmp_path_factory):
 def test_a_page_fits_its_window_and_needs_nothing(seen, name, width):
     page = seen[f"{name}-{width}"]
     assert (page["overflow"], page["fetched"], page["leaked"], page["styled"]) == (0, 0, 0, "15px")
-    assert page["images"] == [True] * {"report": 1, "result": 1, "explain": 4}.get(name, 0)
+    assert page["images"] == [True] * {"report": 1, "result": 1, "scoreboard": 1, "explain": 4}.get(name, 0)
     assert ("Worked example" if name == "explain" else samples.MARKUP) in page["text"]

@@ -151,6 +151,10 @@ def test_a_long_plain_file_is_read_in_bulk(read, row):
     assert set(table.case.y_true) == {float(row[:-2].strip('"').replace(",", "."))}
 
 
+def test_rows_keep_their_lines_past_blank_ones(read):
+    assert list(read("y,y_pred\n\n1,2\r\n\r\n3,4\n\n\n5,6\n").sheet.places) == [3, 5, 8]
+
+
 def test_a_negative_weight_is_named(read):
     with pytest.raises(UsageError, match="line 3, column 'w'"):
         read("y,y_pred,w\n1,2,1\n3,4,-1\n", weight="w")

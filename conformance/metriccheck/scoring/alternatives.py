@@ -51,16 +51,23 @@ def alternatives(question: Question, textbook: float | None, scaled: bool) -> It
     conventions = (*question.task.conventions, *question.metric.conventions)
     scales = [(c, choice) for c in conventions for choice in c.choices if _only_scales(choice)]
     plain = [Alternative("convention", {}, textbook, question.settings)] if textbook is not None else []
-    others = list(_conventions(question, conventions, plain))
-    # Where the textbook has no value, a mistake too needs some convention to give one.
-    bases = [Alternative("convention", {}, math.nan, question.settings), *([] if plain else others[:1])]
-    for found in [*plain, *others, *(wrong for base in bases for wrong in _mistakes(question, base))]:
+    for found in itertools.chain(plain, _departures(question, conventions, plain)):
         if found.parts:
             yield found
         for convention, choice in scales:
             if scaled or "percent" not in choice.settings:
                 parts = {**found.parts, convention.name: choice.text}
                 yield Alternative(found.kind, parts, found.value * factor(choice.settings), found.settings)
+
+
+def _departures(
+    question: Question, conventions: tuple[Convention, ...], plain: list[Alternative]
+) -> Iterator[Alternative]:
+    others = list(_conventions(question, conventions, plain))
+    yield from others
+    # Where the textbook has no value, a mistake too needs some convention to give one.
+    for base in (Alternative("convention", {}, math.nan, question.settings), *([] if plain else others[:1])):
+        yield from _mistakes(question, base)
 
 
 def _only_scales(choice: Choice) -> bool:

@@ -55,8 +55,7 @@ def judge_claim(question: Question, exact: Value | None, figure: Figure) -> Clai
         return ClaimResult(name, figure.text, "right", "It is right to the digits given.")
     if exact is not None and figure.fits(exact, _rounding(question, exact, "float64")):
         return ClaimResult(name, figure.text, "right", "It is right, but for rounding errors of float64 arithmetic.")
-    tried = list(alternatives(question, exact, scaled=not figure.percent))
-    fitting = _simplest([a for a in tried if figure.fits(a.value, _MOST_ROUNDINGS * math.ulp(a.value))])
+    tried, fitting = _search(question, exact, figure)
     explanations = [a.explanation() for a in fitting]
     if exact is not None:
         explanations = _near_misses(question, exact, figure) + explanations
@@ -74,8 +73,21 @@ def judge_claim(question: Question, exact: Value | None, figure: Figure) -> Clai
         summary = f"{len(explanations)} explanations give it, and this figure cannot tell them apart."
     else:
         summary = f"A known {explanations[0].kind} gives it."
+    summary += " On so long a table, the search stops at the first." * (question.case.rows > LONG and bool(fitting))
     unsure = len(kinds) > 1 or ("mistake" in kinds and crowded)
     return ClaimResult(name, figure.text, "ambiguous" if unsure else kinds.pop(), f"{stands} {summary}", explanations)
+
+
+def _search(question: Question, exact: float | None, figure: Figure) -> tuple[list[Alternative], list[Alternative]]:
+    """What was tried, and what fits. Each try on a long table is slow, so there the first fit ends the search."""
+    tried, fitting = [], []
+    for alternative in alternatives(question, exact, scaled=not figure.percent):
+        tried.append(alternative)
+        if figure.fits(alternative.value, _MOST_ROUNDINGS * math.ulp(alternative.value)):
+            fitting.append(alternative)
+            if question.case.rows > LONG:
+                break
+    return tried, _simplest(fitting)
 
 
 def _rounding(question: Question, exact: float, precision: str) -> float:

@@ -26,7 +26,7 @@ def read_numbers(body: bytes, separator: str, width: int, wanted: list[int], mar
         table = csv.read_csv(
             pyarrow.BufferReader(body),
             csv.ReadOptions(column_names=[str(index) for index in range(width)]),
-            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            csv.ParseOptions(delimiter=separator),
             csv.ConvertOptions(
                 include_columns=names, column_types=dict.fromkeys(names, "float64"), null_values=[], decimal_point=mark
             ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -131,19 +131,27 @@ def _read_in_bulk(
     if not marks or (len(marks) > 1 and re.search("[.,]", "".join(cells))):
         return False
     body = text[sum(map(len, head[: header.line])) :].rstrip("\r\n").encode()
+    if not body:
+        return False
     mark = marks.pop() if len(marks) == 1 else None
     arrays = arrow.read_numbers(body, header.separator, len(header.cells), [i for _, i in chosen], mark or ".")
-    lines = body.count(b"\n") + 1
-    if arrays is None or len(arrays[0]) != lines:
+    places = _filled_lines(body, header.line + 1)
+    if arrays is None or len(arrays[0]) != len(places):
         return False
     # Large integers need exact parsing; and where the first rows had no mark, a later one has yet to be judged.
     if not all(np.abs(a).max() < LARGEST_SAFE and (mark or b"." not in body) for a in arrays):
         return False
-    sheet.places = range(header.line + 1, header.line + 1 + lines)
+    sheet.places = places
     sheet.columns = [
         Column(role, header.cells[index].strip(), array) for (role, index), array in zip(chosen, arrays, strict=True)
     ]
     return True
+
+
+def _filled_lines(body: bytes, first: int) -> Sequence[int]:
+    if b"\n\n" not in body and b"\n\r\n" not in body and body[:1] not in b"\r\n":
+        return range(first, first + body.count(b"\n") + 1)
+    return [number for number, line in enumerate(body.splitlines(), first) if line]
 
 
 def _refuse_summary_row(sheet: Sheet, text: str, header: _Header, chosen: list[tuple[str, int]]) -> None:

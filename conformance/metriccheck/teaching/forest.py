@@ -82,6 +82,7 @@ def forest_page() -> Page:
         },
         mistakes={fault.cause: fault.fix for fault in FAULTS.values() if fault.cause and fault.fix},
         command="metriccheck check my_forest.py:Forest --model random_patches",
+        survey="metriccheck scoreboard sklearn xgboost lightgbm --metric forest",
         plots=_plots,
     )
 

@@ -58,6 +58,7 @@ def metric_page(metric: Metric) -> Page:
         conventions=_conventions(metric),
         mistakes=dict(_mistakes(metric)),
         command=f"metriccheck check my_metrics.py --metric {metric.name}",
+        survey=f"metriccheck scoreboard sklearn torchmetrics keras --metric {metric.name}",
         plots=partial(metric_plots, metric, case) if case else list,
     )
 

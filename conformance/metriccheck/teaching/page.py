@@ -53,5 +53,7 @@ class Page:
     mistakes: dict[str, str]
     #: The command that checks the reader's own implementation.
     command: str
+    #: The command that finds which library follows which convention.
+    survey: str
     #: Computed only for a view that can draw.
     plots: Callable[[], list[Plot]] = field(default=list)

@@ -36,6 +36,12 @@ def _refutations(page: Page) -> Iterator[str]:
         yield from (f"      {line}" for line in refutation.evidence)
 
 
+def _conventions(page: Page) -> Iterator[str]:
+    if page.conventions:
+        yield from _pairs({name: "; ".join(texts) for name, texts in page.conventions.items()})
+        yield f"  To see which does what: {page.survey}"
+
+
 def page_text(page: Page, verbose: bool = False) -> str:
     sections: dict[str, Iterable[str]] = {
         f"{page.title} ({page.name})": [_wrapped(page.formula), _wrapped(page.legend), "", _wrapped(page.lesson)],
@@ -43,7 +49,7 @@ def page_text(page: Page, verbose: bool = False) -> str:
         "Worked example": _example(page),
         "Always true": (_wrapped(law, "  - ") for law in page.laws),
         "Tempting, but false": _refutations(page),
-        "How libraries differ": _pairs({name: "; ".join(texts) for name, texts in page.conventions.items()}),
+        "How libraries differ": _conventions(page),
         "Common mistakes": (_wrapped(" ".join(pair), "  - ") for pair in page.mistakes.items() if verbose),
         "Check your own": [f"  {page.command}"],
     }

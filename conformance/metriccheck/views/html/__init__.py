@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from ...changes.record import KINDS, Diff, History
-from ...report import VERDICTS, Report, Result
+from ...report import VERDICTS, Finding, Report, Result
 from ...teaching import Page
 from .. import text
 from . import drawing
@@ -74,6 +74,10 @@ def render_diff(record: Mapping[str, Any]) -> str:
 
 def render_history(record: Mapping[str, Any]) -> str:
     return _render("history", history=History.from_json(record))
+
+
+def render_scoreboard(record: Mapping[str, Any]) -> str:
+    return _render("scoreboard", board=record, finding=lambda fields: Finding(**fields))
 
 
 def render_pages(pages: Sequence[Page]) -> str:
