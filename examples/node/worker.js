@@ -68,7 +68,6 @@ function opened() {
     setup: `const tf = require("@tensorflow/tfjs");\n${tensor}`,
     template: `tf.metrics.${name}({y_true}, {y_pred})`,
     syntax: {
-      language: "javascript",
       array: 'tensor([{values}], [{shape}], "{dtype}", [{repeats}])',
       print: "console.log({call}.dataSync().join());",
       nan: "NaN",

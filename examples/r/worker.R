@@ -18,7 +18,7 @@ scored <- function(metric, truth, estimate, ...) metric(factor(truth), estimate,
 eval(parse(text = SETUP))
 
 SYNTAX <- list(
-  language = "r", array = 'rows(c({values}), c({shape}), "{dtype}", c({repeats}))', keyword = "{name} = {value}",
+  array = 'rows(c({values}), c({shape}), "{dtype}", c({repeats}))', keyword = "{name} = {value}",
   print = 'cat(sprintf("%.17g", {call}), "\\n")', nan = "NaN", inf = "Inf", "-inf" = "-Inf", true = "TRUE", false = "FALSE"
 )
 

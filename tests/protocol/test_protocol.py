@@ -1,5 +1,6 @@
 import json
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -75,3 +76,12 @@ def test_exported_vectors_hold_exact_values_and_follow_their_schema(cli):
     for case in exported["cases"]:
         assert "repeats" not in case and list(case["expected"]) == ["r2"]
         assert exact(catalogue.find("r2"), Case.from_json(case)) == case["expected"]["r2"]
+
+
+def test_the_documented_conversation_is_real():
+    page = (Path(__file__).parents[2] / "docs/protocol.md").read_text(encoding="utf-8")
+    asked, answered = ([line[2:] for line in page.splitlines() if line.startswith(arrow)] for arrow in "→←")
+    for line, message in zip([*asked, *answered], ("open", "call", "opened", "outcome"), strict=True):
+        assert protocol.problem(json.loads(line), message) is None
+    replies = subprocess.run(WORKER, input="\n".join(asked), text=True, capture_output=True).stdout.splitlines()
+    assert replies[-1] == answered[-1]

@@ -8,7 +8,7 @@ import metriccheck
 from metriccheck import catalogue
 from metriccheck.case import Case
 from metriccheck.judge import streaming
-from metriccheck.judge.metric import calibrated
+from metriccheck.judge.calibration import calibrated
 from metriccheck.targets import WorkerTarget
 from metriccheck.worker.discovery import bind_object
 from streaming import streamed

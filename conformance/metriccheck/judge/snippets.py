@@ -114,4 +114,5 @@ def call_and_snippet(subject: Subject, case: Case) -> tuple[str, str]:
     setup = subject.setup.strip().splitlines()
     snippet = "\n".join([*(statement for statement in imports if statement not in setup), *setup, *lines])
     call = call if len(call) <= _LONGEST_CALL else f"{subject.name} on {case.rows:,} rows"
-    return call, snippet if subject.template or subject.stream else ""
+    runnable = not subject.syntax if subject.stream else subject.template
+    return call, snippet if runnable else ""

@@ -95,8 +95,8 @@ def _twin(examiner: Examiner) -> list[Finding]:
         return []
     plain = examiner.task.domain.families[0]
     own = [seen for seen in examiner.judge(plain, *examiner.outcomes(plain)) if seen.status == "passed"]
-    own = [seen for seen in own if twin.accepts(seen.case)]
-    for seen, theirs in zip(own, examiner.target.run(twin, [seen.case for seen in own]), strict=True):
+    outcomes = dataclasses.replace(examiner, subject=twin, fatal=[]).run([seen.drawn for seen in own])
+    for seen, theirs in zip(own, outcomes, strict=True):
         if theirs.finite and not seen.expectation.admits(theirs.value, _TWIN_SLACK):
             summary = f"Gives another value than {twin.name}, which is meant to be the same metric."
             result = finding(examiner, seen, "function-and-class", "wrong", "ordinary", summary)

@@ -18,9 +18,9 @@ from ..catalogue.record import Metric, Task, options_for
 from ..errors import UsageError
 from ..inputs.family import Family, Tier
 from ..judge.battery import Battery
+from ..judge.calibration import calibrated
 from ..judge.diagnosis import diagnose
 from ..judge.examiner import Examiner
-from ..judge.metric import calibrated
 from ..judge.observation import Observation
 from ..report import SCHEMA
 from ..selection import select

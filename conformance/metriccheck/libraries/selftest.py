@@ -12,8 +12,8 @@ from ..case import Case, Outcome
 from ..catalogue.record import Metric
 from ..errors import UsageError
 from ..inputs.common import with_cell
+from ..judge.calibration import calibrated
 from ..judge.examiner import Examiner
-from ..judge.metric import calibrated
 from ..targets import Subject, Target
 from ..worker.signatures import SYNONYMS
 

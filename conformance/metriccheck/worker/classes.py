@@ -37,7 +37,8 @@ def _needed(parameters: list[inspect.Parameter]) -> int:
 
 def methods_of(thing: Any) -> dict[str, str]:
     """The name of the method in each role. Empty unless it can both update and compute."""
-    kind, found = class_of(thing), {}
+    kind = class_of(thing)
+    found: dict[str, str] = {}
     for role, names in _METHODS.items():
         for name in names.split():
             member = getattr(kind, name, None)

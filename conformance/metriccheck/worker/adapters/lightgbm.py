@@ -37,6 +37,8 @@ METRICS: Table = (
     ("roc_auc", "auc", BINARY, {}),
     ("average_precision", "average_precision", BINARY, {}),
 )
+#: As the documentation describes it: a total over the rows.
+TITLES = {"gamma_deviance": "gamma_deviance (residual deviance)"}
 
 
 def versions() -> dict[str, str]:
@@ -48,7 +50,7 @@ def bindings() -> list[Binding]:
     metrics = [
         row(
             metric,
-            name,
+            TITLES.get(name, name),
             tasks,
             SETUP,
             {"sample_weight": "weight", **options},

@@ -46,10 +46,9 @@ def versions() -> dict[str, str]:
 
 
 def bindings() -> list[Binding]:
-    # Java's files go to the worker's own scratch folder, which is removed with it.
-    os.environ["JAVA_TOOL_OPTIONS"] = (
-        f'{os.environ.get("JAVA_TOOL_OPTIONS", "")} "-Djava.io.tmpdir={tempfile.gettempdir()}"'
-    )
+    # Java's files go to the worker's scratch folder. Its optimising compiler costs more than so short a run gains.
+    flags = f'"-Djava.io.tmpdir={tempfile.gettempdir()}" -XX:TieredStopAtLevel=1'
+    os.environ["JAVA_TOOL_OPTIONS"] = f"{flags} {os.environ.get('JAVA_TOOL_OPTIONS', '')}"
     # Java starts now, under the longer time limit for starting.
     namespace: dict[str, object] = {}
     exec(SETUP + "evaluate(evaluation.RegressionEvaluator(), [1, 2], [1, 3])", namespace)

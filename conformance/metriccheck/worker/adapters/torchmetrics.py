@@ -24,7 +24,7 @@ REGRESSION = (
     ("smape", "symmetric_mean_absolute_percentage_error", "SymmetricMeanAbsolutePercentageError"),
     ("wape", "weighted_mean_absolute_percentage_error", "WeightedMeanAbsolutePercentageError"),
 )
-#: Each has the task in front of its names.
+#: Each has the task in front of its names. Its hinge loss is another metric, defined on probabilities.
 CLASSIFICATION = (
     ("accuracy", "accuracy", "Accuracy"),
     ("precision", "precision", "Precision"),
@@ -37,7 +37,6 @@ CLASSIFICATION = (
     ("hamming", "hamming_distance", "HammingDistance"),
     ("roc_auc", "auroc", "AUROC"),
     ("average_precision", "average_precision", "AveragePrecision"),
-    ("hinge", "hinge_loss", "HingeLoss"),
 )
 #: The argument that selects a metric from a function that has several. By default, accuracy is a mean over classes.
 FIXED = {
