@@ -58,8 +58,8 @@ def test_digit_products_stay_exact_in_long_sums():
     weights, counts = random.random(3), [60_001, 50_003, 40_005]
     for w in (None, weights):
         summed = counts if w is None else [Fraction(v) * count for v, count in zip(w, counts, strict=True)]
-        y, p, repeated = levels.repeat(counts), -levels.repeat(counts), None if w is None else w.repeat(counts)
-        expected = oracle.value("explained_variance_score", levels.tolist(), (-levels).tolist(), summed)
+        y, p, repeated = levels.repeat(counts), levels[::-1].repeat(counts), None if w is None else w.repeat(counts)
+        expected = oracle.value("explained_variance_score", levels.tolist(), levels[::-1].tolist(), summed)
         assert metricref.explained_variance_score(y, p, sample_weight=repeated) == expected
 
 
