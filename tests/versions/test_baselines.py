@@ -117,3 +117,8 @@ def test_the_command_line_writes_honours_and_replays_a_baseline(cli, tmp_path):
     (tmp_path / "m.py").write_text(source.format("np.abs"))
     replayed = cli("replay", "b.json", grave)
     assert replayed.returncode == 0 and "now fixed" in replayed.stdout
+
+
+def test_every_known_finding_has_a_reason_a_range_and_a_counterexample():
+    known = read_baseline("known:scikit-learn")
+    assert known and all(e.reason and e.versions.startswith("scikit-learn>=") and e.examples for e in known)

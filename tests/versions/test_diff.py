@@ -99,6 +99,7 @@ def test_a_new_exception_is_a_regression_only_if_nobody_meant_it(first, expected
     assert expected in shown(diff({}, {"first": first}))
 
 
+@pytest.mark.slow
 def test_the_command_compares_files_and_saved_reports(cli, tmp_path):
     (tmp_path / "old.py").write_text(source())
     (tmp_path / "new.py").write_text(source(keywords=", extra=0", formula="np.mean(abs(abs(y) - abs(p)))"))

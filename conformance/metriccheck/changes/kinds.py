@@ -17,6 +17,8 @@ _ACCIDENTS = ("AssertionError", "AttributeError", "IndexError", "KeyError", "Nam
 #: Differences in the last digits of a float64, and an error that no user would notice.
 _LAST_DIGITS = 1e-13
 _ACCURATE = 1e-6
+#: Where a metric is undefined, so large a value is a division by a rounding error, and nobody's choice.
+_NOISE_OVER_ZERO = 1e9
 
 
 class Effect(NamedTuple):
@@ -26,7 +28,7 @@ class Effect(NamedTuple):
 
 
 DRIFT = Effect("drift", "Other last digits")
-NOISE = Effect("drift", "Another value, and neither is accurate,")
+NOISE = Effect("drift", "Another value, with neither to be relied on,")
 CONVENTION = Effect("convention", "Another value")
 NEWLY_REFUSED = Effect("api", "Now raises")
 NEWLY_ACCEPTED = Effect("api", "No longer raises")
@@ -103,6 +105,7 @@ def _one_raises(old: Observation, new: Observation) -> Effect:
 
 def _both_answer(old: Observation, new: Observation) -> Effect:
     before, after = old.outcome.value, new.outcome.value
+    assert before is not None and after is not None
     apart = gap(before, after)
     if apart <= _LAST_DIGITS:
         return DRIFT
@@ -115,12 +118,14 @@ def _both_answer(old: Observation, new: Observation) -> Effect:
     if old.expectation.value is None or new.expectation.value is None:
         if old.failed != new.failed:
             return Effect("regressed", "Now wrong") if new.failed else CONVENTION
+        if min(np.max(np.abs(before)), np.max(np.abs(after))) > _NOISE_OVER_ZERO and old.outcome.finite:
+            return NOISE if new.outcome.finite else CONVENTION
         return CONVENTION if apart > VISIBLE else DRIFT
     # An allowance can be too wide to convict anyone, while one release shows that the answer is within reach.
-    lost, gained = (
-        old.severity < _ACCURATE and new.severity > VISIBLE,
-        new.severity < _ACCURATE and old.severity > VISIBLE,
-    )
+    # Where digits cancel, though, a right answer may be luck.
+    stark = min(old.severity, new.severity) < _ACCURATE and max(old.severity, new.severity) > VISIBLE
+    stark = stark and not new.family.cancels
+    lost, gained = stark and new.severity > old.severity, stark and new.severity < old.severity
     allowed = 2 * np.minimum(old.expectation.allowed, new.expectation.allowed)
     near = Expectation(before, allowed).admits(after)
     if lost or (new.failed and not old.failed and not near):
@@ -132,4 +137,4 @@ def _both_answer(old: Observation, new: Observation) -> Effect:
         return Effect("regressed", "Another wrong value") if visible and new.kind == "wrong" else NOISE
     if not near and gap(old.expectation.value, new.expectation.value) > _LAST_DIGITS:
         return CONVENTION
-    return NOISE if min(old.severity, new.severity) > VISIBLE else DRIFT
+    return NOISE if max(old.severity, new.severity) > VISIBLE else DRIFT

@@ -7,6 +7,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..case import Case, Outcome
 from ..catalogue.expectation import Expectation
 from ..catalogue.record import options_for
@@ -18,6 +20,11 @@ from . import kinds
 
 #: How many of the ways of calling a metric are crossed with each kind of unusual input.
 _CROSSED = 3
+
+
+def options_of(seen: Observation) -> str:
+    """As "zero_division=1, labels". A release may take one value of an option and not another."""
+    return ", ".join(f"{name}={value}" if np.ndim(value) == 0 else name for name, value in seen.drawn.options.items())
 
 
 class _Unjudged(Examiner):
@@ -32,6 +39,10 @@ class Pair:
     new: Observation
     #: Who ran it, and can run smaller cases.
     task: PairedTask
+
+    @property
+    def options(self) -> str:
+        return options_of(self.new)
 
 
 @dataclass(eq=False)
@@ -61,7 +72,7 @@ class PairedTask:
     def _compare(self, family: Family, unjudged: Observation, after: Outcome) -> None:
         self.cases += 1
         before, case = unjudged.outcome, [unjudged.drawn]
-        answered = self.answered.setdefault(unjudged.variation, [False, False])
+        answered = self.answered.setdefault(options_of(unjudged), [False, False])
         if family.plain:
             answered[:] = answered[0] or before.finite, answered[1] or after.finite
         for remark in kinds.remarks(before, after):

@@ -14,7 +14,7 @@ from ..inputs.family import Tier
 from ..judge import streaming
 from ..judge.calibration import calibrated
 from ..judge.examiner import Examiner
-from ..judge.shrinking import _fewer_digits, _fewer_rows
+from ..judge.shrinking import fewer_digits, fewer_rows
 from ..judge.snippets import call_and_snippet
 from ..targets import Subject, Target
 from . import kinds
@@ -65,7 +65,7 @@ def _support(task: PairedTask) -> list[Change]:
     kept: list[Pair] = []
     whole = [any(side) for side in zip(*task.answered.values(), strict=True)]
     for pair in task.differing:
-        variation = pair.new.variation if all(whole) else ""
+        variation = pair.options if all(whole) else ""
         answered = task.answered[variation] if all(whole) else whole
         (kept if answered[0] == answered[1] else groups[variation]).append(pair)
     task.differing, changes = kept, []
@@ -91,9 +91,9 @@ def _precision(tasks: Sequence[PairedTask]) -> list[Change]:
 def _grouped(pairs: Sequence[Pair]) -> list[Change]:
     """One change for each effect and family, unless plain input already shows that effect."""
     effects = [(pair, effect) for pair in pairs if (effect := kinds.effect(pair.old, pair.new))]
-    on_plain = {(effect, pair.task, pair.new.variation) for pair, effect in effects if pair.new.family.plain}
+    on_plain = {(effect, pair.task, pair.options) for pair, effect in effects if pair.new.family.plain}
     groups: dict[tuple[Effect, str], list[Pair]] = defaultdict(list)
-    for pair, effect in sorted(effects, key=lambda item: (not item[0].new.family.plain, bool(item[0].new.variation))):
+    for pair, effect in sorted(effects, key=lambda item: (not item[0].new.family.plain, bool(item[0].options))):
         family, about = pair.new.family, ""
         if effect.kind == "drift" or (effect, pair.task, "") in on_plain:
             about = "everything"
@@ -101,8 +101,8 @@ def _grouped(pairs: Sequence[Pair]) -> list[Change]:
             about = _conventions(pair)
         elif effect.kind == "convention" and pair.new.status == "undefined":
             about = pair.new.expectation.undefined
-        elif (effect, pair.task, pair.new.variation) in on_plain:
-            about = pair.new.variation
+        elif (effect, pair.task, pair.options) in on_plain:
+            about = pair.options
         elif family.id.startswith("fixture"):
             alike = (key for key, group in groups.items() if group[0].new.family.trigger == family.trigger)
             about = next((about for known, about in alike if known == effect), family.trigger)
@@ -114,7 +114,7 @@ def _of_group(effect: Effect, pairs: list[Pair]) -> Change:
     example = min(pairs, key=lambda pair: pair.new.case.rows) if effect.kind == "drift" else _smallest(pairs, effect)
     seen = example.new
     where = "" if example.task.new.task is example.task.new.metric.tasks[0] else example.task.new.task.domain.name
-    notes = ", ".join(filter(None, [where, seen.variation]))
+    notes = ", ".join(filter(None, [where, example.options]))
     summary = f"{effect.words} {seen.family.when}{f' ({notes})' if notes else ''}."
     if effect is kinds.DRIFT:
         summary = "Rounds differently, within what arithmetic allows."
@@ -145,7 +145,7 @@ def _remarks(tasks: Sequence[PairedTask]) -> list[Change]:
     changes = []
     for remark, pairs in groups.items():
         shown = [pair for pair in pairs if remark in kinds.remarks(pair.old.outcome, pair.new.outcome)]
-        example = min(shown, key=lambda pair: (not pair.new.family.plain, bool(pair.new.variation), pair.new.case.rows))
+        example = min(shown, key=lambda pair: (not pair.new.family.plain, bool(pair.options), pair.new.case.rows))
         changes.append(_change(example, pairs, "api", remark))
     return changes
 
@@ -157,13 +157,13 @@ def _visibility(pair: Pair) -> float:
 
 def _smallest(pairs: Sequence[Pair], effect: Effect) -> Pair:
     """The plainest example, made smaller for as long as it shows the same effect as clearly."""
-    first = pairs[0].new
-    alike = [pair for pair in pairs if pair.new.family is first.family and pair.new.variation == first.variation]
+    first = pairs[0]
+    alike = [pair for pair in pairs if pair.new.family is first.new.family and pair.options == first.options]
     best = min(alike, key=lambda pair: (-_visibility(pair), pair.new.case.rows))
     if best.old.outcome.fatal or best.new.outcome.fatal or best.new.expectation.value is None:
         return best
     task, clear = best.task, _visibility(best) / 4
-    for simplify in (_fewer_rows, _fewer_digits):
+    for simplify in (fewer_rows, fewer_digits):
         for _ in range(2 if task.new.subject.budget else _SHRINKS):
             cases = (case for case in simplify(best.new.drawn) if task.new.task.domain.admits(case))
             tried = (task.observe(best.new.family, [case])[0] for case in cases)

@@ -32,7 +32,7 @@ def shrink(examiner: Examiner, failure: Observation, keeps: Callable[[Observatio
             and keeps(candidate)
         )
 
-    for simplify in (_fewer_rows, _fewer_digits):
+    for simplify in (fewer_rows, fewer_digits):
         for _ in range(_SLOW_ROUNDS if slow else _ROUNDS):
             cases = [case for case in simplify(failure.drawn) if examiner.task.domain.admits(case)]
             batches = (cases[start : start + _BATCH] for start in range(0, len(cases), _BATCH))
@@ -43,7 +43,7 @@ def shrink(examiner: Examiner, failure: Observation, keeps: Callable[[Observatio
     return failure
 
 
-def _fewer_rows(case: Case) -> Iterator[Case]:
+def fewer_rows(case: Case) -> Iterator[Case]:
     stored = len(case.y_true)
     rows = np.arange(stored)
     if stored > 40 and case.repeats is None:
@@ -65,7 +65,7 @@ def _fewer_rows(case: Case) -> Iterator[Case]:
             yield smaller
 
 
-def _fewer_digits(case: Case) -> Iterator[Case]:
+def fewer_digits(case: Case) -> Iterator[Case]:
     floats = {name: array for name, array in case.arrays().items() if array.dtype == np.float64 and array.size < 200}
     for digits in (1, 2, 3, 4, 6, 9, 12):
         shorter = {name: _with_digits(array, digits) for name, array in floats.items()}
