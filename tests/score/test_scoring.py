@@ -129,7 +129,7 @@ def test_every_metric_gives_a_value_or_a_reason(scored, y, p):
         (np.r_[Y, Y.sum()], np.r_[P, P.sum()], "total-row", "mae", [394]),
         (list("aabbcc"), list("aabbba"), "absent-class", "f1", []),
         ([1, 1, 1], [0.2, 0.7, 0.9], "absent-class", "brier", []),
-        (["no", "yes", "Yes"], ["no", "yes", "Yes"], "label-spelling", "accuracy", []),
+        (["no", "yes", "Yes."], ["no", "yes", "yes"], "label-spelling", "accuracy", []),
         ([0] * 18 + [1, 1], [0] * 17 + [1, 0, 1], "majority-class", "accuracy", []),
     ],
 )

@@ -155,6 +155,11 @@ def test_rows_keep_their_lines_past_blank_ones(read):
     assert list(read("y,y_pred\n\n1,2\r\n\r\n3,4\n\n\n5,6\n").sheet.places) == [3, 5, 8]
 
 
+def test_labels_that_are_the_same_text_are_one_label(read):
+    case = read("y,y_pred\ncaf\u00e9, cafe\u0301\n4K,HD\nHD,SD\n").case
+    assert (case.y_true == case.y_pred).tolist() == [True, False, False]
+
+
 def test_a_negative_weight_is_named(read):
     with pytest.raises(UsageError, match="line 3, column 'w'"):
         read("y,y_pred,w\n1,2,1\n3,4,-1\n", weight="w")

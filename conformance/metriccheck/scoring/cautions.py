@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
@@ -132,10 +134,10 @@ def _absent_classes(rows: _Rows) -> Iterator[Caution]:
         yield Caution("absent-class", metrics, text)
     labels = np.union1d(true, predicted)
     if labels.dtype.kind == "U":
-        folded = [label.casefold() for label in labels.tolist()]
+        folded = [re.sub(r"[\s._-]", "", unicodedata.normalize("NFKC", label)).casefold() for label in labels.tolist()]
         _, inverse, counts = np.unique(folded, return_inverse=True, return_counts=True)
         if len(alike := labels[counts[inverse] > 1]):
-            text = f"{_listed(alike)} differ only in letter case, and count as different classes."
+            text = f"{_listed(alike)} differ only in case, spacing or punctuation, and count as different classes."
             yield Caution("label-spelling", metrics, text)
 
 

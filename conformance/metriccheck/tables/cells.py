@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -67,7 +68,9 @@ def parse(sheet: Sheet, request: Request) -> None:
 
 
 def _are_labels(cells: list[str]) -> bool:
-    return not any(is_number(cell) or _NUMBER_LIKE.search(cell.strip()) for cell in set(cells))
+    """Text, unless it is mostly numbers with units."""
+    distinct = {cell.strip() for cell in cells}
+    return not any(map(is_number, distinct)) and 2 * sum(bool(_NUMBER_LIKE.search(c)) for c in distinct) < len(distinct)
 
 
 def _missing(cell: str) -> str:
@@ -75,7 +78,8 @@ def _missing(cell: str) -> str:
 
 
 def _labels(sheet: Sheet, column: Column, cells: list[str], request: Request) -> Array:
-    cells = [cell.strip() for cell in cells]
+    # An accent may be stored with its letter or after it; that is one label.
+    cells = [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
     if missing := {cell for cell in set(cells) if not cell or (not request.labels and _MISSING.fullmatch(cell))}:
         row = min(map(cells.index, missing))
         raise sheet.bad_cell(

@@ -39,7 +39,7 @@ def _one_prediction(metric: Metric, example: Case) -> Plot:
         low, high = sorted(y.flat[0] + side * np.ptp(np.append(y, p)) for side in (-1, 1))
     else:
         low, high = (0.0, 1.0) if p.min() >= 0 and p.max() <= 1 else (p.min() - 1, p.max() + 1)
-    x, values = np.linspace(low, high, 121).tolist(), []
+    x, values = np.linspace(low, high, 120).tolist(), []
     for prediction in x:
         moved = p.copy()
         moved.flat[0] = prediction
