@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +19,10 @@ def command(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Also list the common mistakes.")] = False,
 ) -> None:
     """Learn a metric: its formula, its laws, false claims about it, and how libraries differ."""
+    if not html:
+        # This is nearly all imports, and collecting among them, then and at exit, is a fifth of the wait.
+        gc.disable()
+        atexit.register(gc.freeze)
     from ..teaching import every_page, explain
 
     page = explain(name) if name else None
