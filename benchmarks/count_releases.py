@@ -64,6 +64,8 @@ def matches(case, old, new, change):
         return came_or_went and any(f"keyword {keyword}=" in words for keyword in keywords)
     if words.startswith(("Returns float", "Returns int", "Warns")):
         return False
+    if words.startswith("Now takes") and refuses(old):
+        return set(case.get("kwargs", {})) <= set(change.case.get("options", {}))
     same_input = all(('"nan"' in json.dumps(case[name])) == ('"nan"' in json.dumps(change.case[name])) for name in DATA)
     return (
         same_input

@@ -30,6 +30,10 @@ class Effect(NamedTuple):
 DRIFT = Effect("drift", "Other last digits")
 NOISE = Effect("drift", "Another value, with neither to be relied on,")
 CONVENTION = Effect("convention", "Another value")
+WRONG, LOSES_DIGITS = Effect("regressed", "Now wrong"), Effect("regressed", "Now loses digits")
+RIGHT, KEEPS_DIGITS = Effect("fixed", "No longer wrong"), Effect("fixed", "No longer loses digits")
+#: One fault shows in both ways on inputs of one family.
+GRAVER = {LOSES_DIGITS: WRONG, KEEPS_DIGITS: RIGHT}
 NEWLY_REFUSED = Effect("api", "Now raises")
 NEWLY_ACCEPTED = Effect("api", "No longer raises")
 
@@ -117,7 +121,7 @@ def _both_answer(old: Observation, new: Observation) -> Effect:
         return CONVENTION if old.failed and apart > VISIBLE else DRIFT
     if old.expectation.value is None or new.expectation.value is None:
         if old.failed != new.failed:
-            return Effect("regressed", "Now wrong") if new.failed else CONVENTION
+            return WRONG if new.failed else CONVENTION
         if min(np.max(np.abs(before)), np.max(np.abs(after))) > _NOISE_OVER_ZERO and old.outcome.finite:
             return NOISE if new.outcome.finite else CONVENTION
         return CONVENTION if apart > VISIBLE else DRIFT
@@ -129,9 +133,9 @@ def _both_answer(old: Observation, new: Observation) -> Effect:
     allowed = 2 * np.minimum(old.expectation.allowed, new.expectation.allowed)
     near = Expectation(before, allowed).admits(after)
     if lost or (new.failed and not old.failed and not near):
-        return Effect("regressed", "Now wrong" if new.severity > VISIBLE else "Now loses digits")
+        return WRONG if new.severity > VISIBLE else LOSES_DIGITS
     if gained or (old.failed and not new.failed and not near):
-        return Effect("fixed", "No longer wrong" if old.severity > VISIBLE else "No longer loses digits")
+        return RIGHT if old.severity > VISIBLE else KEEPS_DIGITS
     if old.failed and new.failed:
         visible = apart > VISIBLE
         return Effect("regressed", "Another wrong value") if visible and new.kind == "wrong" else NOISE

@@ -91,6 +91,8 @@ def _precision(tasks: Sequence[PairedTask]) -> list[Change]:
 def _grouped(pairs: Sequence[Pair]) -> list[Change]:
     """One change for each effect and family, unless plain input already shows that effect."""
     effects = [(pair, effect) for pair in pairs if (effect := kinds.effect(pair.old, pair.new))]
+    shown = {(effect, pair.new.family) for pair, effect in effects}
+    effects = [(p, kinds.GRAVER[e] if (kinds.GRAVER.get(e), p.new.family) in shown else e) for p, e in effects]
     on_plain = {(effect, pair.task, pair.options) for pair, effect in effects if pair.new.family.plain}
     groups: dict[tuple[Effect, str], list[Pair]] = defaultdict(list)
     for pair, effect in sorted(effects, key=lambda item: (not item[0].new.family.plain, bool(item[0].options))):
@@ -138,16 +140,11 @@ def _remarks(tasks: Sequence[PairedTask]) -> list[Change]:
     for task in tasks:
         for remark, pairs in task.remarks.items():
             groups[remark] += pairs
-    # float64, float32 and int64 all becoming float is one change.
-    types = [remark for remark in groups if remark.startswith("Returns")]
-    for remark in types[1:]:
-        groups[types[0]] += groups.pop(remark)
-    changes = []
-    for remark, pairs in groups.items():
-        shown = [pair for pair in pairs if remark in kinds.remarks(pair.old.outcome, pair.new.outcome)]
-        example = min(shown, key=lambda pair: (not pair.new.family.plain, bool(pair.options), pair.new.case.rows))
-        changes.append(_change(example, pairs, "api", remark))
-    return changes
+    return [_change(min(pairs, key=_plainness), pairs, "api", remark) for remark, pairs in groups.items()]
+
+
+def _plainness(pair: Pair) -> tuple[bool, bool, int]:
+    return not pair.new.family.plain, bool(pair.options), pair.new.case.rows
 
 
 def _visibility(pair: Pair) -> float:
