@@ -48,8 +48,10 @@ def test_a_comparison_refuses_bad_input(cli, files, truth, advice):
 def test_a_scoreboard_joins_checks_and_saved_reports(cli, files, tmp_path):
     saved = Report("earlier", [Result("earlier", "mape", "mape"), Result("earlier", "mse", "mse")])
     (tmp_path / "saved.json").write_text(json.dumps(saved.to_json()))
-    done = cli("scoreboard", "saved.json", "signed.py", "--json", "board.json", "--markdown", "board.md")
+    outputs = "--json", "board.json", "--markdown", "board.md", "--html", "b.html"
+    done = cli("scoreboard", "saved.json", "signed.py", *outputs)
     assert done.returncode == 0 and "wrong" in done.stdout
+    assert "signed.py" in (tmp_path / "b.html").read_text()
     page = (tmp_path / "board.md").read_text()
     assert "| Metric | earlier | signed.py |" in page and "| mape | conforms | wrong |" in page
     example = json.loads((tmp_path / "board.json").read_text())["libraries"][1]["defects"][0]["example"]

@@ -26,7 +26,7 @@ def command(
     ] = None,
     workers: several.Workers = None,
     python: options.Python = None,
-    requirements: several.Requirements = None,
+    requirements: options.With = None,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     json: options.Json = None,
 ) -> None:

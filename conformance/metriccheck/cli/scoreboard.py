@@ -18,29 +18,27 @@ def command(
     metric: options.Metrics = None,
     workers: several.Workers = None,
     python: options.Python = None,
-    requirements: several.Requirements = None,
+    requirements: options.With = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     json: options.Json = None,
-    markdown: Annotated[
-        str | None, typer.Option(metavar="FILE|-", help="Write a page with a reproducer for each defect.")
-    ] = None,
+    markdown: options.Markdown = None,
+    html: options.Html = None,
 ) -> None:
     """Check several libraries, and show their verdicts and conventions metric by metric."""
     from rich.console import Console
 
-    from .. import catalogue
     from ..engine import run_check
     from ..files import write_json, write_text
     from ..judge import Plan
     from ..libraries.scoreboard import read_report, scoreboard
-    from ..report import MODELS, Report
+    from ..report import Report
     from ..views.scoreboard import show_scoreboard
     from ..views.scoreboard_markdown import render_scoreboard
 
     if not libraries and not workers:
         raise UsageError("Name the libraries, as in: metriccheck scoreboard sklearn torchmetrics")
-    wanted = [name if name in MODELS else catalogue.find(name).name for name in options.names(metric)]
+    wanted = options.selected(metric, None)
     saved = {name: read_report(name) for name in libraries or () if name.endswith(".json")}
     openers = several.openers([n for n in libraries or () if n not in saved], workers, python, requirements, timeout)
     reports: dict[str, Report] = {}
@@ -58,9 +56,13 @@ def command(
     board = scoreboard([reports[name] for name in dict.fromkeys([*(libraries or ()), *reports])], wanted)
     if not board.metrics:
         raise UsageError(f"None of these has {', '.join(wanted) or 'a result'}. Leave out --metric, or name others.")
-    if "-" not in (json, markdown):
+    if "-" not in (json, markdown, html):
         show_scoreboard(board, Console(highlight=False))
     if json:
         write_json(json, board.to_json())
     if markdown:
         write_text(markdown, render_scoreboard(board))
+    if html:
+        from ..views.html import render_scoreboard as render_page
+
+        write_text(html, render_page(board.to_json()))

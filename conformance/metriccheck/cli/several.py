@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import UsageError
 from . import options
+from .opening import opener
 
 if TYPE_CHECKING:
     from ..targets import Target
@@ -18,23 +16,13 @@ if TYPE_CHECKING:
 Workers = Annotated[
     list[str] | None, typer.Option("--exec", metavar="COMMAND", help="Add a worker written in any language.")
 ]
-Requirements = Annotated[
-    list[str] | None, typer.Option("--with", metavar="REQUIREMENT", help="Build one environment that has these.")
-]
 
 
 def openers(
     names: list[str], workers: list[str] | None, python: str | None, requirements: list[str] | None, timeout: float
 ) -> list[Callable[[], Target]]:
-    from ..environments import environment
-    from ..targets import WorkerTarget
-
-    if python and requirements:
-        raise UsageError("Give --python or --with, not both.")
-    if requirements:
-        python = environment(requirements, lambda text: print(text, file=sys.stderr)).python
     options.keep_hypothesis_files_away()
     return [
-        *(partial(WorkerTarget, name, python, timeout) for name in dict.fromkeys(names)),
-        *(partial(WorkerTarget, worker, None, timeout, options.words(worker)) for worker in workers or ()),
+        *(opener(name, None, python, requirements, timeout)[0] for name in dict.fromkeys(names)),
+        *(opener(None, worker, None, None, timeout)[0] for worker in dict.fromkeys(workers or ())),
     ]

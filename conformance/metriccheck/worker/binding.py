@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import time
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Iterable
 
 from .streams import Program, fill
@@ -66,6 +66,10 @@ class Binding:
             return self.run(self._arguments(case), case.get("stream", {}))
         except Unsupported as error:
             return {"kind": "unsupported", "message": str(error)}
+
+    def by_position(self, case: dict[str, Any]) -> dict[str, Any]:
+        """As `call`, with the weights as the third argument. It shows when a release makes them keyword-only."""
+        return replace(self, template=fill(self.template, keywords=", _sample_weight")).call(case)
 
     def run(self, arguments: dict[str, Any], plan: dict[str, Any]) -> dict[str, Any]:
         values = {f"_{name}": value for name, value in arguments.items()}
