@@ -70,10 +70,11 @@ class Data:
         return terms.sum(terms=self.n)
 
     def count(self, rows: Array) -> Bounded:
-        """The weight of the rows that are true. Whole counts are exact until they become floats."""
+        """The weight of the rows that are true."""
         counts = self.w @ rows
         if self.case.sample_weight is None:
-            return Bounded.given(counts, self.u)
+            # Whole counts are exact until they become floats, but a running mean in float64 is not.
+            return Bounded.given(counts, self.u, self.u + self.n * ROUNDOFF["float64"])
         # One count may be found by subtracting others, so each carries the error of the whole.
         return Bounded(counts, np.where(counts > 0, self.w.sum() * (self.n + 4) * self.u, 0), self.u)
 

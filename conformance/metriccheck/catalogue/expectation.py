@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from metricref import UndefinedMetricError
+from metricref import InvalidInputError, UndefinedMetricError
 
 from ..case import Case, Settings, Value
 from .data import Data
@@ -121,7 +121,10 @@ def expect(metric: Metric, case: Case, settings: Settings, roundoff: float) -> E
     """The reference gives the value wherever it has the convention; the textbook formula gives the allowance."""
     merged = {**metric.defaults, **settings, **case.options}
     if not reference_has(metric, merged):
-        model = modelled(metric, metric.textbook, case, settings, roundoff)
+        try:
+            model = modelled(metric, metric.textbook, case, settings, roundoff)
+        except (ValueError, IndexError) as error:
+            raise InvalidInputError(f"The input does not fit {metric.name} under these conventions.") from error
         assert model.value is not None
         return model if np.isfinite(model.value).all() else Expectation(None, undefined="no finite value")
     try:

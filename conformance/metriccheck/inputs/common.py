@@ -95,6 +95,9 @@ def weights(sample: Sampler) -> list[Family]:
     def equal(random: Random, rows: int) -> Array:
         return np.full(rows, random.choice([1, 1, 2, 0.125]))
 
+    def other_units(random: Random, rows: int) -> Array:
+        return np.ldexp(usual_weights(random, rows), int(random.choice([-10, -8, 10])))
+
     def some_zero(random: Random, rows: int) -> Array:
         return usual_weights(random, rows) * (random.permutation(rows) > 1)
 
@@ -119,6 +122,7 @@ def weights(sample: Sampler) -> list[Family]:
         Family("equal-weights", "weights", "with equal sample weights", weighted(equal, 10, 10)),
         Family("share-weights", "weights", "with weights that sum to 1", weighted(shares, 6)),
         Family("zero-weights", "weights", "when some weights are zero", weighted(some_zero, 8)),
+        Family("weight-units", "weights", "with small or large weights", weighted(other_units, 8)),
         Family("weight-dtypes", "dtype", "with integer or narrow weights", typed, Tier.UNUSUAL, varied=4),
         Family("extreme-weights", "weights", "when all weights are tiny or huge", extreme, Tier.UNUSUAL),
     ]

@@ -63,13 +63,23 @@ def _signs(random: Random) -> Iterator[Case]:
         yield scaled(case, -1)
         yield case.but(y_pred=case.y_pred * flips)
         yield shifted(case, -110)
+    for _ in range(4):
+        y, p = _steps(random, 5).arrays().values()
+        yield Case(y, with_cell(p, -y[1]))
+        yield Case(with_cell(y, y[1] - y.sum()), p)
 
 
 def _ties(random: Random) -> Iterator[Case]:
     for _ in range(30):
         y = random.integers(2, 6, int(random.integers(4, 16))).astype(float)
         yield Case(y, y + random.integers(-1, 2, len(y)))
-        yield Case(y, np.full(len(y), float(random.integers(1, 9))))
+        yield Case(y + random.random(len(y)), np.resize(y[:3] + np.arange(3) / 4, len(y)))
+
+
+def _constant_prediction(random: Random) -> Iterator[Case]:
+    for _ in range(8):
+        case = _any(random)
+        yield case.but(y_pred=np.full(case.rows, float(random.integers(40, 160))))
 
 
 def _zeros(random: Random) -> Iterator[Case]:
@@ -148,6 +158,7 @@ FAMILIES = (
     Family("sorted-rows", "ordinary", "when the rows are sorted", _ordered),
     Family("signs", "sign", "when some values are negative", _signs, varied=2),
     Family("ties", "ties", "when values repeat", _ties, varied=2),
+    Family("constant-prediction", "ties", "when the prediction is constant", _constant_prediction, Tier.EDGE),
     Family("zeros", "zero", "when some values are zero", _zeros, varied=3),
     Family("units", "scale", "when the unit is small or large", _units),
     Family("mixed-magnitudes", "scale", "when the rows differ in magnitude", _spread),

@@ -176,7 +176,7 @@ def _table_families(sample: Sampler) -> list[Family]:
         *common.plain(sample, 24),
         Family("absent-class", "degenerate", "when a class never occurs", absent, Tier.UNUSUAL),
         *common.sizes(sample, longest_random=1025)[1:],
-        *common.weights(sample)[:6],
+        *common.weights(sample)[:7],
         Family(
             "class-numbers",
             "ordinary",

@@ -13,6 +13,7 @@ from ..case import Case
 from ..catalogue.expectation import Expectation
 from ..inputs.family import TRIGGERS, Tier
 from ..report import Finding
+from . import own_data
 from .diagnosis import Cause, diagnose
 from .examiner import Examiner
 from .observation import Observation
@@ -79,8 +80,9 @@ class Findings:
         return [entry.finding for entry in self._entries]
 
     def _is_stray(self, seen: Observation) -> bool:
-        """A rare failure on plain input likely has a trigger that another family shows better."""
-        return self._plain_is_sound and seen.family.plain and not seen.variation
+        """A fixture, or a rare failure on plain input, likely has a trigger that another family shows better."""
+        rare = self._plain_is_sound and seen.family.plain and not seen.variation
+        return rare or seen.family.id.startswith("fixture") or seen.family.id == own_data.FAMILY_ID
 
     def _account_for(self, failures: list[Observation]) -> None:
         for entry in self._entries:
@@ -124,7 +126,8 @@ class Findings:
         covers = example.family.plain and entry.finding.kind != "unstable" and not self._is_stray(example)
         if first.kind == "fragile":
             return self._failing_for_their_form(failures, covers or example.family.trigger == first.family.trigger)
-        if covers or self._is_stray(first):
+        unexplained = example.family.trigger == "ordinary" and entry.cause is None and first.kind == example.kind
+        if covers or unexplained or self._is_stray(first):
             return []
         # Long cases and offsets are made of repeated values.
         if example.family.trigger == "ties":

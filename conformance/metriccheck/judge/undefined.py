@@ -44,13 +44,21 @@ def review(examiner: Examiner, observations: Sequence[Observation]) -> tuple[dic
         settled = times > len(group) / 2
         record[reason] = "varies" if not settled else "raises" if typical.value is None else to_plain(typical.value)
         for seen in group:
-            if complaint := _complaint(examiner, seen, usual if settled else _answer(seen), record[reason]):
+            complaint = _complaint(examiner, seen, usual if settled else _answer(seen), record[reason])
+            if complaint := complaint or (None if settled else _order_matters(examiner, seen)):
                 summary = f"Where the metric is undefined ({reason}), {complaint}."
                 findings.append(finding(examiner, seen, "undefined-value", "fragile", "degenerate", summary))
                 findings[-1].expected = record[reason] if settled and _answer(seen) != usual else "an error or NaN"
                 findings[-1].checks = [f"{examiner.task.domain.name}/{seen.check}"]
                 break
     return record, findings[:1]
+
+
+def _order_matters(examiner: Examiner, seen: Observation) -> str | None:
+    (other,) = examiner.run([seen.drawn.take(slice(None, None, -1))])
+    if seen.outcome.finite and other.finite and not np.isclose(other.value or 0.0, seen.outcome.value or 0.0, 1e-3):
+        return f"it returns {other.value:.3g} once the rows are reversed" if isinstance(other.value, float) else None
+    return None
 
 
 def _complaint(examiner: Examiner, seen: Observation, usual: float | None, shown: object) -> str | None:

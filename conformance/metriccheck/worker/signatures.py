@@ -45,7 +45,10 @@ _LEANINGS = (
 
 def _leaning(name: str) -> int:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
-    return sum(weight for word in words for weight, pattern in _LEANINGS if re.fullmatch(pattern, word.lower()))
+    # A trailing underscore stands for a hat.
+    return name.endswith("_") + sum(
+        weight for word in words for weight, pattern in _LEANINGS if re.fullmatch(pattern, word.lower())
+    )
 
 
 def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:

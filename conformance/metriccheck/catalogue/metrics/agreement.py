@@ -65,7 +65,7 @@ def _mcc(d: Data, s: Settings) -> Bounded:
     true, predicted = indicators(d)
     t, p, n = d.count(true), d.count(predicted), d.weight
     # Halved, so that two classes give the familiar TP·TN - FP·FN over the root of four sums.
-    covariance = (d.count((true & predicted).any(axis=1)) * n - (t * p).sum()) / 2
+    covariance = (d.count(d.truth == d.prediction) * n - (t * p).sum()) / 2
     spreads = [((n * n - (c * c).sum()) / 2).where(np.count_nonzero(c.value) > 1, 0) for c in (t, p)]
     if s.get("epsilon_rule") == "added to each sum" and len(t) == 2:
         sums = [plus_epsilon(c, s, "added to each sum") for c in (t, p)]

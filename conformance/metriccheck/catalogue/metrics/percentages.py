@@ -73,6 +73,11 @@ def _histories(random: Random) -> Iterator[Case]:
         yield reals.sample(random, 6).with_options({"y_train": random.normal(0, 50, rows)})
 
 
+def _counts_as_history(random: Random) -> Iterator[Case]:
+    for rows in (6, 9, 14, 20):
+        yield reals.sample(random, 6).with_options({"y_train": np.append(random.integers(0, 3, rows), [4.0, 4.0])})
+
+
 def _small_histories(random: Random) -> Iterator[Case]:
     return (_with_history(reals.sample(random, 3), 10.0**-power) for power in range(3, 18))
 
@@ -192,6 +197,7 @@ MASE = Metric(
         variations=[{"seasonality": 2}, {"seasonality": 7}],
         families=[
             Family("histories", "ordinary", "on other training series", _histories),
+            Family("tied-history", "ties", "when the training series repeats values", _counts_as_history),
             Family("small-history", "scale", "when the training series is tiny", _small_histories, Tier.UNUSUAL),
             Family("flat-history", "degenerate", "when the training series is flat", _flat_histories, Tier.UNUSUAL),
         ],

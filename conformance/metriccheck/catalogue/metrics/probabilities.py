@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from ..conventions import SMALLEST_EPSILON, epsilon_choice, epsilon_for, paramet
 from ..counts import class_count
 from ..data import Data
 from ..mistakes import scores as mistakes
-from ..record import Choice, Convention, Fit, Metric, Options, Task
+from ..record import Choice, Claim, Convention, Fit, Metric, Options, Task
 from .overlap import POSITIVE_LABEL
 
 _CONFIDENT_MISS = claims.case([1, 0], [0.01, 0.5])
@@ -45,7 +46,7 @@ def true_classes(d: Data, s: Settings) -> Array:
     classes = np.array(s["labels"]) if "labels" in s else np.unique(d.truth)
     if d.prediction.ndim == 1 and d.truth.dtype.kind != "U":
         positive = d.truth == s.get("pos_label", 1)
-        return np.c_[~positive, positive]
+        return np.column_stack([~positive, positive])
     return np.equal(d.truth[:, None], classes if len(classes) == columns else np.arange(columns))
 
 
@@ -86,7 +87,7 @@ def _log_loss(d: Data, s: Settings) -> Bounded:
 
 def _brier(d: Data, s: Settings) -> Bounded:
     squares = (_probabilities(d, s) - true_classes(d, s).astype(int)) ** 2
-    columns, halved = squares.value.shape[1], s.get("scale_by_half", "auto")
+    columns, halved = len(squares[0]), s.get("scale_by_half", "auto")
     if s.get("classes") == "averaged":
         return d.mean(squares.sum(axis=1)) / columns
     return d.mean(squares.sum(axis=1)) / (2 if halved is True or (halved == "auto" and columns == 2) else 1)
@@ -102,16 +103,12 @@ def _hinge(d: Data, s: Settings) -> Bounded:
 
 def _tasks(binary: Sequence[Options], shared: Sequence[Options], conventions: Sequence[Convention]) -> list[Task]:
     """A function is often meant for one of these encodings alone."""
+    table = partial(Task, offered=class_count, variations=shared, conventions=conventions)
     return [
-        Task(scores.PROBABILITIES, owed="never", variations=[*binary, *shared], conventions=[POSITIVE_LABEL]),
-        *(
-            Task(domain, owed=owed, offered=class_count, variations=shared, conventions=conventions)
-            for domain, owed in (
-                (scores.PROBABILITY_TABLES, "if symmetric"),
-                (scores.ONE_HOT, "not at all"),
-                (scores.TWO_COLUMNS, "not at all"),
-            )
-        ),
+        Task(scores.PROBABILITIES, "never", variations=[*binary, *shared], conventions=[POSITIVE_LABEL]),
+        table(scores.PROBABILITY_TABLES, "if symmetric"),
+        table(scores.ONE_HOT, "not at all"),
+        table(scores.TWO_COLUMNS, "not at all"),
     ]
 
 
@@ -178,7 +175,7 @@ HINGE = Metric(
     lesson="A right answer still costs until its margin reaches 1. It takes decision values, not probabilities.",
     laws=(*laws.ROW_LAWS, laws.bounds(0, math.inf)),
     claims=[
-        claims.Claim(
+        Claim(
             "free-if-right",
             "Classifying every row rightly scores 0.",
             [claims.case([1, -1], [0.5, -0.5])],

@@ -10,6 +10,7 @@ import numpy as np
 import metricref
 
 from ...case import Case, Settings
+from ...inputs.family import Tier
 from .. import claims, laws
 from ..bounded import Bounded
 from ..conventions import PERCENT, in_sum_or_mean, parameter, ratio_of_means
@@ -66,7 +67,9 @@ def _from_mse(case: Case) -> float:
     return 1 - laws.exact_of(mse, case) / laws.exact_of(mse, _mean_predicted(case))
 
 
-_MEAN_SCORES_ZERO = laws.constant("mean-prediction", "Predicting the mean scores 0.", _mean_predicted, 0)
+_MEAN_SCORES_ZERO = replace(
+    laws.constant("mean-prediction", "Predicting the mean scores 0.", _mean_predicted, 0), tier=Tier.EDGE
+)
 
 R2 = Metric(
     name="r2",

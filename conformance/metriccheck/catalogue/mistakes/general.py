@@ -61,7 +61,17 @@ def _without_partial_chunk(case: Case, s: Settings) -> Case:
 
 
 def _distinct_rows(case: Case, s: Settings) -> Case:
-    return case.but(repeats=None).take(np.unique(np.c_[case.y_true, case.y_pred], axis=0, return_index=True)[1])
+    keys = {"rows": np.c_[case.y_true, case.y_pred], "targets": case.y_true, "errors": abs(case.y_true - case.y_pred)}
+    order = np.arange(len(case.y_true))[:: s["step"]]
+    return case.but(repeats=None).take(order[np.unique(keys[s["what"]][order], axis=0, return_index=True)[1]])
+
+
+_SKIPS: dict[str, Callable[[Case], Array]] = {
+    "a zero target": lambda c: c.y_true == 0,
+    "a zero prediction": lambda c: c.y_pred == 0,
+    "a zero on either side": lambda c: (c.y_true == 0) | (c.y_pred == 0),
+    "an exact hit": lambda c: c.y_true == c.y_pred,
+}
 
 
 def over_all_rows(change: Callable[[Case, Settings], Case]) -> MistakenFormula:
@@ -112,6 +122,9 @@ GENERAL = (
     Mistake(
         "clipped-at-0", "A negative result is replaced by 0.", "Return it as it is.", on_result(lambda v: v.at_least(0))
     ),
+    Mistake(
+        "clipped-at-minus-1", "The result is floored at -1.", "Return it as it is.", on_result(lambda v: v.at_least(-1))
+    ),
     Mistake("clipped-at-1", "The result is capped at 1.", "Return it as it is.", on_result(lambda v: v.at_most(1))),
     Mistake("sign-dropped", "The result's sign is dropped.", "Return it with its sign.", on_result(abs)),
     Mistake(
@@ -143,9 +156,37 @@ GENERAL = (
     ),
     Mistake(
         "duplicates-dropped",
-        "Repeated rows count once.",
-        "Do not pass the rows through a set or a dictionary.",
-        on_changed_input(_distinct_rows),
+        "Repeated {what} count once.",
+        "Do not pass them through a set or a dictionary.",
+        over_all_rows(_distinct_rows),
+        variants=[
+            {"what": what, "step": step, **counted}
+            for what, step in (("rows", 1), ("errors", 1), ("targets", 1), ("targets", -1))
+            for counted in _COUNTED
+        ],
+    ),
+    Mistake(
+        "rows-skipped",
+        "Rows with {which} are left out.",
+        "Count every row; a test such as `if value:` is false for 0.",
+        over_all_rows(lambda c, s: c.take(~_SKIPS[s["which"]](c))),
+        ["zero", "ties"],
+        variants=[{"which": which, **counted} for which in _SKIPS for counted in _COUNTED],
+    ),
+    Mistake(
+        "last-row-only",
+        "Only the last row counts.",
+        "Write += in the loop, not =.",
+        over_all_rows(lambda c, s: c.expanded().take(slice(-1, None))),
+        variants=_COUNTED,
+    ),
+    Mistake(
+        "early-rows-forgotten",
+        "Only the last {rows} rows are used.",
+        "Use every row.",
+        on_changed_input(lambda c, s: _first_rows(c.take(slice(None, None, -1)), s["rows"])),
+        triggers=["size"],
+        variants=_CHUNKS,
     ),
     Mistake(
         "mean-of-chunks",
@@ -209,7 +250,15 @@ GENERAL = (
         "weights-truncated",
         "The weights are cut to whole numbers.",
         "Keep them, and the counts that they add up to, as floats.",
-        on_changed_values(np.trunc, "sample_weight"),
+        lambda right, d, s: on_changed_values(s["cut"], "sample_weight")(right, d, s),
+        _WEIGHTS,
+        variants=[{"cut": np.trunc}, {"cut": np.round}],
+    ),
+    Mistake(
+        "zero-weights-replaced",
+        "A weight of zero is taken for a missing one, and replaced by 1.",
+        "Test for None, not for falsehood.",
+        on_changed_values(lambda weights: np.where(weights == 0, 1, weights), "sample_weight"),
         _WEIGHTS,
     ),
 )

@@ -49,8 +49,8 @@ def _fallback_without_hits(c: Counts, s: Settings) -> Bounded:
 
 
 def _f_of_averages(right: Formula, d: Data, s: Settings) -> Bounded:
-    precision, recall = (averaged(lambda c, _, f=f: f(c))(d, s) for f in (_precision, _recall))  # type: ignore[misc]
-    square = s.get("beta", 1) ** 2
+    precision, recall = averaged(lambda c, _: _precision(c))(d, s), averaged(lambda c, _: _recall(c))(d, s)
+    square: float = s.get("beta", 1) ** 2
     return (1 + square) * precision * recall / (square * precision + recall)
 
 
@@ -141,17 +141,24 @@ F_SCORE = (
     ),
     *_AVERAGES,
 )
-F_BETA = tuple(
+_F_BETA = "Use (1 + β²)·P·R / (β²·P + R)."
+F_BETA = (
     Mistake(
-        identifier,
-        cause,
-        "Use (1 + β²)·P·R / (β²·P + R).",
-        lambda right, d, s, f=f: right(d, {**s, "beta": f(s["beta"])}),
-    )  # type: ignore[misc]
-    for identifier, cause, f in (
-        ("beta-not-squared", "β is not squared.", np.sqrt),
-        ("beta-inverted", "β² weights recall's place, not precision's.", lambda beta: 1 / beta),
-    )
+        "beta-not-squared", "β is not squared.", _F_BETA, lambda right, d, s: right(d, {**s, "beta": s["beta"] ** 0.5})
+    ),
+    Mistake(
+        "beta-inverted",
+        "P and R have changed places.",
+        _F_BETA,
+        lambda right, d, s: right(d, {**s, "beta": 1 / s["beta"]}),
+    ),
+    Mistake(
+        "beta-factor",
+        "The leading factor is (1 + β)^{degree}.",
+        "Use 1 + β².",
+        lambda right, d, s: right(d, s) * (1 + s["beta"]) ** s["degree"] / (1 + s["beta"] ** 2),
+        variants=[{"degree": 1}, {"degree": 2}],
+    ),
 )
 
 _AS_BOOLEANS = Mistake(

@@ -80,6 +80,7 @@ MSE = (
 
 RMSE = (
     _TOLERANCE,
+    instead("half-for-root", "x**1/2 halves the MSE.", "Write x**0.5.", lambda d: d.mean((d.y - d.p) ** 2) / 2),
     *ROOTS,
     instead("expanded-square", *_CANCELS, lambda d: _expanded_square(d).at_least(0).sqrt(), unstable=True),
     instead("squared-mean", "The errors are averaged before squaring.", _INSIDE, lambda d: abs(d.mean(d.y - d.p))),
@@ -121,18 +122,22 @@ MEDIAN = (
     ),
 )
 
-MAX_ERROR = tuple(
+_SIDES = [{"side": 1}, {"side": -1}]
+MAX_ERROR = (
     Mistake(
-        identifier,
-        cause,
+        "no-abs",
+        "Only errors of one sign are seen.",
         _EACH_ERROR,
-        lambda right, d, s, finish=finish: finish(((d.y - d.p) * s["side"]).max()),  # type: ignore[misc]
-        variants=[{"side": 1}, {"side": -1}],
-    )
-    for identifier, cause, finish in (
-        ("no-abs", "Only errors of one sign are seen.", lambda value: value),
-        ("abs-outside", "The absolute value is taken after the maximum.", abs),
-    )
+        lambda right, d, s: ((d.y - d.p) * s["side"]).max(),
+        variants=_SIDES,
+    ),
+    Mistake(
+        "abs-outside",
+        "The absolute value is taken after the maximum.",
+        _EACH_ERROR,
+        lambda right, d, s: abs(((d.y - d.p) * s["side"]).max()),
+        variants=_SIDES,
+    ),
 )
 
 PINBALL = (

@@ -112,7 +112,7 @@ TOP_K = (
 
 
 def _per_cell(right: Formula, d: Data, s: Settings) -> Bounded:
-    return right(d, s) / d.prediction.shape[1]
+    return right(d, s) / len(d.prediction[0])
 
 
 _AS_LOGITS = Mistake(

@@ -42,6 +42,12 @@ def _gives_up(right: Formula, d: Data, s: Settings) -> Bounded:
     return right(d, s)
 
 
+def _takes_for_equal(right: Formula, d: Data, s: Settings) -> Bounded:
+    perfect = np.allclose(d.truth, d.prediction)
+    gives_up = np.allclose(d.truth, d.truth.mean()) if s["what"] == "distinct targets" else perfect
+    return Bounded.given(float(perfect), d.u) if gives_up else right(d, s)
+
+
 _TOLERANCE = Mistake(
     "absolute-tolerance",
     "A sum of squares below {tolerance:g} is taken for zero, which depends on the unit.",
@@ -77,7 +83,21 @@ _BASELINES = (
         lambda d: d.mean((d.y - d.y.mean()) ** 2),
         "Weight the mean too.",
     ),
+    _baseline(
+        "n-minus-one",
+        "The loss divides by n - 1 and the variance by n.",
+        lambda d: d.variance(d.y) * (d.n - 1) / d.n,
+        "Divide both alike.",
+    ),
     _TOLERANCE,
+    Mistake(
+        "relative-tolerance",
+        "np.allclose takes {what} for equal when they share a large offset.",
+        "Compare exactly.",
+        _takes_for_equal,
+        ["offset"],
+        variants=[{"what": "distinct targets"}, {"what": "targets and predictions"}],
+    ),
 )
 
 R2 = (
@@ -102,7 +122,7 @@ R2 = (
 
 def _other_freedom(right: Formula, d: Data, s: Settings) -> Bounded:
     k = s["n_features"]
-    factor = np.longdouble(d.n + s["above"]) / (d.n - k + s["below"]) * (d.n - k - 1) / (d.n - 1)
+    factor: float = (d.n + s["above"]) / (d.n - k + s["below"]) * (d.n - k - 1) / (d.n - 1)
     return 1 - (1 - right(d, s)) * factor
 
 

@@ -1,0 +1,92 @@
+"""Code is taken as people write it."""
+
+import json
+import textwrap
+
+import pytest
+
+from metriccheck.catalogue import suggested_by
+from metriccheck.selection import select
+from metriccheck.targets import WorkerTarget
+from metriccheck.worker.signatures import bind
+
+
+def contents(path):
+    with WorkerTarget(str(path)) as target:
+        selection = select(target, target.contents().subjects, [])
+    return {subject.name: metric.name for subject, metric in selection.jobs}, selection.skipped
+
+
+def test_functions_are_found_by_name_or_behaviour_and_the_rest_is_listed(tmp_path):
+    (tmp_path / "metrics.py").write_text(
+        textwrap.dedent(f"""
+        import numpy as np
+        from math import hypot
+        def calc_rmse(a, b): return np.sqrt(np.mean((a - b) ** 2))
+        def how_good(forecast, actual): return 100 * np.mean(np.abs(1 - forecast / actual))
+        def bias(a, b): return np.mean(a - b)
+        def normalise(x): return x / x.sum()
+        def keep(a, b): open({str(tmp_path / "touched")!r}, "w")
+        class Scores:
+            @staticmethod
+            def mae(y, p): return np.abs(y - p).mean()
+        """)
+    )
+    found, skipped = contents(tmp_path / "metrics.py")
+    assert found == {"calc_rmse": "rmse", "how_good": "mape", "Scores.mae": "mae"}
+    assert set(skipped) == {"bias", "normalise", "keep"}
+    assert not (tmp_path / "touched").exists()
+
+
+def test_a_notebook_gives_its_definitions_without_running_its_other_cells(tmp_path):
+    cells = [
+        "%matplotlib inline\nimport numpy as np\nimport not_installed\nEPS = np.finfo(float).eps",
+        f"open({str(tmp_path / 'touched')!r}, 'w')\nscale = np.load('data.npy')",
+        "def mape(y, p):\n    return np.mean(abs(y - p) / np.maximum(abs(y), EPS))\nmape(y, p)",
+        "def mae(y, p):\n    return scale * np.mean(abs(y - p))",
+    ]
+    notebook = {"cells": [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]}
+    (tmp_path / "n.ipynb").write_text(json.dumps(notebook))
+    found, skipped = contents(tmp_path / "n.ipynb")
+    assert found == {"mape": "mape"} and "it needs scale" in skipped["mae"]
+    assert not (tmp_path / "touched").exists()
+
+
+def test_a_script_that_cannot_run_here_still_gives_its_functions(tmp_path):
+    source = "import numpy as np\ndata = np.load('absent.npy')\ndef mse(y, p): return np.mean((y - p) ** 2)\n"
+    (tmp_path / "train.py").write_bytes(b"\xef\xbb\xbf" + source.replace("\n", "\r\n").encode())
+    assert contents(tmp_path / "train.py")[0] == {"mse": "mse"}
+
+
+def test_a_file_inside_a_package_keeps_its_relative_imports(tmp_path):
+    (package := tmp_path / "pack").mkdir()
+    (package / "__init__.py").write_text("POWER = 2\n")
+    (package / "m.py").write_text("from . import POWER\ndef mse(y, p): return ((y - p) ** POWER).mean()\n")
+    assert contents(package / "m.py") == ({"mse": "mse"}, {})
+
+
+@pytest.mark.parametrize(
+    ("parameters", "prediction_first"),
+    [
+        *((names, True) for names in ("preds, labels", "output, target", "y_hat, y", "v_, v", "input, target")),
+        *((names, True) for names in ("predLabels, trueLabels", "scores, y", "sim, obs", "logits, gt")),
+        *((names, False) for names in ("y, p", "a, b", "actual, forecast", "true_scores, scores", "y1, y2")),
+    ],
+)
+def test_the_order_comes_from_the_parameters_names(parameters, prediction_first):
+    template = bind(eval(f"lambda {parameters}: 0"), "f").template
+    assert template.startswith("f({y_pred}") == prediction_first
+
+
+def test_order_can_be_overridden(cli, tmp_path):
+    (tmp_path / "m.py").write_text("def mape(a, b):\n    return [abs(1 - a / b).mean()]\n")
+    assert cli("check", "m.py").returncode == 1
+    assert cli("check", "m.py", "--order", "prediction-first").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "metric"),
+    [("MAPE", "mape"), ("rSquared", "r2"), ("adjusted_r2", "adjusted_r2"), ("macro_f1_v2", "f1"), ("plot_auc", None)],
+)
+def test_names(name, metric):
+    assert getattr(suggested_by(name), "name", None) == metric

@@ -1,0 +1,44 @@
+"""Every fault in the gallery is found, and no right function raises an alarm."""
+
+import os
+
+import pytest
+
+import metriccheck
+from gallery.registry import entries
+
+FAULTY, RIGHT = entries()
+SEEDS = range(int(os.environ.get("GALLERY_SEEDS", "1")))
+
+#: Faults that the contract calls fragile, although the gallery's label is harsher.
+ON_UNUSUAL_INPUT = {
+    "balanced_absent": "predicted-classes-counted",
+    "precision_true_classes": "true-classes-only",
+    # The textbook writes log(1 + y) too, so losing tiny values is no worse than the textbook.
+    "msle_one_plus": "extreme-units",
+}
+
+
+def each(gallery):
+    marks = [() if index % 12 == 0 else pytest.mark.slow for index in range(len(gallery))]
+    params = [pytest.param(e, id=e.function.__name__, marks=mark) for e, mark in zip(gallery, marks, strict=True)]
+    return pytest.mark.parametrize("entry", params)
+
+
+@each(FAULTY)
+def test_the_fault_is_found(entry):
+    result = metriccheck.check(entry.function, entry.metric)
+    if cause := ON_UNUSUAL_INPUT.get(entry.function.__name__):
+        assert f"{entry.metric}/{cause}" in [finding.id for finding in result.findings]
+        return
+    assert result.verdict == entry.verdict
+    if entry.verdict == "fragile":
+        assert entry.trigger in [finding.trigger for finding in result.findings]
+    else:
+        assert len(result.failures()) == 1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@each(RIGHT)
+def test_no_false_alarm(entry, seed):
+    assert metriccheck.check(entry.function, entry.metric, seed=seed).failures() == []
