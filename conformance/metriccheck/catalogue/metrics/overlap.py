@@ -195,6 +195,11 @@ FBETA = _record(
     lesson="Recall counts β times as much as precision.",
     defaults={**F1.defaults, "beta": 1.0},
     conventions=(parameter("beta", (2.0, 0.5, 3.0, 1.5, 5.0, 0.25)), *F1.conventions),
+    claims=[
+        replace(
+            _CLASSES_SWAPPED, counterexample=[c.with_options({"beta": 2.0}) for c in _CLASSES_SWAPPED.counterexample]
+        )
+    ],
     mistakes=(*mistakes.F_BETA, *mistakes.F_SCORE),
 )
 JACCARD = _record(
