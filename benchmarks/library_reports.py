@@ -43,6 +43,8 @@ def report(arguments: argparse.Namespace, library: str, release: str = "", metri
             own, *others = ADAPTERS[library]
             needed = [f"{own}=={release}" if release else own, *(name for name in others if name != "torch")]
             needed += [TORCH] * (library in ("torchmetrics", "keras", "ignite"))
+            # Early releases import pkg_resources without declaring it.
+            needed += ["setuptools<80"] * bool(release and library == "torchmetrics")
             target = [library, *(f"--with={requirement}" for requirement in needed)]
         print(f"Checking {library} {release}", file=sys.stderr)
         command = ["metriccheck", "check", *target, *(f"--metric={name}" for name in metrics), "--json", str(file)]

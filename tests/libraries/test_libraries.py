@@ -16,8 +16,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from metriccheck.engine import judge_job, list_jobs
-from metriccheck.judge import Plan
+from metriccheck import catalogue
+from metriccheck.engine import Job, judge_job, list_jobs
+from metriccheck.judge import Plan, streaming
+from metriccheck.judge.calibration import calibrated
 from metriccheck.judge.conventions import identify_evident
 from metriccheck.judge.examiner import Examiner
 from metriccheck.libraries.selftest import selftest
@@ -51,7 +53,7 @@ LIBRARIES = {
     ),
     "keras": Known(
         {
-            "MeanSquaredError": ["wrong batching", "wrong weights"],
+            "MeanSquaredError": ["wrong batching"],
             "MeanAbsolutePercentageError on columns": ["variant ordinary"],
             "Precision": [],
         }
@@ -59,9 +61,12 @@ LIBRARIES = {
     "ignite": Known({"R2Score": ["unstable offset"], "Accuracy": []}),
     "xgboost": Known({"rmse": [], "auc": [], "XGBRFClassifier": []}),
     "lightgbm": Known({"mape": ["variant scale"], "auc": [], "LGBMClassifier(boosting_type='rf')": []}),
-    "catboost": Known({"RMSE": ["fragile ordinary"], "R2": ["fragile degenerate"], "MAE": ["wrong scale"], "F1": []}),
+    "catboost": Known({"RMSE": ["fragile shape"], "R2": ["fragile degenerate"], "MAE": ["wrong scale"], "F1": []}),
     "statsmodels": Known({"mse": ["fragile dtype", "fragile shape"], "rmspe": ["wrong ordinary"]}, off=("rmspe",)),
-    "sktime": Known({"MeanAbsoluteError() with sample_weight": ["wrong weights"], "mean_absolute_error": []}),
+    "sktime": Known(
+        {"MeanAbsoluteError() with sample_weight": ["wrong weights"], "mean_absolute_error": []},
+        off=tuple(f"MeanSquaredLogError(square_root=True) with {w}_weight" for w in ("sample", "horizon")),
+    ),
     "river": Known({"MSE": ["fragile state"], "R2": ["wrong weights"], "F1": []}),
     "pyspark": Known({"r2": ["wrong weights"]}),
     "tfjs": Known({"meanSquaredError": ["fragile dtype"], "r2Score": ["fragile shape"], "precision": []}),
@@ -137,3 +142,16 @@ def _run_foreign(program, worker, snippet):
     if done.returncode:
         return done.stderr
     return [float(word.replace("NA", "nan")) for word in done.stdout.splitlines()[-1].split(",")]
+
+
+@pytest.mark.parametrize(
+    ("library", "fault"), [("torchmetrics", "reset"), ("keras", "reset"), ("ignite", "reset"), ("river", "revert")]
+)
+def test_a_user_s_own_subclasses_are_recognised_and_judged(library, fault, monkeypatch):
+    monkeypatch.setenv("KERAS_BACKEND", "torch")
+    with WorkerTarget(str(Path(__file__).with_name("subclasses") / f"own_{library}.py"), PYTHON) as own:
+        right, faulty = own.contents().subjects
+        assert judge_job(own, Job(right, catalogue.find("mape")), Plan()).failures() == []
+        examiner, _ = calibrated(own, faulty, catalogue.find("mape"), seed=0)[0]
+        assert f"mape/{fault}" in [finding.id for finding in streaming.review(examiner)[1]]
+        assert right.safe_to_try

@@ -49,6 +49,15 @@ COLUMNS: Table = (
     ("log_loss", "BinaryCrossentropy", BINARY, {}),
     ("hinge", "Hinge", BINARY, {}),
 )
+#: These average over the last axis and weight what is left, so the entries of a vector cannot have weights.
+ROW_MEANS = {
+    "MeanSquaredError",
+    "MeanAbsoluteError",
+    "MeanAbsolutePercentageError",
+    "MeanSquaredLogarithmicError",
+    "BinaryCrossentropy",
+    "Hinge",
+}
 
 
 def versions() -> dict[str, str]:
@@ -67,7 +76,7 @@ def _bind(table: Table, suffix: str, data: str) -> list[Binding]:
             call + "(num_regressors)" * ("n_features" in options) + suffix,
             tasks,
             SETUP,
-            {"sample_weight": "sample_weight", **options},
+            options if call + suffix in ROW_MEANS else {"sample_weight": "sample_weight", **options},
             stream={"new": f"metrics.{constructor(call)}", **style},
         )
         for metric, call, tasks, options in table
