@@ -20,7 +20,7 @@ def command(
 ) -> None:
     """Learn a metric: its formula, its laws, false claims about it, and how libraries differ."""
     if not html:
-        # This is nearly all imports, and collecting among them, then and at exit, is a fifth of the wait.
+        # The wait is nearly all imports, which leave no garbage worth collecting, then or at exit.
         gc.disable()
         atexit.register(gc.freeze)
     from ..teaching import every_page, explain
