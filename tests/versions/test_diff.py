@@ -124,3 +124,11 @@ def test_the_command_compares_files_and_saved_reports(cli, tmp_path):
 def test_a_wrong_call_gets_advice(cli, words, advice):
     run = cli("diff", *words)
     assert run.returncode == 2 and advice in run.stderr
+
+
+def test_weights_that_become_keyword_only_are_an_api_change():
+    formula = "np.average(np.abs(y - p), weights=sample_weight)"
+    old, new = ({"keywords": f"{star}, sample_weight=None", "formula": formula} for star in ("", ", *"))
+    assert [change.summary for change in diff(old, new).changes] == [
+        "sample_weight can no longer be passed by position."
+    ]

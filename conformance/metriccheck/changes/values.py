@@ -22,6 +22,7 @@ from .kinds import Effect
 from .pairs import Pair, PairedTask
 from .record import Change
 from .reports import compare_findings
+from .signatures import compare_positions
 
 _SHRINKS = 30
 
@@ -40,6 +41,7 @@ def compare_values(
         task.run()
         changes += _support(task)
     changes += _precision(tasks) + _grouped([pair for task in tasks for pair in task.differing]) + _remarks(tasks)
+    changes += compare_positions(tasks[0].old, tasks[0].new) if tasks else []
     if tasks and subjects[0].stream and subjects[1].stream:
         before, after = streaming.review(tasks[0].old)[1], streaming.review(tasks[0].new)[1]
         changes += compare_findings(metric.name, subjects[1].name, before, after)
