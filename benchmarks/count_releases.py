@@ -9,6 +9,7 @@ release if the diff that ends there has a change, other than drift, in the same 
 """
 
 import json
+import string
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -54,7 +55,7 @@ def matches(case, old, new, change):
     if "absent" in (old, new):
         return change.case is None and (" is new" in words or "takes the place" in words) and "keyword" not in words
     if case.get("observe") == "return_type":
-        return words.startswith("Returns") and words.endswith(f"{new} in place of {old}.")
+        return words == f"Returns {new} in place of a NumPy {old.rstrip(string.digits)}."
     keywords = [*case.get("kwargs", {}), *filter(None, [case.get("pred_keyword")])]
     if case.get("call") == "weight_positional":
         return "position" in words

@@ -83,7 +83,7 @@ def test_keywords_defaults_warnings_and_types_are_api_changes():
         "The keyword removed= is gone.",
         "The keyword added= is new.",
         "Warns: FutureWarning: mae will go",
-        "Returns float in place of float64.",
+        "Returns float in place of a NumPy float.",
     }
     assert "<b>" not in render_diff(result)
 

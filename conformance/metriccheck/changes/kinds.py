@@ -14,6 +14,7 @@ from ..judge.observation import Observation
 
 #: Nobody raises these to turn input away.
 _ACCIDENTS = ("AssertionError", "AttributeError", "IndexError", "KeyError", "NameError", "UnboundLocalError")
+_SIZED = re.compile(r"u?(int|float)\d+")
 #: Differences in the last digits of a float64, and an error that no user would notice.
 _LAST_DIGITS = 1e-13
 _ACCURATE = 1e-6
@@ -61,7 +62,14 @@ def remarks(old: Outcome, new: Outcome) -> list[str]:
         return []
     known = set(map(_gist, old.warnings))
     found = [f"Warns: {text}" for text in new.warnings if _deprecates(text) and _gist(text) not in known]
-    return found + ([f"Returns {new.type} in place of {old.type}."] if old.type != new.type else [])
+    types = old.type, new.type
+    before, after = types if all(map(_SIZED.fullmatch, types)) else map(_any_size, types)
+    return found + ([f"Returns {after} in place of {before}."] if before != after else [])
+
+
+def _any_size(name: str) -> str:
+    """That every NumPy float became a Python float is one change."""
+    return f"a NumPy {sized[1]}" if (sized := _SIZED.fullmatch(name)) else name
 
 
 def _deprecates(warning: str) -> bool:
@@ -133,9 +141,9 @@ def _both_answer(old: Observation, new: Observation) -> Effect:
     allowed = 2 * np.minimum(old.expectation.allowed, new.expectation.allowed)
     near = Expectation(before, allowed).admits(after)
     if lost or (new.failed and not old.failed and not near):
-        return WRONG if new.severity > VISIBLE else LOSES_DIGITS
+        return WRONG if new.failed and new.severity > VISIBLE else LOSES_DIGITS
     if gained or (old.failed and not new.failed and not near):
-        return RIGHT if old.severity > VISIBLE else KEEPS_DIGITS
+        return RIGHT if old.failed and old.severity > VISIBLE else KEEPS_DIGITS
     if old.failed and new.failed:
         visible = apart > VISIBLE
         return Effect("regressed", "Another wrong value") if visible and new.kind == "wrong" else NOISE

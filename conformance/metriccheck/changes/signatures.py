@@ -33,8 +33,10 @@ def compare_signatures(name: str, subject: str, old: Mapping[str, str], new: Map
         before, after = old.get(keyword), new.get(keyword)
         if before is None or after is None:
             summary = f"The keyword {keyword}= is {'gone' if after is None else 'new'}."
+        elif not before or not after:
+            summary = f"The keyword {keyword}= is now {'optional' if after else 'required'}."
         else:
-            summary = f"The default of {keyword}= went from {before or 'none'} to {after or 'none'}."
+            summary = f"The default of {keyword}= went from {before} to {after}."
         if before != after:
             changes.append(Change(name, subject, "api", "ordinary", summary, old=before, new=after))
     if [keyword for keyword in old if keyword in new] != [keyword for keyword in new if keyword in old]:
