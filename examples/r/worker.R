@@ -11,7 +11,7 @@ rows <- function(values, shape, dtype, repeats) {
   if (length(shape) == 1) values[index] else matrix(values, ncol = shape[2], byrow = TRUE)[index, , drop = FALSE]
 }
 labelled <- function(metric, truth, estimate, ...) {
-  levels <- sort(union(0:1, c(truth, estimate)))
+  levels <- if (all(c(truth, estimate) %in% c(0, 1, NaN))) 0:1 else sort(union(truth, estimate))
   metric(factor(truth, levels), factor(estimate, levels), ...)
 }
 scored <- function(metric, truth, estimate, ...) metric(factor(truth), estimate, ...)'

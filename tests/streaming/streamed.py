@@ -107,6 +107,17 @@ class MeanOfBatchMeans(RunningMSE):
         self.count += 1
 
 
+class MeanOfRoots(RunningMSE):
+    def update(self, preds, target):
+        self.total += len(target) * np.sqrt(np.mean((preds - target) ** 2))
+        self.count += len(target)
+
+
+class LastBatchOnly(RunningMSE):
+    def update(self, preds, target):
+        self.total, self.count = np.sum((preds - target) ** 2), len(target)
+
+
 class SqueezesOneRowAway(RunningMSE):
     def update(self, preds, target):
         self.total += np.sum((preds - target) ** 2)

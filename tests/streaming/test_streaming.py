@@ -24,6 +24,8 @@ RIGHT = {
 }
 FAULTY = {
     "MeanOfBatchMeans": ("mse/batches", "wrong", "batching"),
+    "MeanOfRoots": ("rmse/batches", "wrong", "batching"),
+    "LastBatchOnly": ("mse/batches", "wrong", "batching"),
     "SqueezesOneRowAway": ("mse/batches-fails", "wrong", "batching"),
     "CentresEachBatch": ("r2/batches", "wrong", "batching"),
     "CancelsBetweenBatches": ("r2/offset-batches", "unstable", "batching"),
@@ -36,6 +38,12 @@ FAULTY = {
     "KeepsTheCallersArrays": ("mse/reused-buffer", "wrong", "state"),
     "SharesItsState": ("mse/two-objects", "wrong", "state"),
     "RevertKeepsWeight": ("mae/revert", "wrong", "state"),
+}
+
+CAUSES = {
+    "MeanOfBatchMeans": "It averages the batches' values, whatever",
+    "MeanOfRoots": "It averages the batches' values by their sizes",
+    "LastBatchOnly": "Only the last",
 }
 
 
@@ -63,6 +71,7 @@ def test_a_right_class_has_no_finding(review, name, metric):
 def test_a_fault_is_named_and_its_snippet_reproduces_it(review, name, expected):
     found = review(name, expected[0].partition("/")[0])[1][0]
     assert (found.id, found.kind, found.trigger) == expected
+    assert (found.cause or "").startswith(CAUSES[name]) if name in CAUSES else found.cause is None
     printed = []
     if isinstance(found.got, str):
         with pytest.raises(TypeError):

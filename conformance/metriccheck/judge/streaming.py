@@ -16,6 +16,7 @@ from .examiner import Examiner
 from .findings import finding
 from .observation import Observation
 from .shrinking import shrink
+from .streaming_causes import FIX, batch_cause
 
 #: A class and its function may work in different precisions.
 _TWIN_SLACK = 1e-4
@@ -85,6 +86,8 @@ def _finding(examiner: Examiner, feeding: Feeding, failures: Sequence[Observatio
     identifier = feeding.id + ("-fails" if outcome.value is None else "")
     result = finding(examiner, example, identifier, feeding.kind, feeding.trigger, summary)
     result.checks = [f"{examiner.task.domain.name}/{feeding.id}"]
+    if feeding.id == "batches" and (cause := batch_cause(examiner, failures)):
+        result.cause, result.fix = cause, FIX
     return result
 
 

@@ -68,10 +68,6 @@ class Binding:
             return {"kind": "unsupported", "message": str(error)}
 
     def by_position(self, case: dict[str, Any]) -> dict[str, Any]:
-        """As `call`, with the weights as the third argument. It shows when a release makes them keyword-only."""
-        return replace(self, template=fill(self.template, keywords=", _sample_weight")).call(case)
-
-    def by_position(self, case: dict[str, Any]) -> dict[str, Any]:
         """As `call`, with the weights as a third argument. Only a diff asks, to see them become keyword-only."""
         return replace(self, template=self.template.replace("{keywords}", ", _sample_weight")).call(case)
 
