@@ -45,6 +45,8 @@ class Finding:
     checks: list[str] = field(default_factory=list)
     #: For a statistical finding, the chance of evidence so strong against a right implementation.
     p_value: float | None = None
+    #: Correct digits along an axis: {"axis", "points": [[x, digits, digits demanded], ...]}.
+    curve: dict[str, Any] | None = None
 
 
 @dataclass

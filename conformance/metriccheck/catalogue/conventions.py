@@ -51,6 +51,8 @@ def epsilon_for(rule: str, like: Bounded, s: Settings) -> Bounded | None:
 
 
 def plus_epsilon(value: Bounded, s: Settings, *rules: str) -> Bounded:
+    if s.get("epsilon_rule") == "unplaced":
+        return Bounded(value.value, value.radius + s["epsilon"], value.u)
     size = next((size for rule in rules if (size := epsilon_for(rule, value, s)) is not None), None)
     return value if size is None else value + size
 
@@ -74,14 +76,39 @@ def ratio_of_means(d: Data, numerator: Bounded, denominator: Bounded, s: Setting
     return guarded_ratio(numerator * d.weight, denominator * d.weight, s)
 
 
-def in_sum_or_mean(total: str, mean: str, probes: Sequence[str]) -> Convention:
+def in_sum_or_mean(total: str, mean: str, probes: Sequence[str], largest_floor: float = LARGEST_EPSILON) -> Convention:
     on_mean = [
         Choice({"epsilon_rule": f"{choice.settings['epsilon_rule']} on the mean"}, choice.text, choice.fit)
-        for choice in (*in_denominator(mean), smoothing())
+        for choice in (*in_denominator(mean, largest_floor), smoothing())
     ]
-    return epsilon(probes, *in_denominator(total), *on_mean, smoothing())
+    return epsilon(probes, *in_denominator(total, largest_floor), *on_mean, smoothing())
 
 
+#: For metrics of counts and probabilities, where an epsilon this small cannot hide a mistake.
+UNPLACED = Convention(
+    "epsilon",
+    [
+        Choice(
+            {"epsilon_rule": "unplaced", "epsilon": size}, "epsilons of {epsilon:g} or less, in places not identified"
+        )
+        for size in (1e-14, 1e-12, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5)
+    ],
+    last_resort=True,
+    probes=["agreement"],
+)
+WEIGHT_EPSILON = Convention(
+    "weight_epsilon",
+    [
+        Choice(
+            {"weight_epsilon_on": on},
+            f"{{weight_epsilon:.6g}} is added to {what}",
+            Fit("weight_epsilon", 1e-17, 1.001e-5),
+        )
+        for on, what in (("weights", "the sum of the weights"), ("rows", "the number of rows"))
+    ],
+    probes=["agreement", "weight-units"],
+    coarse=False,
+)
 UNDER_ROOT = epsilon_choice("under the root", "ε is added under the root")
 
 

@@ -18,8 +18,8 @@ def _column_as_vector(values: Array) -> Array:
 
 
 class Data:
-    def __init__(self, case: Case, roundoff: float) -> None:
-        self.case, self.roundoff = case, roundoff
+    def __init__(self, case: Case, roundoff: float, weight_epsilon: float = 0.0) -> None:
+        self.case, self.roundoff, self.weight_epsilon = case, roundoff, weight_epsilon
         self.truth, self.prediction = _column_as_vector(case.y_true), _column_as_vector(case.y_pred)
         self.n = case.rows
         weights = case.sample_weight
@@ -28,7 +28,7 @@ class Data:
         self.u = (self._roundoff_in(weights) if weights is not None and narrow_weights else roundoff) + OWN_ROUNDOFF
 
     def but(self, **changes: Any) -> Data:
-        return Data(self.case.but(**changes), self.roundoff)
+        return Data(self.case.but(**changes), self.roundoff, self.weight_epsilon)
 
     def _roundoff_in(self, values: Array) -> float:
         # Libraries disagree on the float that integers become; float32 is the narrowest in good use.
@@ -83,6 +83,8 @@ class Data:
         return self.count(np.ones(len(self.truth), bool))
 
     def mean(self, terms: Bounded) -> Bounded:
+        if self.weight_epsilon:
+            return self.total(terms) / (self.weight + self.weight_epsilon)
         return self.total(terms) / (self.weight if self.weighted else self.n)
 
     def variance(self, values: Bounded) -> Bounded:

@@ -102,7 +102,8 @@ def modelled(metric: Metric, formula: Formula, case: Case, settings: Settings, r
     settings = {**metric.defaults, **settings, **case.options}
     scale = factor(settings)
     with np.errstate(all="ignore"):
-        bounded = formula(Data(case, roundoff), settings)
+        padded = case.sample_weight is not None or settings.get("weight_epsilon_on") == "rows"
+        bounded = formula(Data(case, roundoff, settings.get("weight_epsilon", 0.0) if padded else 0.0), settings)
         value = _as_value(bounded.value * scale)
         size = _size(metric, value, scale)
         allowed = (bounded.radius + abs(bounded.value) * _FINAL_ROUNDINGS * bounded.u) * scale

@@ -62,4 +62,4 @@ def masked_mean(d: Data, terms: Bounded, denominators: Array, s: Settings) -> Bo
 
 def _without(d: Data, terms: Bounded, masked: Array, treatment: str) -> Bounded:
     total = d.total(terms.where(~masked, 0))
-    return total / (d.count(~masked) if treatment == "skipped" else d.weight)
+    return total / ((d.count(~masked) if treatment == "skipped" else d.weight) + d.weight_epsilon)

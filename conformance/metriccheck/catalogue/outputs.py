@@ -29,7 +29,9 @@ def over_outputs(formula: Formula) -> Formula:
         mode = s.get("multioutput", "uniform_average")
         if mode == "pooled":
             flat = d.case.take(np.repeat(np.arange(len(d.truth)), d.truth.shape[1]))
-            return formula(Data(flat.but(y_true=d.truth.ravel(), y_pred=d.prediction.ravel()), d.roundoff), s)
+            return formula(
+                Data(flat.but(y_true=d.truth.ravel(), y_pred=d.prediction.ravel()), d.roundoff, d.weight_epsilon), s
+            )
         if mode in ("per row", "mean of rows"):
             rows = per_output(formula, Data(Case(d.truth.T, d.prediction.T), d.roundoff), s)
             return rows if mode == "per row" else d.mean(rows)

@@ -62,6 +62,8 @@ class Convention:
     departs: bool = True
     #: Its effect is large, so it can be identified before epsilons and precision are known.
     coarse: bool = True
+    #: It is considered only if no other convention and no precision explains the target.
+    last_resort: bool = False
 
 
 @dataclass(frozen=True)

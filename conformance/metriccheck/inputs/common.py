@@ -93,7 +93,7 @@ def weights(sample: Sampler) -> list[Family]:
         return (1 + random.multinomial(1024 - rows, random.dirichlet(np.ones(rows)))) / 1024
 
     def equal(random: Random, rows: int) -> Array:
-        return np.full(rows, random.choice([1, 1, 2, 0.125]))
+        return np.full(rows, random.choice([1, 2, 2.0**-5, 2.0**-6]))
 
     def other_units(random: Random, rows: int) -> Array:
         return np.ldexp(usual_weights(random, rows), int(random.choice([-10, -8, 10])))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
 
 from ..case import Case
+from ..catalogue.bounded import ROUNDOFF
 from ..catalogue.record import Metric
 from ..targets import Subject, Target
 from . import conventions
@@ -85,24 +87,61 @@ def calibrate(examiner: Examiner, containers: Sequence[str]) -> Standing:
 def _measure_precision(examiner: Examiner) -> None:
     """An epsilon looks like float32 and float32 like an epsilon, so the two are found together."""
     plain = conventions.plain_probes(examiner)
+    telling = plain + conventions.probes(examiner, ["few-counts"])
     settings, identified = examiner.settings, examiner.identified
 
     def attempt(precision: str) -> int:
-        examiner.precision, examiner.settings, examiner.identified = (
-            precision,
-            dict(settings),
-            list(identified),
-        )
+        examiner.precision, examiner.settings, examiner.identified = precision, dict(settings), list(identified)
         conventions.identify_hidden(examiner)
-        return conventions.matches(examiner, plain, examiner.settings)
+        return conventions.matches(examiner, telling, examiner.settings)
 
     in_double = attempt("float64")
-    if in_double == len(plain):
-        return
     as_double = examiner.settings, examiner.identified
-    if _rounds_to_decimals(plain) or not _misses_nudges(examiner, plain) or attempt("float32") <= in_double:
-        examiner.precision = "float64"
-        examiner.settings, examiner.identified = as_double
+    if in_double == len(telling):
+        examiner.precision = "float32" if _partly_single(examiner) else "float64"
+        return
+    if _rounds_to_decimals(plain):
+        return
+    in_single = attempt("float32") if _misses_nudges(examiner, plain) else 0
+    if in_single == len(telling) and (plain[0].case.y_pred.dtype.kind == "f" or _errs_both_ways(examiner, telling)):
+        return
+    as_single = examiner.settings, examiner.identified
+    examiner.precision, (examiner.settings, examiner.identified) = "float64", as_double
+    if _last_resort(examiner, telling):
+        return
+    if in_single > in_double:
+        examiner.precision, (examiner.settings, examiner.identified) = "float32", as_single
+
+
+def _partly_single(examiner: Examiner) -> bool:
+    """Float64 on plain input, but with its weights or its mask normalised in float32."""
+    masks = [name for convention, _ in examiner.identified if convention.coarse for name in convention.probes]
+    for family in dict.fromkeys([*masks, "equal-weights"]):
+        seen = [probe for probe in conventions.probes(examiner, [family]) if probe.outcome.finite]
+        unfit = [p for p in seen if not p.fits(examiner.model(p.case, examiner.settings))]
+        models = [examiner.model(probe.case, examiner.settings, ROUNDOFF["float32"]) for probe in unfit]
+        if len(unfit) > 2 and all(model.admits(p.outcome.value) for p, model in zip(unfit, models, strict=True)):
+            return True
+    return False
+
+
+def _errs_both_ways(examiner: Examiner, probes: list[conventions.Probe]) -> bool:
+    """Rounding does; an epsilon pulls every value the same way."""
+    pairs = [(probe.outcome.value, examiner.model(probe.case, examiner.settings).value) for probe in probes]
+    errors = [got / exact - 1 for got, exact in pairs if isinstance(got, float) and isinstance(exact, float) and exact]
+    return min(errors, default=0) < -1e-12 and max(errors, default=0) > 1e-12
+
+
+def _last_resort(examiner: Examiner, telling: list[conventions.Probe]) -> bool:
+    for convention in examiner.metric.conventions:
+        for choice, roomier in itertools.pairwise(convention.choices) if convention.last_resort else ():
+            if conventions.matches(examiner, telling, examiner.settings | dict(choice.settings)) == len(telling):
+                # The probes only bound it from below.
+                others = [pick for pick in examiner.identified if "epsilon_rule" not in pick[1].settings]
+                examiner.settings |= roomier.settings
+                examiner.identified = [*others, (convention, roomier)]
+                return True
+    return False
 
 
 def _rounds_to_decimals(plain: list[conventions.Probe]) -> bool:
@@ -143,8 +182,10 @@ def _unmoved(examiner: Examiner, change: Callable[[Case], Case]) -> bool:
 
 
 def _thresholds(examiner: Examiner) -> bool:
-    """It takes probabilities for labels, which only makes sense for two classes."""
-    return _unmoved(examiner, lambda case: case.but(y_pred=case.y_pred * 0.5 + 0.25))
+    """It takes probabilities or logits for labels, which only makes sense for two classes."""
+    return _unmoved(examiner, lambda case: case.but(y_pred=case.y_pred * 0.5 + 0.25)) or _unmoved(
+        examiner, lambda case: case.but(y_pred=case.y_pred * 5 - 2.5)
+    )
 
 
 def _treats_classes_alike(examiner: Examiner) -> bool:

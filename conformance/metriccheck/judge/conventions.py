@@ -122,7 +122,7 @@ def identify_hidden(examiner: Examiner) -> None:
     """Finds the conventions that only special input reveals."""
     plain = plain_probes(examiner)
     for convention in open_conventions(examiner, plain[0].case) if plain else ():
-        if convention.probes and (found := _Search(examiner, convention).best()):
+        if convention.probes and not convention.last_resort and (found := _Search(examiner, convention).best()):
             choice, examiner.settings = found
             examiner.identified.append((convention, choice))
 

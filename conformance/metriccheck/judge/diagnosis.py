@@ -73,20 +73,15 @@ def diagnose(
         return None
     valued = [f for f in valued if f.case.rows <= max(_LONG, shortest)]
     known = valued[:: max(1, len(valued) // _KNOWN_CASES)]
-    # Invalid input of one family is spoilt in several ways, and a cause may account for just one.
-    invalid = known[0].tier is Tier.INVALID
-    needed = any if invalid else all
     fresh: list[Observation] | None = None
     for cause in _candidates(examiner, known[0], calibrated):
-        if not needed(cause.reproduces(examiner, seen, invalid) for seen in known) or not any(
-            cause.reproduces(examiner, seen, True) for seen in known
-        ):
+        if not (_accounts_for(examiner, cause, known) and any(cause.reproduces(examiner, o, True) for o in known)):
             continue
         if not all(cause.reproduces(examiner, seen) for seen in passes[:: 1 + len(passes) // _FRESH_CASES]):
             continue
         if fresh is None:
             fresh = _fresh(examiner, known[len(known) // 2])
-        if not needed(cause.reproduces(examiner, seen) for seen in fresh if seen.failed or not cause.mistake.triggers):
+        if not _accounts_for(examiner, cause, [seen for seen in fresh if seen.failed or not cause.mistake.triggers]):
             continue
         evidence = [seen for seen in (*fresh, *known) if seen.failed and cause.reproduces(examiner, seen, True)]
         if len(evidence) >= 2 and any(seen.failed for seen in fresh):
@@ -94,8 +89,19 @@ def diagnose(
     return None
 
 
+def _accounts_for(examiner: Examiner, cause: Cause, observations: Sequence[Observation]) -> bool:
+    """Invalid input of one family is spoilt in several ways; a cause answers only for those that it speaks of."""
+    return all(
+        cause.reproduces(examiner, seen) or (seen.tier is Tier.INVALID and cause.model(examiner, seen).value is None)
+        for seen in observations
+    )
+
+
 def _fresh(examiner: Examiner, like: Observation) -> list[Observation]:
-    cases = [case for case in examiner.cases(like.family, draw=1) if case.rows <= max(like.case.rows * 2, _LONG)]
+    drawn = examiner.cases(like.family, draw=1)
+    # Short families need more draws, or a count metric may match by chance.
+    drawn += [] if like.family.grows or len(drawn) > 8 else [c for n in (2, 3) for c in examiner.cases(like.family, n)]
+    cases = [case for case in drawn if case.rows <= max(like.case.rows * 2, _LONG)]
     count = _FRESH_CASES if examiner.subject.budget is None else 3
     cases = [case.with_options(like.drawn.options) for case in cases[:: max(1, len(cases) // count)]]
     judged = [seen for seen in examiner.observe(like.family, cases) if seen.status in ("passed", "failed")]

@@ -17,7 +17,7 @@ from . import own_data
 from .diagnosis import Cause, diagnose
 from .examiner import Examiner
 from .observation import Observation
-from .shrinking import shrink
+from .shrinking import out_of_range, shrink
 from .snippets import call_and_snippet
 
 
@@ -167,7 +167,7 @@ class Findings:
     def _new_entry(self, failures: list[Observation], cause: Cause | None) -> _Entry:
         examiner = self._examiner
         shown = [f for f in failures if cause and f.tier is Tier.INVALID and cause.reproduces(examiner, f, True)]
-        example = min(shown or failures, key=_readability)
+        example = min(shown or failures, key=lambda f: (not out_of_range(examiner, f), *_readability(f)))
         if example.outcome.value is not None and self._answers_anew(example):
             summary = "Gives another value when it is called again with the same input."
             return _Entry(finding(examiner, example, "repeatability", "wrong", "state", summary), example, None)

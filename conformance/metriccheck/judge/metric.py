@@ -14,7 +14,7 @@ from ..catalogue.record import Metric
 from ..inputs.family import Tier
 from ..report import VERDICTS, Finding, Result
 from ..targets import Subject, Target
-from . import calibration, conventions, laws, own_data, streaming, undefined, variants
+from . import calibration, conventions, digits, laws, own_data, streaming, undefined, variants
 from .battery import Battery
 from .calibration import calibrated
 from .diagnosis import diagnose
@@ -99,7 +99,13 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
     if main and not any(seen.status in ("passed", "failed") for seen in observations):
         summary = f"No case could be run: {observations[0].outcome.message}."
         found.append(finding(examiner, observations[0], "not-run", "error", "ordinary", summary))
-    result.conventions |= variants.record(examiner)
+    own = {
+        k: v for k, v in variants.record(examiner).items() if k not in result.conventions or result.conventions[k] != v
+    }
+    if main or (task.owed != "not at all" and not own.keys() & leading.settings.keys()):
+        result.conventions |= own
+    elif own := {name: value for name, value in own.items() if value == value}:
+        result.conventions[task.domain.name] = own
     if standing == "matches":
         fallbacks, inconsistent = undefined.review(examiner, observations)
         found += inconsistent + variants.review(examiner, observations, plan.pins)
@@ -108,6 +114,7 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
         streamed, faults = streaming.review(examiner)
         observations, found = observations + streamed, found + faults
     for new in found:
+        new.curve = digits.curve(new.trigger, observations) if new.kind != "variant" else None
         if not main and f"/{plain.id}" in new.id:
             new.id = new.id.replace(plain.id, task.domain.name.replace(" ", "-"))
         _merge(result.findings, new)

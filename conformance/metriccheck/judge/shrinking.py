@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ..case import Array, Case
+from ..catalogue.expectation import VISIBLE, factor
 from .examiner import Examiner
 from .observation import Observation
 
@@ -14,6 +15,14 @@ _ROUNDS = 40
 _SLOW_ROUNDS = 2
 _BATCH = 4
 _READABLE_ROWS = 3
+
+
+def out_of_range(examiner: Examiner, seen: Observation) -> bool:
+    """A value that the metric cannot have convinces at a glance."""
+    value, metric = seen.outcome.value, examiner.metric
+    if not isinstance(value, float) or not seen.outcome.finite or seen.variation:
+        return False
+    return not metric.low - VISIBLE <= value / factor(examiner.settings) <= metric.high + VISIBLE
 
 
 def shrink(examiner: Examiner, failure: Observation, keeps: Callable[[Observation], bool]) -> Observation:
@@ -29,6 +38,7 @@ def shrink(examiner: Examiner, failure: Observation, keeps: Callable[[Observatio
             and candidate.severity >= min(original.severity / 4, 0.01)
             # A faulty function gives 0 or 1 when it gives up, so those answers would prove little.
             and (candidate.expectation.value not in (0, 1) or original.expectation.value in (0, 1))
+            and (out_of_range(examiner, candidate) or not out_of_range(examiner, original))
             and keeps(candidate)
         )
 

@@ -34,6 +34,8 @@ def review(examiner: Examiner, observations: Sequence[Observation], pins: Settin
         own = {name for choice in convention.choices for name in choice.names}
         pinned = {name: value for name, value in (pins or {}).items() if name in own}
         choice = next((choice for known, choice in examiner.identified if known is convention), None)
+        if convention.last_resort and choice is None:
+            continue
         text = choice.text.format(**examiner.settings) if choice else f"the textbook's {convention.name}"
         actual = {**defaults, **examiner.settings}
         without = {name: value for name, value in examiner.settings.items() if name not in own} | {

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..worker.binding import Binding
+from ..worker.discovery import bind_object
 from ..worker.loading import Loaded
 from ..worker.models import bind_factory
 from ..worker.session import Session
-from ..worker.signatures import bind
 from .base import Target
 
 
@@ -23,7 +23,7 @@ class InProcessTarget(Target):
     def _bind(self, function: Callable[..., Any], request: dict[str, Any]) -> Binding:
         if request.get("model"):
             return bind_factory(function, self.name, request["model"])
-        return bind(function, self.name, order=request.get("order"))
+        return bind_object(function, self.name, order=request.get("order"))
 
     def _open(self) -> dict[str, Any]:
         return next(self._session.handle(self._opening))

@@ -13,7 +13,16 @@ from ...inputs import labels
 from ...inputs.family import Tier
 from .. import claims, laws
 from ..bounded import Bounded
-from ..conventions import PERCENT, epsilon, epsilon_choice, guarded_ratio, in_denominator, parameter, plus_epsilon
+from ..conventions import (
+    PERCENT,
+    UNPLACED,
+    epsilon,
+    epsilon_choice,
+    guarded_ratio,
+    in_denominator,
+    parameter,
+    plus_epsilon,
+)
 from ..counts import class_count, indicators
 from ..data import Data
 from ..mistakes import labels as mistakes
@@ -116,7 +125,7 @@ ACCURACY = Metric(
     best=1,
     fixed_scale=True,
     lesson="With a rare class, always predicting the common one scores well and finds nothing.",
-    conventions=(PERCENT, _ROW_EPSILON),
+    conventions=(PERCENT, _ROW_EPSILON, UNPLACED),
     laws=(*laws.ROW_LAWS, laws.perfect(1), laws.bounds(0, 1), laws.SYMMETRY, laws.CLASS_SWAP),
     claims=[claims.at_least(0.5, _WORSE_THAN_CHANCE, "A model can do worse than a coin.")],
     mistakes=mistakes.ACCURACY,
@@ -136,7 +145,7 @@ HAMMING = Metric(
     high=1,
     fixed_scale=True,
     lesson="With one label a row it is 1 - accuracy. With several, each label is counted by itself.",
-    conventions=(PERCENT, _ROW_EPSILON),
+    conventions=(PERCENT, _ROW_EPSILON, UNPLACED),
     laws=(*laws.ROW_LAWS, laws.perfect(0), laws.bounds(0, 1), laws.SYMMETRY, laws.CLASS_SWAP),
     claims=[claims.at_most(0.5, _WORSE_THAN_CHANCE, "A model can do worse than a coin.")],
     mistakes=mistakes.HAMMING,
@@ -159,6 +168,7 @@ BALANCED_ACCURACY = Metric(
     lesson="Every class counts alike, so always predicting one of k classes scores 1/k however common it is.",
     conventions=(
         PERCENT,
+        UNPLACED,
         parameter("adjusted", [True], departs=True),
         epsilon(EPSILON_PROBES, *in_denominator("the class's size")[1:]),
     ),
@@ -186,6 +196,7 @@ MCC = Metric(
     lesson="It is the correlation between truth and prediction, and is high only if all four counts are good.",
     conventions=(
         PERCENT,
+        UNPLACED,
         epsilon(
             EPSILON_PROBES,
             *in_denominator("the root")[1:],
@@ -220,6 +231,7 @@ KAPPA = Metric(
     lesson="It is accuracy rescaled so that guessing with the same class shares scores 0.",
     conventions=(
         PERCENT,
+        UNPLACED,
         epsilon(
             EPSILON_PROBES,
             *in_denominator("1 - chance agreement")[1:],

@@ -10,7 +10,7 @@ import metricref
 from ...case import Settings
 from .. import claims, laws
 from ..bounded import Bounded
-from ..conventions import UNDER_ROOT, epsilon, parameter, root
+from ..conventions import UNDER_ROOT, WEIGHT_EPSILON, epsilon, parameter, root
 from ..data import Data
 from ..masks import MASKED_ZEROS, THRESHOLDS, masked_mean
 from ..mistakes import regression as mistakes
@@ -20,7 +20,7 @@ from ..record import Choice, Convention, Metric
 EXAMPLE = claims.case([1.0, 2, 4, 8], [2.0, 2, 3, 5])
 LOSS_LAWS = (*laws.ROW_LAWS, laws.perfect(0), laws.bounds(0, math.inf))
 _ERROR_LAWS = (*LOSS_LAWS, laws.SHIFT, laws.SIGN_FLIP)
-_MASKS = (MASKED_ZEROS, epsilon(["near-zero"], THRESHOLDS[0]))
+_MASKS = (MASKED_ZEROS, WEIGHT_EPSILON, epsilon(["near-zero"], THRESHOLDS[0]))
 QUANTILES = parameter(
     "alpha", (0.9, 0.1, 0.75, 0.25, 0.95, 0.05, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.99, 0.01, 0.975, 0.025)
 )
@@ -75,7 +75,7 @@ RMSE = Metric(
     tasks=tasks(),
     unit="the target's unit",
     lesson="It ranks models as MSE does, in the target's own unit. It equals MAE only if all errors have one size.",
-    conventions=(MASKED_ZEROS, epsilon(["near-zero"], UNDER_ROOT, THRESHOLDS[0])),
+    conventions=(MASKED_ZEROS, epsilon(["near-zero"], UNDER_ROOT, THRESHOLDS[0]), WEIGHT_EPSILON),
     laws=(
         *_ERROR_LAWS,
         laws.scaling(1),

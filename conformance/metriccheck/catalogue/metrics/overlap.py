@@ -17,6 +17,7 @@ from .. import claims, laws
 from ..bounded import Bounded
 from ..conventions import (
     PERCENT,
+    UNPLACED,
     epsilon,
     epsilon_choice,
     guarded_ratio,
@@ -99,6 +100,7 @@ def _f_score(beta: Callable[[Settings], float]) -> Callable[[Counts, Settings], 
         square, rule = beta(s) ** 2, s.get("epsilon_rule", "")
         direct = ratio((1 + square) * c.tp, (1 + square) * c.tp + square * c.fn + c.fp, s)
         inner = {**s, "epsilon_rule": "smoothing" if "smoothing" in rule else "added"} if "P and R" in rule else {}
+        inner = dict(s) if rule == "unplaced" else inner
         precision, recall = (guarded_ratio(c.tp, c.tp + errors, inner).or_zero() for errors in (c.fp, c.fn))
         outer = plus_epsilon(square * precision + recall, s, *([rule] if "P + R" in rule else []))
         blended = ((1 + square) * precision * recall / outer).or_zero()
@@ -127,7 +129,7 @@ def _record(name: str, score: Callable[[Counts, Settings], Bounded], rules: Sequ
             fixed_scale=True,
             lesson="",
             defaults={"average": "binary", "pos_label": 1},
-            conventions=(PERCENT, _ZERO_DIVISION, epsilon(EPSILON_PROBES, *rules)),
+            conventions=(PERCENT, _ZERO_DIVISION, epsilon(EPSILON_PROBES, *rules), UNPLACED),
             laws=(*laws.ROW_LAWS, laws.perfect(1), laws.bounds(0, 1)),
             claims=[_CLASSES_SWAPPED],
             tiers={"large-labels": None},

@@ -14,7 +14,15 @@ from ...case import Array, Settings
 from ...inputs import scores
 from .. import claims, laws
 from ..bounded import Bounded
-from ..conventions import SMALLEST_EPSILON, epsilon_choice, epsilon_for, parameter, plus_epsilon
+from ..conventions import (
+    SMALLEST_EPSILON,
+    UNPLACED,
+    WEIGHT_EPSILON,
+    epsilon_choice,
+    epsilon_for,
+    parameter,
+    plus_epsilon,
+)
 from ..counts import class_count
 from ..data import Data
 from ..mistakes import scores as mistakes
@@ -31,6 +39,7 @@ _CLIPS = Convention(
         Choice({}, "probabilities are clipped to [{eps:.6g}, 1 - {eps:.6g}]", Fit("eps", SMALLEST_EPSILON, 1.001e-3)),
         epsilon_choice("floor", "probabilities are floored at ε"),
         epsilon_choice("added", "ε is added inside the logarithm"),
+        epsilon_choice("clipped and added", "probabilities are clipped at ε, and ε is added inside the logarithm"),
         epsilon_choice("clipped and renormalised", "probabilities are clipped at ε and renormalised"),
     ],
     probes=("near-certain", "certain"),
@@ -70,17 +79,18 @@ def _clipped(p: Bounded, size: Bounded) -> Bounded:
 
 
 def _log_loss(d: Data, s: Settings) -> Bounded:
-    if s.get("eps") and d.prediction.ndim == 1 and not s.get("logits"):
-        p = _beside_complement(_clipped(d.p, Bounded.given(s["eps"], d.p.u)))
+    clip = s["epsilon"] if s.get("epsilon_rule") == "clipped and added" else s.get("eps")
+    if clip and d.prediction.ndim == 1 and not s.get("logits"):
+        p = _beside_complement(_clipped(d.p, Bounded.given(clip, d.p.u)))
     else:
         p = _probabilities(d, s)
-        p = _clipped(p, Bounded.given(s["eps"], p.u)) if s.get("eps") else p
+        p = _clipped(p, Bounded.given(clip, p.u)) if clip else p
     if (size := epsilon_for("clipped and renormalised", p, s)) is not None:
         p = _clipped(p, size)
         p = p / p.sum(axis=1)[:, None]
     if (size := epsilon_for("floor", p, s)) is not None:
         p = p.at_least(size)
-    losses = -plus_epsilon(p[true_classes(d, s)], s, "added").log()
+    losses = -plus_epsilon(p[true_classes(d, s)], s, "added", "clipped and added").log()
     losses = losses / Bounded.given(np.log(np.longdouble(2)), p.u) if s.get("bits") else losses
     return d.mean(losses) if s.get("normalize", True) else d.total(losses)
 
@@ -127,7 +137,13 @@ LOG_LOSS = Metric(
     unit="nats",
     undefined="where the true class gets probability 0",
     lesson="One confident miss can outweigh all other rows, and then the value mostly shows the library's clip.",
-    conventions=(_LOGITS, Convention("bits", [Choice({"bits": True}, "in bits: the logarithm's base is 2")]), _CLIPS),
+    conventions=(
+        _LOGITS,
+        Convention("bits", [Choice({"bits": True}, "in bits: the logarithm's base is 2")]),
+        _CLIPS,
+        WEIGHT_EPSILON,
+        UNPLACED,
+    ),
     laws=(*laws.ROW_LAWS, laws.bounds(0, math.inf), laws.CLASS_SWAP),
     claims=[claims.at_most(1, _CONFIDENT_MISS, "A confident miss costs without limit.")],
     mistakes=mistakes.LOG_LOSS,

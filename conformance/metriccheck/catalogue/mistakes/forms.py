@@ -70,8 +70,8 @@ def _aligned(case: Case, s: Settings) -> Case:
 
 def _paired_anyhow(case: Case, s: Settings) -> Case:
     lengths = len(case.y_true), len(case.y_pred)
-    if lengths[0] == lengths[1]:
-        raise ValueError("the lengths are equal")
+    if lengths[0] == lengths[1] or (min(lengths) == 1) != s["stretch"]:
+        raise ValueError("these lengths show nothing")
     if s["stretch"]:
         return case.but(y_pred=np.broadcast_to(case.y_pred, case.y_true.shape))
     return case.take(slice(min(lengths)))
