@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 
 from .baseline import Entry, Review, read_baseline, review_job
 from .case import Settings
-from .engine import Job, _check_pins, list_jobs
+from .engine import Job, check_pins, list_jobs
 from .errors import UsageError
 from .inputs.family import TRIGGERS
 from .judge import Plan
@@ -20,6 +20,7 @@ from .report import DEFAULT_FAIL_ON, MODELS, Result, at_least
 from .targets import InProcessTarget, Target, WorkerTarget
 from .views.baseline import describe_replay
 from .views.text import describe
+from .worker.classes import methods_of
 
 #: A function or class, which runs in this process, or a target's name as on the command line, which runs in a worker.
 Implementation: TypeAlias = Callable[..., Any] | str
@@ -27,11 +28,20 @@ Implementation: TypeAlias = Callable[..., Any] | str
 Baseline: TypeAlias = str | PathLike[str] | None
 
 
+class _Displayed(Result):
+    """A result that Jupyter shows as a report."""
+
+    def _repr_html_(self) -> str:
+        from .views.html import render_result
+
+        return render_result(self)
+
+
 def _target(implementation: Implementation, name: str | None, **hints: Any) -> Target:
     hints["model"] = name if name in MODELS else None
     if isinstance(implementation, str):
         return WorkerTarget(implementation, **hints)
-    if not callable(implementation):
+    if not (callable(implementation) or methods_of(implementation)):
         raise UsageError(f"{implementation!r} cannot be called. Pass the function itself, not its result.")
     return InProcessTarget(implementation, **hints)
 
@@ -61,7 +71,7 @@ def _review(
                 f"{target.name} has {len(jobs)} implementations. Name one metric or function, or use "
                 "parametrize_with_checks."
             )
-        _check_pins(plan, jobs)
+        check_pins(plan, jobs)
         origin = function if isinstance(function, str) else f"{getattr(function, '__module__', '')}:{target.name}"
         return review_job(target, jobs[0], plan, entries, _installed(entries), origin)
 
@@ -83,7 +93,8 @@ def check(
 
     `conventions` pins those intended; `{}` pins the textbook.
     """
-    return _review(function, metric, (), seed=seed, conventions=conventions, order=order, inputs=inputs).result
+    review = _review(function, metric, (), seed=seed, conventions=conventions, order=order, inputs=inputs)
+    return _Displayed(**vars(review.result))
 
 
 def _raise_for(review: Review, fail_on: str, strict: bool, trigger: str | None = None) -> None:
@@ -114,7 +125,7 @@ def assert_conforms(
     at_least(fail_on, fail_on)
     review = _review(function, metric, _entries(baseline), **options)
     _raise_for(review, fail_on, strict)
-    return review.result
+    return _Displayed(**vars(review.result))
 
 
 def parametrize_with_checks(

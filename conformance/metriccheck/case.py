@@ -114,6 +114,8 @@ class Outcome:
     mutated: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     seconds: float = 0.0
+    #: The keys or positions, if a dict or a tuple came back.
+    parts: tuple[str | int, ...] = ()
 
     @classmethod
     def from_wire(cls, reply: Mapping[str, Any]) -> Outcome:
@@ -125,6 +127,7 @@ class Outcome:
             tuple(reply.get("mutated", ())),
             tuple(reply.get("warnings", ())),
             reply.get("seconds", 0.0),
+            tuple(reply.get("parts", ())),
         )
 
     @property

@@ -42,7 +42,7 @@ class Job:
         return [name for choice in choices(self.metric) for name in choice.names] if self.metric else list(PINS)
 
 
-def _check_pins(plan: Plan, jobs: Sequence[Job]) -> None:
+def check_pins(plan: Plan, jobs: Sequence[Job]) -> None:
     known = sorted({name for job in jobs for name in job.conventions})
     for name in plan.pins or {}:
         if name not in known:
@@ -121,7 +121,7 @@ def run_check(
     """`metrics` may name models too. `another` opens the same target again, to judge subjects side by side."""
     plan = plan or Plan()
     jobs, skipped = list_jobs(target, metrics)
-    _check_pins(plan, jobs)
+    check_pins(plan, jobs)
     results: list[Result] = []
 
     def work(worker: Target, job: Job) -> Result:

@@ -10,8 +10,11 @@ from . import catalogue
 from .catalogue.expectation import keywords
 from .catalogue.record import Metric
 from .errors import UsageError
+from .judge.parts import parts_of
 from .judge.recognition import recognise
 from .targets import Subject, Target
+
+_UNKNOWN = "neither its name nor its values are those of a known metric"
 
 
 @dataclass
@@ -31,26 +34,39 @@ class Selection:
 def select(target: Target, subjects: Sequence[Subject], names: Sequence[str]) -> Selection:
     wanted = list(dict.fromkeys(catalogue.find(name) for name in names))
     selection = Selection(skipped=dict(target.contents().skipped))
-    if len(subjects) == 1 and subjects[0].metric is None and wanted:
-        for metric in wanted:
-            selection.add(subjects[0], metric)
-        return selection
-    for subject in subjects:
-        found = catalogue.named(subject.metric) if subject.metric else catalogue.suggested_by(subject.name)
-        if found is None and subject.metric is None:
-            if subject.safe_to_try or len(subjects) == 1:
-                found = recognise(target, subject)
-                reason = "neither its name nor its values are those of a known metric"
-            else:
-                reason = "its name is no known metric's, and calling it to find out may have side effects"
-            if found is None:
-                selection.skipped[subject.name] = reason
-        if found and (not wanted or found in wanted):
-            selection.add(subject, found)
+    for whole in subjects:
+        for subject, metric in _identified(target, whole, wanted, alone=len(subjects) == 1):
+            if isinstance(metric, str):
+                selection.skipped[subject.name] = metric
+            elif not wanted or metric in wanted:
+                selection.add(subject, metric)
     if selection.jobs:
         present = [metric for _, metric in selection.jobs]
         selection.skipped |= {metric.name: "the target does not have it" for metric in wanted if metric not in present}
     return selection
+
+
+def _identified(
+    target: Target, subject: Subject, wanted: Sequence[Metric], alone: bool
+) -> list[tuple[Subject, Metric | str]]:
+    """The subject or its parts, each with its metric or the reason why it has none."""
+    if subject.metric:
+        declared = catalogue.named(subject.metric)
+        return [(subject, declared)] if declared else []
+    named = catalogue.suggested_by(subject.name)
+    if not (named or subject.safe_to_try or alone):
+        return [(subject, "its name is no known metric's, and calling it to find out may have side effects")]
+    parts = [
+        (part, catalogue.suggested_by(str(key)) or recognise(target, part))
+        for key, part in parts_of(target, subject).items()
+    ]
+    meant = list(wanted) if alone and wanted else [named] if named else []
+    if parts and meant and not any(metric in meant for _, metric in parts):
+        # A faulty part matches nothing, and people put the main result first.
+        parts[0] = parts[0][0], parts[0][1] or meant[0]
+    if parts:
+        return [(part, metric or _UNKNOWN) for part, metric in parts]
+    return [(subject, metric) for metric in meant] or [(subject, recognise(target, subject) or _UNKNOWN)]
 
 
 def nothing_to_check(target: Target, selection: Selection, names: Sequence[str]) -> UsageError:

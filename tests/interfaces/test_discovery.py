@@ -1,6 +1,8 @@
 """Code is taken as people write it."""
 
 import json
+import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -90,3 +92,27 @@ def test_order_can_be_overridden(cli, tmp_path):
 )
 def test_names(name, metric):
     assert getattr(suggested_by(name), "name", None) == metric
+
+
+def test_a_function_that_returns_several_metrics_is_checked_part_by_part(cli, tmp_path):
+    (tmp_path / "m.py").write_text(
+        textwrap.dedent("""
+        import numpy as np
+        def evaluate(y, p):
+            return {"MSE": np.mean((y - p) ** 2), "mae": np.sum(abs(y - p)), "rows": len(y)}
+        def worst(y, p):
+            return np.argmax(abs(y - p)), np.max(abs(y - p))
+        def rmse(y, p):
+            return np.sqrt(np.sum((y - p) ** 2) / (len(y) + 1)), "rmse"
+        """)
+    )
+    report = json.loads(cli("check", "m.py", "--json", "-").stdout)
+    assert {result["subject"]: (result["name"], result["verdict"]) for result in report["results"]} == {
+        "evaluate['MSE']": ("mse", "fragile"),
+        "evaluate['mae']": ("mae", "wrong"),
+        "worst[1]": ("max_error", "fragile"),
+        "rmse[0]": ("rmse", "wrong"),
+    }
+    assert set(report["skipped"]) == {"evaluate['rows']", "worst[0]", "rmse[1]"}
+    finding = report["results"][1]["findings"][0]
+    assert float(subprocess.check_output([sys.executable, "-c", finding["snippet"]], cwd=tmp_path)) == finding["got"]

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+import nbformat
 import pytest
 
-nbformat = pytest.importorskip("nbformat")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 #: Each lesson's verdict at first, and the edit that solves its exercise.
 LESSONS = {

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from ..engine import Job, Progress, _check_pins, list_jobs, on_workers
+from ..engine import Job, Progress, check_pins, list_jobs, on_workers
 from ..judge import Plan
 from ..report import Finding, Report, Result, at_least
 from ..targets import Target
@@ -127,7 +127,7 @@ def run_review(
     versions: Mapping[str, str] | None = None,
 ) -> tuple[Report, list[Review]]:
     jobs, skipped = list_jobs(target, names)
-    _check_pins(plan, jobs)
+    check_pins(plan, jobs)
     reviews: list[Review] = []
 
     def work(worker: Target, job: Job) -> Review:

@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from ..catalogue import named, suggested_by
 from ..report import MODELS, Finding, Report, at_least
 from .text import details, headline, number, printable
 
@@ -36,7 +37,8 @@ def show(report: Report, console: Console, fail_on: str, verbose: bool = False) 
     table = Table.grid(padding=(0, 2))
     names = [result.name for result in report.results]
     for result in report.results:
-        label = result.name if names.count(result.name) == 1 else f"{result.name} ({result.subject})"
+        evident = result.name in MODELS or suggested_by(result.subject) is named(result.name)
+        label = result.name if evident and names.count(result.name) == 1 else f"{result.name} ({result.subject})"
         table.add_row(_text(label), _text(result.verdict, STYLES[result.verdict]), _text(headline(result)))
     console.print(Padding(table, (0, 2), expand=False))
     _show_findings(report, console, fail_on, verbose)

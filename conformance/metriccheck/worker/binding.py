@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import time
 import warnings
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,8 @@ from typing import Any, Iterable
 
 from .streams import Program, fill
 from .wire import ARGUMENTS, Unsupported, decode_array, encode_result
+
+_MAX_PARTS = 100
 
 
 def describe_error(error: BaseException) -> str:
@@ -125,9 +128,17 @@ class Binding:
         except SystemExit as error:
             return {"kind": "crash", "message": f"it called exit({error.code!r})"[:200]}
         try:
-            return {"kind": "value", "value": encode_result(result), "type": type(result).__name__}
+            reply = {"kind": "value", "value": encode_result(result), "type": type(result).__name__}
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
-            return {"kind": "refusal", "message": f"no number came back, but {error}"[:200]}
+            reply = {"kind": "refusal", "message": f"no number came back, but {error}"[:200]}
+        return {**reply, "parts": _parts(result)} if self.template and not self.metric else reply
+
+
+def _parts(result: Any) -> list[Any]:
+    if isinstance(result, tuple):
+        return list(range(min(len(result), _MAX_PARTS))) if len(result) > 1 else []
+    keys = result.keys() if hasattr(result, "keys") else ()
+    return [str(key) for key in itertools.islice(keys, _MAX_PARTS) if isinstance(key, str)]
 
 
 def _snapshot(value: Any) -> Any:

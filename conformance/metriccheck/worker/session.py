@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import platform
+from dataclasses import replace
 from typing import Any, Callable, Iterator
 
 from .binding import Binding, describe_error
@@ -20,8 +21,16 @@ class Session:
         if request["op"] == "open":
             yield self._open(request)
         else:
-            operation = getattr(self._bindings[request["subject"]], request["op"])
+            operation = getattr(self._binding(request["subject"]), request["op"])
             yield from map(operation, request["items"])
+
+    def _binding(self, name: str) -> Binding:
+        """A name such as scores['rmse'] is one part of what a function returns."""
+        if name in self._bindings:
+            return self._bindings[name]
+        function, bracket, index = name.partition("[")
+        whole = self._bindings[function]
+        return replace(whole, template=whole.template + bracket + index)
 
     def _open(self, request: dict[str, Any]) -> dict[str, Any]:
         try:

@@ -1,0 +1,30 @@
+"""A function that returns several metrics at once, as a dict or a tuple, is one subject for each."""
+
+from __future__ import annotations
+
+import dataclasses
+
+from ..catalogue import find
+from ..targets import Subject, Target
+from . import calibration
+from .examiner import Examiner
+
+#: One metric for each kind of input: real values, labels and scores.
+_PROBES = ("mse", "accuracy", "roc_auc")
+
+
+def parts_of(target: Target, subject: Subject) -> dict[str | int, Subject]:
+    """By key or position. Empty if it returns one number, or never answers."""
+    for metric in map(find, _PROBES):
+        examiner = Examiner(target, subject, metric, metric.tasks[0])
+        plain = examiner.cases(examiner.task.domain.families[0])[:1]
+        for container in [target.container] if target.container else calibration.CONTAINERS[:3]:
+            examiner.use_container(container)
+            (outcome,) = examiner.run(plain)
+            if outcome.parts or outcome.fatal or outcome.value is not None:
+                return {key: _part(subject, f"[{key!r}]") for key in outcome.parts}
+    return {}
+
+
+def _part(subject: Subject, index: str) -> Subject:
+    return dataclasses.replace(subject, name=subject.name + index, template=subject.template + index)
