@@ -1,14 +1,17 @@
-"""Writing what users keep."""
+"""Writing what users keep, and reading it back."""
 
 from __future__ import annotations
 
 import json
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from .errors import UsageError
+
+_Read = TypeVar("_Read")
 
 
 def write_text(path: str | Path, text: str) -> None:
@@ -35,3 +38,16 @@ def write_text(path: str | Path, text: str) -> None:
 
 def write_json(path: str | Path, record: Any) -> None:
     write_text(path, json.dumps(record, indent=1, allow_nan=False) + "\n")
+
+
+def read_json(path: str | Path, build: Callable[[Any], _Read], what: str, advice: str) -> _Read:
+    """`build` makes a `what` of the file's record, and may raise as it likes if that has another shape."""
+    try:
+        return build(json.loads(Path(path).read_bytes()))
+    except OSError as error:
+        raise UsageError(f"Could not read {path}: {error.strerror}. Check the path.") from error
+    except UsageError as error:
+        raise UsageError(f"Could not read {path}: {error}") from error
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        reason = f"{type(error).__name__}: {error}"
+        raise UsageError(f"{path} is not a {what}, or is damaged ({reason}). {advice}") from error

@@ -15,6 +15,7 @@ SCHEMA = 1
 VERDICTS = ("error", "wrong", "unstable", "fragile", "variant", "conforms")
 MODELS = ("random_patches", "forest")
 DEFAULT_FAIL_ON = "unstable"
+HOW_TO_SAVE = "Save one with: metriccheck check TARGET --json FILE"
 
 
 def at_least(verdict: str, threshold: str) -> bool:
@@ -104,8 +105,8 @@ class Report:
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Report:
-        if record.get("schema") != SCHEMA:
-            raise UsageError(f"This report has schema {record.get('schema')}. Upgrade metriccheck to read it.")
+        if record["schema"] != SCHEMA:
+            raise UsageError(f"The report has schema {record['schema']}. Upgrade metriccheck to read it.")
         results = [Result.from_json(result) for result in record["results"]]
         return cls(**_known_fields(cls, {**record, "results": results}))
 

@@ -4,12 +4,12 @@ import runpy
 import subprocess
 import sys
 import textwrap
-import time
 import venv
 
 import pytest
 
 import metriccheck
+from processes import is_running
 
 RIGHT = "import numpy as np\ndef mae(y, p):\n    return np.mean(np.abs(y - p))\n"
 WRONG = "import numpy as np\ndef mae(y, p):\n    return np.sum(np.abs(y - p))\n"
@@ -23,15 +23,6 @@ def judge(cli, tmp_path):
         return done.returncode, json.loads(done.stdout)["results"][0]
 
     return run
-
-
-def is_running(pid):
-    for _ in range(50):
-        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
-        if not state.strip() or state.strip().startswith("Z"):
-            return False
-        time.sleep(0.1)
-    return True
 
 
 def test_exit_status_follows_fail_on(judge):

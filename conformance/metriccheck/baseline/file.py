@@ -17,7 +17,7 @@ from metricfixtures import known
 
 from ..case import Case
 from ..errors import UsageError
-from ..files import write_text
+from ..files import read_json, write_text
 from ..report import VERDICTS
 from .entries import Entry, Example
 from .review import Review, updated
@@ -38,21 +38,17 @@ def _path(name: str | Path) -> Path:
 def read_baseline(name: str | Path, to_update: bool = False) -> list[Entry]:
     if to_update and str(name).startswith(SHIPPED):
         raise UsageError(f"{name} is part of metriccheck. Copy {_path(name)} and update the copy.")
-    try:
-        record = json.loads(_path(name).read_text(encoding="utf-8"))
-        if record["baseline"] != FORMAT:
-            raise UsageError(f"{name} has baseline format {record['baseline']}. Upgrade metriccheck to read it.")
-        return [_entry(entry) for entry in record["entries"]]
-    except FileNotFoundError as error:
-        if to_update:
-            return []
-        raise UsageError(f"There is no baseline {name}. Write it with: check --baseline {name} --update") from error
-    except OSError as error:
-        raise UsageError(f"Could not read {name}: {error.strerror}. Check the path.") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(
-            f"{name} is no baseline, or is damaged ({type(error).__name__}: {error}). Restore it, or name a new file."
-        ) from error
+    if _path(name).exists():
+        return read_json(_path(name), _entries, "baseline", "Restore it, or name a new file.")
+    if to_update:
+        return []
+    raise UsageError(f"There is no baseline {name}. Write it with: check --baseline {name} --update")
+
+
+def _entries(record: dict[str, Any]) -> list[Entry]:
+    if record["baseline"] != FORMAT:
+        raise UsageError(f"The baseline has format {record['baseline']}. Upgrade metriccheck to read it.")
+    return [_entry(entry) for entry in record["entries"]]
 
 
 def _entry(record: dict[str, Any]) -> Entry:

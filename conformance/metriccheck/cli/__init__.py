@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import importlib
+import os
 import pkgutil
 import signal
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -33,15 +34,31 @@ def _options(
     """Judge ML metrics and forests against exact arithmetic."""
 
 
+def _leave(message: str, status: int) -> NoReturn:
+    from ..views.text import printable
+
+    print(f"metriccheck: {printable(message)}", file=sys.stderr)
+    sys.exit(status)
+
+
 def main() -> None:
-    # Leave by way of the `with` blocks that stop the workers.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # Leave by way of the `with` blocks that stop the workers.
+        signal.signal(number, lambda number, frame: _leave("The run was stopped before it finished.", 128 + number))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="metriccheck")
+        try:
+            app(prog_name="metriccheck")
+        finally:
+            sys.stdout.flush()
     except UsageError as error:
-        from ..views.text import printable
-
-        print(f"metriccheck: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2)
+        _leave(str(error), 2)
+    except OSError as error:
+        # Python would try the unwritten output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _leave(f"The run could not finish: {error}. Put that right, and run it again.", 2)
+    except Exception:
+        # Python's own status would be 1, which means a finding.
+        sys.excepthook(*sys.exc_info())
+        _leave("The run could not finish, through a fault of metriccheck's own. Please report the text above.", 2)

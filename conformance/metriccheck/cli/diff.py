@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json as json_format
 import os
 import re
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -81,17 +79,13 @@ def command(
 
 def _read(path: str) -> Saved:
     from ..changes.reports import Saved
-    from ..report import Report
+    from ..files import read_json
+    from ..report import HOW_TO_SAVE, Report
 
-    try:
-        record = json_format.loads(Path(path).read_text(encoding="utf-8"))
-        if "results" not in record:
-            raise ValueError("it has no results")
+    def saved(record: dict[str, Any]) -> Saved:
         return Saved(path, Report.from_json(record), record.get("only", ()), record.get("signatures", {}))
-    except OSError as error:
-        raise UsageError(f"Could not read {path}: {error.strerror}. Check the path.") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"{path} is not a report ({error}). Save one with: check --json {path}") from error
+
+    return read_json(path, saved, "report", HOW_TO_SAVE)
 
 
 def _side(word: str, target: str | None, shared: list[str], timeout: float, hints: dict[str, Any]) -> Side:

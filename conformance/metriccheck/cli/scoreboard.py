@@ -29,17 +29,18 @@ def command(
     from rich.console import Console
 
     from ..engine import run_check
-    from ..files import write_json, write_text
+    from ..files import read_json, write_json, write_text
     from ..judge import Plan
-    from ..libraries.scoreboard import read_report, scoreboard
-    from ..report import Report
+    from ..libraries.scoreboard import scoreboard
+    from ..report import HOW_TO_SAVE, Report
     from ..views.scoreboard import show_scoreboard
     from ..views.scoreboard_markdown import render_scoreboard
 
     if not libraries and not workers:
         raise UsageError("Name the libraries, as in: metriccheck scoreboard sklearn torchmetrics")
     wanted = options.selected(metric, None)
-    saved = {name: read_report(name) for name in libraries or () if name.endswith(".json")}
+    files = [name for name in libraries or () if name.endswith(".json")]
+    saved = {name: read_json(name, Report.from_json, "report", HOW_TO_SAVE) for name in files}
     openers = several.openers([n for n in libraries or () if n not in saved], workers, python, requirements, timeout)
     reports: dict[str, Report] = {}
     with options.progress() as progress, ExitStack() as stack:

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from ..case import to_plain
 from ..catalogue import METRICS
-from ..errors import UsageError
 from ..report import MODELS, SCHEMA, VERDICTS, Finding, Report, Result
 
 
@@ -83,12 +80,3 @@ def scoreboard(reports: Sequence[Report], names: Sequence[str] = ()) -> Scoreboa
         libraries.append(Library(report.target, report.versions, report.seed, cells, _defects(results)))
     present = [name for library in libraries for name in library.cells]
     return Scoreboard([name for name in dict.fromkeys([*METRICS, *MODELS, *present]) if name in present], libraries)
-
-
-def read_report(path: str) -> Report:
-    try:
-        return Report.from_json(json.loads(Path(path).read_bytes()))
-    except OSError as error:
-        raise UsageError(f"Could not read {path}: {error.strerror}. Check the path.") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"{path} is not a report. Write one with metriccheck check TARGET --json FILE.") from error
