@@ -1,9 +1,6 @@
-"""FOREST_SEEDS sets how many seeds the slow false-alarm test tries."""
-
 import contextlib
 import io
 import json
-import os
 import random
 from functools import partial
 
@@ -21,6 +18,7 @@ from metriccheck.targets import InProcessTarget
 from metriccheck.views.text import describe
 from metriccheck.worker.adapters.sklearn import RANDOM_PATCHES
 from metricref import RandomPatchesClassifier
+from seeds import SEEDS
 
 QUICK = {"no bootstrap", "one seed for all trees", "features with replacement", "columns not remapped"}
 QUICK |= {"labels averaged", "rows and labels apart", "trees shared by instances", "plain", "leaves of 5"}
@@ -72,7 +70,7 @@ def test_the_reference_conforms_in_every_check():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FOREST_SEEDS", 100))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_right_forests_are_never_called_wrong(seed):
     # Checking its own arguments takes scikit-learn longer than growing these small trees.
     with config_context(assume_finite=True, skip_parameter_validation=True):

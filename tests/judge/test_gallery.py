@@ -1,14 +1,12 @@
 """Every fault in the gallery is found, and no right function raises an alarm."""
 
-import os
-
 import pytest
 
 import metriccheck
 from gallery.registry import entries
+from seeds import SEEDS
 
 FAULTY, RIGHT = entries()
-SEEDS = range(int(os.environ.get("GALLERY_SEEDS", "1")))
 
 #: Faults that the contract calls fragile, although the gallery's label is harsher.
 ON_UNUSUAL_INPUT = {

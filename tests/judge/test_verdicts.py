@@ -5,8 +5,8 @@ from sklearn import metrics
 import metriccheck
 import metricref
 from gallery import styles
+from seeds import SEEDS
 
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 100))]
 RIGHT = ["mse_loop", "rmse_dot", "r2_welford", "r2_float32", "mape_float32_percent"]
 FAULTS = {
     "r2_one_pass": ("unstable", "r2/one-pass-variance", "offset"),

@@ -69,6 +69,7 @@ def tasks(
         several,
         owed="never",
         tier=Tier.UNUSUAL,
+        claimed_by="multioutput",
         conventions=[Convention("multioutput", choices, departs=False)],
         offered=offered or {},
         variations=[

@@ -77,6 +77,8 @@ class Task:
     owed: Owed = "always"
     #: No case counts as more ordinary than this.
     tier: Tier = Tier.ORDINARY
+    #: A target that takes this option has said that it is meant for this task, whatever `owed` and `tier` say.
+    claimed_by: str = ""
     #: The trigger of a mismatch that is not owed.
     trigger: str = "shape"
     conventions: Sequence[Convention] = ()

@@ -115,7 +115,7 @@ def _only_predicted(random: Random) -> Iterator[Case]:
 
 
 def _many_classes(random: Random) -> Iterator[Case]:
-    return (_sample(random, 3 * classes + 20, classes) for classes in (7, 11, 12, 17, 40))
+    return (_sample(random, 3 * classes + 20, classes) for classes in (7, 11, 12, 17, 40, 160, 330))
 
 
 def _empty_labels(random: Random) -> Iterator[Case]:
@@ -209,7 +209,7 @@ MULTICLASS = Domain(
     (
         *common.plain(multiclass, 40),
         Family("poor-predictions", "ordinary", "when the predictions are poor", partial(_poor, multiclass)),
-        Family("many-classes", "size", "with many classes", _many_classes),
+        Family("many-classes", "size", "with many classes", _many_classes, grows=True),
         Family("missed-class", "degenerate", "when a class is never predicted rightly", _absent, varied=3),
         Family(
             "absent-class",

@@ -147,6 +147,22 @@ def _ignored_outlier(random: Random) -> Iterator[Case]:
     yield case.but(y_true=with_cell(case.y_true, 1e200), sample_weight=with_cell(np.ones(4), 0))
 
 
+def _decisive_row(random: Random) -> Iterator[Case]:
+    for rows in (7, 21, 67, 139, 523, 1031, 4111, 10_007, 70_001, 300_007):
+        case = _steps(random, 3)
+        case = case.but(y_pred=np.add(case.y_pred, [0, 0, 50]), repeats=np.array([rows // 2, rows - rows // 2 - 1, 1]))
+        yield from (case.take(order) for order in ([0, 1, 2], [2, 0, 1], [0, 2, 1]))
+
+
+def _distinct_rows(random: Random) -> Iterator[Case]:
+    return (sample(random, rows) for rows in (4_099, 12_008, 40_001, 120_010))
+
+
+#: A maximum or a median ignores most rows, so long runs of equal ones would hide that some are lost.
+DECISIVE_ROW = Family("decisive-row", "size", "when one row of many decides", _decisive_row, grows=True)
+DISTINCT_ROWS = Family("distinct-rows", "size", "on long input without ties", _distinct_rows, grows=True)
+
+
 def _from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
     y, p, signs = np.array(rows, dtype=float).T
     return Case((y + 1) / 8 * np.where(signs % 8 >= 6, -1, 1), p / 8 * np.where(signs % 8 == 7, -1, 1))
@@ -189,7 +205,8 @@ def _table(random: Random, rows: int) -> Case:
     """Outputs of different sizes. The table is never square, so that no axis can pass for the other."""
     outputs = int(random.choice([k for k in (2, 3) if k != rows]))
     case = mapped(sample(random, rows * outputs), lambda values: values.reshape(rows, outputs))
-    return mapped(case, lambda values: values * np.arange(1, outputs + 1) ** 2)
+    sizes = random.permutation(outputs) + 1
+    return mapped(case, lambda values: values * sizes**2)
 
 
 def _step_table(random: Random, rows: int) -> Case:

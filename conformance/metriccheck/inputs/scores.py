@@ -143,7 +143,11 @@ def _narrow_near_certain(random: Random) -> Iterator[Case]:
 
 
 def _certainty(sample: Sampler) -> list[Family]:
+    def given_eps(random: Random) -> Iterator[Case]:
+        return (case.with_options({"eps": 1e-3}) for case in _certain(sample, random))
+
     return [
+        Family("given-eps", "zero", "on probabilities of 0 or 1", given_eps, Tier.EDGE),
         Family("near-certain", "scale", "on tiny probabilities", partial(_near_certain, sample), Tier.UNUSUAL),
         Family("certain", "zero", "on probabilities of 0 or 1", partial(_certain, sample), Tier.EDGE, varied=4),
     ]
@@ -169,6 +173,10 @@ def _table_families(sample: Sampler) -> list[Family]:
             case = case.but(y_true=np.where(case.y_true == merged, 0, case.y_true))
             yield from (case, case.with_options({"labels": [0, 1, 2, 3]}))
 
+    def many_classes(random: Random) -> Iterator[Case]:
+        # The last two pass what int8 and uint8 hold.
+        return (table(random, classes + 20, classes) for classes in (12, 160, 330))
+
     def unlisted(case: Case) -> Case:
         return case.but(y_true=np.r_[case.y_true[:-1], 7], options={"labels": list(range(case.y_pred.shape[1]))})
 
@@ -176,6 +184,7 @@ def _table_families(sample: Sampler) -> list[Family]:
         *common.plain(sample, 24),
         Family("absent-class", "degenerate", "when a class never occurs", absent, Tier.UNUSUAL),
         *common.sizes(sample, longest_random=1025)[1:],
+        Family("many-classes", "size", "with many classes", many_classes, grows=True),
         *common.weights(sample)[:7],
         Family(
             "class-numbers",

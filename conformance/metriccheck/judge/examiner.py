@@ -150,7 +150,8 @@ class Examiner:
 
     def _ignores_mode(self, seen: Observation) -> bool:
         """It treats this mode as it treats a made-up one, so it does not claim to have it."""
-        modes = {name: "made-up" for name, value in seen.drawn.options.items() if isinstance(value, str | None)}
+        options = seen.drawn.options
+        modes = {k: "made-up" for k in options if isinstance(options[k], str | None) or k == self.task.claimed_by}
         if not modes or seen.outcome.value is None:
             return False
         return self.run([seen.drawn.with_options(modes)])[0].value == seen.outcome.value

@@ -74,9 +74,10 @@ def _fails_plainly(result: Result, observations: Sequence[Observation]) -> bool:
 
 def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, result: Result) -> list[Observation]:
     task, plain, main = examiner.task, examiner.task.domain.families[0], examiner is leading
-    owed = main or standing == "matches" or (standing == "differs" and calibration.owes(examiner, leading))
+    claimed = task.claimed_by in examiner.subject.options and standing != "refuses"
+    owed = main or claimed or standing == "matches" or (standing == "differs" and calibration.owes(examiner, leading))
     if not main:
-        examiner.tier = max(task.tier, Tier.EDGE if owed else Tier.UNUSUAL)
+        examiner.tier = Tier.EDGE if claimed else max(task.tier, Tier.EDGE if owed else Tier.UNUSUAL)
     if standing == "differs" and owed and (main or not result.failures()):
         _see_past_mistake(examiner)
     if not owed or standing == "refuses":

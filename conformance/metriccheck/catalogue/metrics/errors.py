@@ -8,6 +8,7 @@ from typing import Any
 import metricref
 
 from ...case import Settings
+from ...inputs import reals
 from .. import claims, laws
 from ..bounded import Bounded
 from ..conventions import UNDER_ROOT, WEIGHT_EPSILON, epsilon, parameter, root
@@ -26,7 +27,7 @@ QUANTILES = parameter(
 )
 QUANTILE_TASKS: dict[str, Any] = {
     "offered": {"alpha": 0.3},
-    "variations": [{"alpha": alpha} for alpha in (0.5, 0.9, 0.05)],
+    "variations": [{"alpha": alpha} for alpha in (0.5, 0.9, 0.05, 0.975)],
 }
 
 
@@ -111,7 +112,7 @@ MEDIAN = Metric(
     tex=r"\mathrm{median}_i\,|y_i-p_i|",
     reference=metricref.median_absolute_error,
     textbook=over_outputs(lambda d, s: d.quantile(abs(d.y - d.p), 0.5)),
-    tasks=tasks(),
+    tasks=tasks(families=[reals.DISTINCT_ROWS]),
     unit="the target's unit",
     lesson="It ignores the worse half of the errors. With an even count it is the mean of the two middle ones.",
     laws=(*_ERROR_LAWS, laws.scaling(1)),
@@ -128,7 +129,7 @@ MAX_ERROR = Metric(
     tex=r"\max_i\,|y_i-p_i|",
     reference=metricref.max_error,
     textbook=lambda d, s: abs(d.y - d.p).max(),
-    tasks=tasks(modes=None),
+    tasks=tasks(modes=None, families=[reals.DECISIVE_ROW]),
     unit="the target's unit",
     lesson="One row decides it, so it can only grow as rows are added.",
     laws=(*(law for law in _ERROR_LAWS if law.trigger != "weights"), laws.scaling(1)),

@@ -46,6 +46,23 @@ _CLIPS = Convention(
     coarse=False,
 )
 
+#: A keyword called eps does not say where it is applied.
+_EPS_KEYWORD = Convention(
+    "eps_keyword",
+    [
+        Choice({"eps_keyword": rule}, f"its eps is {words}")
+        for rule, words in {
+            "floor": "a floor",
+            "added": "added inside the logarithm",
+            "clipped and added": "a clip, and is added inside the logarithm",
+            "clipped and renormalised": "a clip, after which rows are renormalised",
+        }.items()
+    ],
+    probes=["given-eps"],
+    departs=False,
+    coarse=False,
+)
+
 
 def true_classes(d: Data, s: Settings) -> Array:
     """For each row and column of scores, whether that is the true class."""
@@ -79,6 +96,8 @@ def _clipped(p: Bounded, size: Bounded) -> Bounded:
 
 
 def _log_loss(d: Data, s: Settings) -> Bounded:
+    if "eps_keyword" in s and "eps" in d.case.options:
+        s = {**s, "eps": None, "epsilon": s["eps"], "epsilon_rule": s["eps_keyword"]}
     clip = s["epsilon"] if s.get("epsilon_rule") == "clipped and added" else s.get("eps")
     if clip and d.prediction.ndim == 1 and not s.get("logits"):
         p = _beside_complement(_clipped(d.p, Bounded.given(clip, d.p.u)))
@@ -140,6 +159,7 @@ LOG_LOSS = Metric(
     conventions=(
         _LOGITS,
         Convention("bits", [Choice({"bits": True}, "in bits: the logarithm's base is 2")]),
+        _EPS_KEYWORD,
         _CLIPS,
         WEIGHT_EPSILON,
         UNPLACED,

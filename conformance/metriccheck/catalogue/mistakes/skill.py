@@ -154,7 +154,21 @@ EXPLAINED_VARIANCE = (
     *_BASELINES,
 )
 
+
+def _baseline_at(right: Formula, d: Data, s: Settings, centre: Bounded) -> Bounded:
+    return 1 - (1 - right(d, s)) / (1 - right(d.but(y_pred=np.full(len(d.truth), float(centre.value))), s))
+
+
+_UNWEIGHTED_QUANTILE = Mistake(
+    "unweighted-baseline",
+    "The baseline is found without the weights.",
+    "Use the weighted quantile.",
+    lambda right, d, s: _baseline_at(right, d, s, d.but(sample_weight=None).quantile(d.y, s.get("alpha", 0.5))),
+    ["weights"],
+)
+
 D2_ABSOLUTE = (
+    _UNWEIGHTED_QUANTILE,
     instead(
         "mean-baseline",
         "The baseline is the mean.",
@@ -165,12 +179,12 @@ D2_ABSOLUTE = (
 
 
 def _pinball_about(right: Formula, d: Data, s: Settings) -> Bounded:
-    centre = d.mean(d.y) if s["centre"] == "mean" else d.quantile(d.y, 0.5)
-    return 1 - (1 - right(d, s)) / (1 - right(d.but(y_pred=np.full(len(d.truth), float(centre.value))), s))
+    return _baseline_at(right, d, s, d.mean(d.y) if s["centre"] == "mean" else d.quantile(d.y, 0.5))
 
 
 D2_PINBALL = (
     *PINBALL,
+    _UNWEIGHTED_QUANTILE,
     Mistake(
         "wrong-baseline",
         "The baseline is the {centre}.",
