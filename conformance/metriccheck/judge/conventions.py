@@ -157,6 +157,8 @@ class _Search:
     def _gain(self, settings: Settings) -> int:
         gain = misses = 0
         for index in sorted(range(len(self._probes)), key=self._fitted.__getitem__):
+            if self._fitted[index] and gain < 2:
+                return 0  # Only the unexplained probes, which came first, can count for it.
             probe, before = self._probes[index], self._before[index]
             after = self._examiner.model(probe.case, settings)
             if probe.fits(after, self._slack):

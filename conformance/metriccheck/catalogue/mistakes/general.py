@@ -38,26 +38,30 @@ def _rounded(right: Formula, d: Data, s: Settings) -> Bounded:
     return Bounded((low + high) / 2, (high - low) / 2, value.u)
 
 
-def _chunks(d: Data, rows: int) -> list[Data]:
-    if not 1 <= d.n / rows < 300:
-        raise ValueError("too few chunks to tell, or too many to try")
-    whole = d.case.expanded()
-    return [Data(whole.take(slice(start, start + rows)), d.roundoff) for start in range(0, d.n, rows)]
-
-
 def _mean_of_chunks(right: Formula, d: Data, s: Settings) -> Bounded:
-    return right(d, s) if d.n <= s["rows"] else stack([right(chunk, s) for chunk in _chunks(d, s["rows"])]).mean()
+    rows = s["rows"]
+    if d.n <= rows:
+        return right(d, s)
+    if d.n >= 300 * rows:
+        raise ValueError("too many chunks to try")
+    values: list[Bounded] = []
+    run_ends = np.cumsum(np.ones(d.n, int) if d.case.repeats is None else d.case.repeats)
+    for start in range(0, d.n, rows):
+        # A chunk that lies in one run with the chunk before it has the same value.
+        alike = start and run_ends[np.searchsorted(run_ends, start - rows, "right")] >= start + rows
+        values.append(values[-1] if alike else right(Data(_rows_between(d.case, start, start + rows), d.roundoff), s))
+    return stack(values).mean()
 
 
-def _first_rows(case: Case, rows: int) -> Case:
+def _rows_between(case: Case, start: int, stop: int) -> Case:
     if case.repeats is None:
-        return case.take(slice(rows))
-    repeats = np.diff(np.minimum(np.cumsum(case.repeats), rows), prepend=0)
+        return case.take(slice(start, stop))
+    repeats = np.diff(np.clip(np.cumsum(case.repeats), start, stop), prepend=start)
     return case.but(repeats=repeats).take(repeats > 0)
 
 
 def _without_partial_chunk(case: Case, s: Settings) -> Case:
-    return _first_rows(case, case.rows // s["rows"] * s["rows"] or case.rows)
+    return _rows_between(case, 0, case.rows // s["rows"] * s["rows"] or case.rows)
 
 
 def _distinct_rows(case: Case, s: Settings) -> Case:
@@ -146,7 +150,7 @@ GENERAL = (
         "last-row-dropped",
         "The last row is left out.",
         "Run the loop over every row.",
-        over_all_rows(lambda c, s: _first_rows(c, c.rows - 1)),
+        over_all_rows(lambda c, s: _rows_between(c, 0, c.rows - 1)),
         variants=_COUNTED,
     ),
     Mistake(
@@ -192,7 +196,7 @@ GENERAL = (
         "early-rows-forgotten",
         "Only the last {rows} rows are used.",
         "Use every row.",
-        on_changed_input(lambda c, s: _first_rows(c.take(slice(None, None, -1)), s["rows"])),
+        on_changed_input(lambda c, s: _rows_between(c.take(slice(None, None, -1)), 0, s["rows"])),
         triggers=["size"],
         variants=_CHUNKS,
     ),
@@ -216,7 +220,7 @@ GENERAL = (
         "truncated",
         "Only the first {rows} rows are used.",
         "Use every row.",
-        on_changed_input(lambda c, s: _first_rows(c, s["rows"])),
+        on_changed_input(lambda c, s: _rows_between(c, 0, s["rows"])),
         triggers=["size"],
         variants=_CHUNKS,
     ),
