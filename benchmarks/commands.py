@@ -60,7 +60,7 @@ except SystemExit:
 }
 
 
-def run(command: list[str], folder: str, repeats: int = 3, **variables: str) -> tuple[float, float]:
+def run(command: list[str], folder: str, repeats: int = 3, status: int = 0, **variables: str) -> tuple[float, float]:
     """The best wall time, and the peak memory in MB of the largest process."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"} | variables
     best = []
@@ -69,8 +69,8 @@ def run(command: list[str], folder: str, repeats: int = 3, **variables: str) -> 
         child = subprocess.Popen(
             command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
+        _, ending, usage = os.wait4(child.pid, 0)
+        if os.waitstatus_to_exitcode(ending) != status:
             raise SystemExit(f"{' '.join(command)} failed, so its time means nothing.")
         best.append((time.perf_counter() - started, usage.ru_maxrss / 1024))
     return min(best)
@@ -85,6 +85,19 @@ def row(work: str, peer: str, ours: tuple[float, float], theirs: float, target: 
         "peer_seconds": theirs,
         "target": target,
     }
+
+
+def _other_commands(folder: str) -> Iterator[Row]:
+    """These have no peer, so each stands beside the time that a user should expect."""
+    releases = ["diff", "scikit-learn==1.7.2", "scikit-learn==1.8.0"]
+    for requirement in releases[1:]:
+        run([*METRICCHECK, "check", "sklearn", "--metric", "mae", "--with", requirement], folder, 1)
+    seconds = run([*METRICCHECK, *releases], folder, 1, status=1)
+    yield row("diff of the whole catalogue, environments cached", "60 s", seconds, 60, "about equal")
+    plain = run([*METRICCHECK, "check", "mine.py"], folder)[0]
+    for options in (["--baseline", "b.json", "--update"], ["--html", "r.html", "--junit", "r.xml"]):
+        ours = run([*METRICCHECK, "check", "mine.py", *options], folder)
+        yield row(f"check of a file, with {options[0]}", "the check alone", ours, plain, "")
 
 
 def rows() -> Iterator[Row]:
@@ -107,6 +120,7 @@ def rows() -> Iterator[Row]:
         for arguments in (["--help"], ["explain", "mape"]):
             ours = run([*METRICCHECK, *arguments], folder, 7)
             yield row(" ".join(arguments), "import numpy", ours, numpy, "at most 3x its time")
+        yield from _other_commands(folder)
         seconds, memory = run([sys.executable, "own_time.py"], folder, 1)
         own, workers = json.loads(Path(folder, "times.json").read_text())
         yield row("check sklearn, our CPU time", "the workers' CPU time", (own, memory), workers, "no slower")

@@ -64,7 +64,6 @@ def _in_a_fresh_process(side, name):
 
 
 def rows() -> Iterator[dict]:
-    """`target` is the least ratio of the peer's time to ours."""
     for name, (_, speed_up) in WORK.items():
         ours, peer = (_in_a_fresh_process(side, name) for side in ("ours", "peer"))
         for step, target in (("fit", speed_up), ("predict", 1)):
@@ -75,7 +74,7 @@ def rows() -> Iterator[dict]:
                 "peer_seconds": peer[step],
                 "peak_mb": ours["peak_mb"],
                 "peer_peak_mb": peer["peak_mb"],
-                "target": target,
+                "target": f"{target}x as fast",
                 "accuracy": ours["accuracy"],
                 "peer_accuracy": peer["accuracy"],
             }
@@ -87,7 +86,7 @@ if __name__ == "__main__":
     else:
         for row in rows():
             print(
-                "{work:34} {ours_seconds:7.4f} s against {peer_seconds:7.4f} s: {ratio:4.1f}x (target {target}x); "
+                "{work:34} {ours_seconds:7.4f} s against {peer_seconds:7.4f} s: {ratio:4.1f}x (target {target}); "
                 "{peak_mb:.0f} MB against {peer_peak_mb:.0f}; "
                 "accuracy {accuracy:.3f} against {peer_accuracy:.3f}".format(
                     ratio=row["peer_seconds"] / row["ours_seconds"], **row

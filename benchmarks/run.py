@@ -1,6 +1,6 @@
 """Times every feature beside its peer, and prints a Markdown table.
 
-python benchmarks/run.py [commands] [reference] [forest] [score]
+python benchmarks/run.py [commands] [reference] [forest] [score] [growth]
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 import importlib
 import sys
 
-PARTS = ("commands", "reference", "forest", "score")
+PARTS = ("commands", "reference", "forest", "score", "growth")
 
 if __name__ == "__main__":
     print("| Work | Seconds | Peer | Its seconds | Times as fast | Peak MB | Target |\n" + "|---" * 7 + "|")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
 
 from ..libraries.scoreboard import Defect, Library, Scoreboard
+from .markdown import escaped, table
 from .scoreboard import mark, versions
 from .text import evidence, printable
 
@@ -24,31 +24,25 @@ library that leaves such checks to its caller may intend |
 | conforms | None of these |"""
 
 
-def _text(words: str) -> str:
-    return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(words).replace("\n", " "))
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [f"| {' | '.join(row)} |" for row in (header, *rows)]
-    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
-
-
 def _defect(defect: Defect) -> str:
     found = defect.example
     words = [found.summary, found.cause or "", f"Here: {evidence(found).rstrip('.')}."]
     if defect.also:
         words.append(f"Also in {', '.join(defect.also)}.")
-    paragraph = f"**{_text(found.kind)}: {_text(defect.subject)}.** {_text(' '.join(filter(None, words)))}"
+    paragraph = f"**{escaped(found.kind)}: {escaped(defect.subject)}.** {escaped(' '.join(filter(None, words)))}"
     code = printable(found.snippet or found.call)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{paragraph}\n\n{fence}{'python' * code.startswith('import ')}\n{code}\n{fence}"
 
 
 def _library(library: Library) -> list[str]:
-    blocks = [f"## {_text(library.name)}", _text(", ".join(filter(None, [versions(library), f"seed {library.seed}."])))]
+    blocks = [
+        f"## {escaped(library.name)}",
+        escaped(", ".join(filter(None, [versions(library), f"seed {library.seed}."]))),
+    ]
     conventions = [(name, "; ".join(cell.conventions)) for name, cell in library.cells.items() if cell.conventions]
     if conventions:
-        blocks.append(_table(["Metric", "Convention"], ([*map(_text, row)] for row in conventions)))
+        blocks.append(table(["Metric", "Convention"], conventions))
     blocks += [_defect(defect) for defect in library.defects if defect.example.kind != "fragile"]
     if mild := [_defect(defect) for defect in library.defects if defect.example.kind == "fragile"]:
         blocks += [f"<details><summary>On unusual input ({len(mild)})</summary>", *mild, "</details>"]
@@ -57,9 +51,9 @@ def _library(library: Library) -> list[str]:
 
 def render_scoreboard(board: Scoreboard, introduction: str = "") -> str:
     rows = [
-        [_text(metric), *(_text(mark(own.cells[metric])) if metric in own.cells else "" for own in board.libraries)]
+        [metric, *(mark(own.cells[metric]) if metric in own.cells else "" for own in board.libraries)]
         for metric in board.metrics
     ]
-    table = _table(["Metric", *(_text(library.name) for library in board.libraries)], rows)
+    verdicts = table(["Metric", *(library.name for library in board.libraries)], rows)
     sections = [block for library in board.libraries for block in _library(library)]
-    return "\n\n".join(filter(None, ["# Scoreboard", introduction, table, _KEY, *sections])) + "\n"
+    return "\n\n".join(filter(None, ["# Scoreboard", introduction, verdicts, _KEY, *sections])) + "\n"
