@@ -64,6 +64,12 @@ def _without_partial_chunk(case: Case, s: Settings) -> Case:
     return _rows_between(case, 0, case.rows // s["rows"] * s["rows"] or case.rows)
 
 
+def _rounded_inputs(case: Case, s: Settings) -> Case:
+    if case.y_true.dtype.kind != "f":
+        raise ValueError("rounded scores cannot be told from a tolerance for ties")
+    return case.but(y_true=np.round(case.y_true, s["decimals"]), y_pred=np.round(case.y_pred, s["decimals"]))
+
+
 def _distinct_rows(case: Case, s: Settings) -> Case:
     keys = {"rows": np.c_[case.y_true, case.y_pred], "targets": case.y_true, "errors": abs(case.y_true - case.y_pred)}
     order = np.arange(len(case.y_true))[:: s["step"]]
@@ -142,7 +148,7 @@ GENERAL = (
         "inputs-rounded",
         "Targets and predictions are rounded to {decimals} decimals.",
         "Use them as they are: small units lie below any fixed number of decimals.",
-        lambda right, d, s: on_changed_values(lambda values: np.round(values, s["decimals"]))(right, d, s),
+        on_changed_input(_rounded_inputs),
         ["ordinary", "scale"],
         variants=[{"decimals": decimals} for decimals in range(1, 13)],
     ),

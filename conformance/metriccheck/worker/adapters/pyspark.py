@@ -25,7 +25,8 @@ def evaluate(evaluator, label, prediction, weight=None):
     frame = spark.createDataFrame(rows, "label double, prediction double" + ", weight double" * (weight is not None))
     return evaluator.evaluate(frame, {} if weight is None else {evaluator.weightCol: "weight"})
 """
-_SCORES = "BinaryClassificationEvaluator(rawPredictionCol='prediction', metricName={!r})"
+# By default it thins the curve to 1,000 points, as its documentation says.
+_SCORES = "BinaryClassificationEvaluator(rawPredictionCol='prediction', metricName={!r}, numBins=0)"
 _LABELS = "MulticlassClassificationEvaluator(metricName={!r})"
 _POSITIVE = "MulticlassClassificationEvaluator(metricName={!r}, metricLabel=1.0)"
 EVALUATORS = (
