@@ -42,7 +42,8 @@ def select(target: Target, subjects: Sequence[Subject], names: Sequence[str]) ->
                 selection.add(subject, metric)
     if selection.jobs:
         present = [metric for _, metric in selection.jobs]
-        selection.skipped |= {metric.name: "the target does not have it" for metric in wanted if metric not in present}
+        absent = {metric.name: "the target does not have it" for metric in wanted if metric not in present}
+        selection.skipped = absent | selection.skipped
     return selection
 
 

@@ -281,6 +281,7 @@ FAULTY = {
     "no replacement": (forest(rows=lambda self, n: self.rng.permutation(n)[: round(0.632 * n)]), "bootstrap"),
     "no bootstrap, depth 3": (forest(DEPTH_3, rows=lambda self, n: np.arange(n)), "bootstrap"),
     "no bootstrap, leaves of 5": (forest(LEAVES_OF_5, rows=lambda self, n: np.arange(n)), "bootstrap-law"),
+    "repeated draws dropped": (forest(rows=lambda self, n: np.unique(self.rng.choice(n, n))), "bootstrap-law"),
     "half the draws": (draws(lambda n: n / 2), "sample-size"),
     "0.8 of the draws, depth 3": (draws(lambda n: 0.8 * n, DEPTH_3), "sample-size"),
     "0.8 of the draws, leaves of 5": (draws(lambda n: 0.8 * n, LEAVES_OF_5), "bootstrap-law"),

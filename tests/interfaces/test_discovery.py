@@ -7,6 +7,7 @@ import textwrap
 
 import pytest
 
+import metriccheck
 from metriccheck.catalogue import suggested_by
 from metriccheck.selection import select
 from metriccheck.targets import WorkerTarget
@@ -116,3 +117,48 @@ def test_a_function_that_returns_several_metrics_is_checked_part_by_part(cli, tm
     assert set(report["skipped"]) == {"evaluate['rows']", "worst[0]", "rmse[1]"}
     finding = report["results"][1]["findings"][0]
     assert float(subprocess.check_output([sys.executable, "-c", finding["snippet"]], cwd=tmp_path)) == finding["got"]
+
+
+def test_helpers_that_bear_a_metric_s_name_are_skipped_and_methods_are_found(tmp_path):
+    (tmp_path / "m.py").write_text(
+        textwrap.dedent("""
+        import numpy as np
+        def precision(tp, fp): return tp / (tp + fp)
+        def auc(fpr, tpr): return np.trapezoid(tpr, fpr)
+        def rmse(errors, axis=None): return np.sqrt(np.mean(errors**2, axis=axis))
+        def wape(table, actual_col="y", pred_col="p"): return table[actual_col].sum()
+        def mae(model, loader): return sum(abs(model(x) - y) for x, y in loader)
+        def mse(obs, model): return np.mean((obs - model) ** 2)
+        class Scores:
+            def max_error(self, y, p): return abs(y - p).max()
+        class Fitted:
+            def __init__(self, scale): self.scale = scale
+            def mape(self, y, p): return self.scale * abs(1 - p / y).mean()
+        """)
+    )
+    found, skipped = contents(tmp_path / "m.py")
+    assert found == {"mse": "mse", "Scores.max_error": "max_error"}
+    assert set(skipped) == {"precision", "auc", "rmse", "wape", "mae", "Fitted.mape"}
+    assert metriccheck.check(f"{tmp_path / 'm.py'}:Scores.max_error").failures() == []
+
+
+def test_a_ranking_metric_is_not_taken_for_the_label_metric_that_it_equals_on_0_and_1(tmp_path):
+    (tmp_path / "m.py").write_text(
+        textwrap.dedent("""
+        import numpy as np
+        def right(y, s): return np.mean((np.sign(s[y == 1][:, None] - s[y == 0]) + 1) / 2)
+        def rounding(y, s): return right(y, s.round(1))
+        def rescaled(y, s): return 2 * right(y, s) - 1
+        def thresholding(y, s): return (np.mean(s[y == 1] > 0.5) + np.mean(s[y == 0] <= 0.5)) / 2
+        def soft(y, s): return 2 * np.sum(y * s) / (y.sum() + s.sum())
+        """)
+    )
+    expected = {"right": "roc_auc", "rounding": "roc_auc", "thresholding": "balanced_accuracy", "soft": "f1"}
+    assert contents(tmp_path / "m.py")[0] == expected
+
+
+def test_the_order_is_read_through_a_decorator_that_hides_the_signature():
+    def timed(function):
+        return lambda *arguments, **keywords: function(*arguments, **keywords)
+
+    assert bind(timed(lambda y_pred, y_true: 0), "f").template.startswith("f({y_pred}")

@@ -5,6 +5,11 @@ from sklearn import metrics
 import metriccheck
 import metricref
 from gallery import styles
+from metriccheck import catalogue
+from metriccheck.case import Case
+from metriccheck.judge import laws
+from metriccheck.judge.calibration import calibrated
+from metriccheck.targets import InProcessTarget
 from seeds import SEEDS
 
 RIGHT = ["mse_loop", "rmse_dot", "r2_welford", "r2_float32", "mape_float32_percent"]
@@ -83,3 +88,12 @@ def test_state_is_found():
         return sum(errors[-3:]) / len(errors[-3:])
 
     assert [finding.trigger for finding in metriccheck.check(mae).failures()] == ["state"]
+
+
+def test_a_law_is_silent_where_only_a_fallback_gives_a_value():
+    target = InProcessTarget(metrics.r2_score)
+    examiner, _ = calibrated(target, target.contents().subjects[0], catalogue.find("r2"), seed=0)[0]
+    examiner.settings["force_finite"] = True
+    constant = Case(np.full(3, 2.0), np.array([1.0, 2, 4]))
+    for law in laws.applicable(examiner):
+        assert "broken" not in laws.observe(examiner, law, [(constant, law.amounts[0])])[1], law.id

@@ -1,3 +1,4 @@
+import collections
 import functools
 from pathlib import Path
 
@@ -127,3 +128,48 @@ def test_a_class_with_side_effects_is_not_tried_to_see_what_it_is(tmp_path):
     with WorkerTarget(str(tmp_path / "log.py")) as target:
         (subject,) = target.contents().subjects
     assert not subject.safe_to_try and not trace.exists()
+
+
+def test_a_window_of_recent_batches_is_wrong():
+    class Recent:
+        def __init__(self):
+            self.batches = collections.deque(maxlen=1000)
+
+        def update(self, y_true, y_pred):
+            self.batches.append(np.abs(y_true - y_pred))
+
+        def compute(self):
+            return np.concatenate(self.batches).mean()
+
+    assert [finding.id for finding in metriccheck.check(Recent, "mae").failures()] == ["mae/many-batches"]
+
+
+@pytest.mark.parametrize("packed", [lambda value: {"mse": value}, lambda value: ("mse", value)])
+def test_a_result_with_parts(packed):
+    class Packed:
+        total = rows = 0
+
+        def update(self, y_true, y_pred):
+            self.total, self.rows = self.total + np.sum((y_true - y_pred) ** 2), self.rows + len(y_true)
+
+        def get(self):
+            return packed(self.total / self.rows)
+
+    result = metriccheck.check(Packed, "mse")
+    assert result.failures() == [] and result.triggers["batching"]
+
+
+def test_batches_of_unusual_input_are_only_fragile():
+    class OneOutputR2:
+        rows = mean = spread = loss = 0
+
+        def update(self, y, p):
+            gap, rows = y.mean() - self.mean, self.rows + len(y)
+            self.spread += np.sum((y - y.mean()) ** 2) + gap**2 * self.rows * len(y) / rows
+            self.mean, self.rows, self.loss = self.mean + gap * len(y) / rows, rows, self.loss + np.sum((y - p) ** 2)
+
+        def compute(self):
+            return 1 - self.loss / self.spread
+
+    result = metriccheck.check(OneOutputR2, "r2")
+    assert result.verdict == "fragile" and "r2/batches" in [finding.id for finding in result.findings]

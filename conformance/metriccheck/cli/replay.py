@@ -46,6 +46,11 @@ def command(
             None if worker else name, worker, python, requirements, timeout, order=order, model=model, container=inputs
         )
         with open_target() as opened:
+            try:
+                opened.contents()
+            except UsageError as error:
+                advice = "Run this where the baseline was written, or say where the code is with --target."
+                raise error if target or worker else UsageError(f"{error}\n{advice}") from None
             replays += replay_all(opened, [entry for entry in entries if groups[id(entry)] == (name, model)], versions)
     if not replays:
         raise UsageError(

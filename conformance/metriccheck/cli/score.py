@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -48,7 +49,7 @@ def command(
 
     if json and json != "-" and Path(json).resolve() in [Path(path).resolve() for path in (file, train) if path]:
         raise UsageError(f"--json would overwrite the table {json}. Choose another file.")
-    claims = [_claim(item) for item in options.names(claim)]
+    claims = [_claim(item) for given in claim or () for item in re.split(r",\s*(?=[A-Za-z])", given)]
     settings = options.assignments(option or [], "--option")
     table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels"))
     if train:

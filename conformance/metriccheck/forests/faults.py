@@ -117,7 +117,9 @@ _STATE = {
 
 _PATCHES = {
     "bootstrap": _wrong(
-        "A tree's rows are not a bootstrap sample.", "Rows are not drawn with replacement.", _DRAW_ROWS
+        "A tree's rows are not a bootstrap sample.",
+        "Rows are not drawn with replacement, or not from all the rows at once.",
+        _DRAW_ROWS,
     ),
     "bootstrap-law": _wrong("A tree's rows do not follow the law of n draws with replacement.", fix=_DRAW_ROWS),
     "sample-size": _wrong(

@@ -50,6 +50,8 @@ def _subsets(bench: Bench, width: int, count: int, thorough: int = 2) -> dict[in
     """Each seed's features. Past the first few, a strict subset of the right size is taken as it is."""
     seeds = bench.seeds(count)
     found = dict(zip(seeds, map(_used, bench.labels(_units(width).trials(1, seeds))), strict=True))
+    if bench.strict and "bootstrapped" not in bench.facts:
+        thorough = 0  # If its rows depend on the labels, other labels shift the draws that follow.
     for index, seed in enumerate(seeds):
         if index < thorough or len(found[seed]) != math.isqrt(width):
             found[seed] = _completed(bench, width, seed, found[seed])

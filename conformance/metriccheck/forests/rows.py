@@ -182,5 +182,10 @@ def draws_a_bootstrap(bench: Bench) -> None:
                 bench.profile["rows"] = "not a bootstrap"
                 return
             break
+    else:
+        # Which rows a tree saw does not show whether it counts a row twice that was drawn twice.
+        if bench.strict and not small_votes_hold(bench):
+            bench.profile["rows"] = "not a bootstrap"
+            return
     bench.profile["rows"] = "bootstrap"
     bench.facts.add("bootstrapped")

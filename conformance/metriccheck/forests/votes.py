@@ -14,6 +14,8 @@ from .designs import CLASS_ROWS
 _WIDTH = 6
 #: Sizes of forest, and how many of each.
 _SIZES = {2: 14, 3: 10, 4: 4, 5: 5}
+#: The same among three classes. From five trees on, the winner may have under half the votes.
+_THREE_WAY = {4: 9, 5: 14, 7: 12}
 _MISCOUNTS: dict[str, Callable[[int], int]] = {
     "one tree fewer": lambda trees: max(1, trees - 1),
     "one tree more": lambda trees: trees + 1,
@@ -94,7 +96,9 @@ def takes_the_plurality(bench: Bench) -> None:
     if not all(ballot.follows_one_column for ballot in cast(bench, design.trials(1, bench.seeds(3)), 3)):
         bench.result.left_out.append("the vote among three classes, because its trees cannot tell three apart")
         return
-    ballots = cast(bench, design.trials(4, bench.seeds(9)) + design.trials(7, bench.seeds(5)), 3)
+    ballots = cast(
+        bench, [t for trees, count in _THREE_WAY.items() for t in design.trials(trees, bench.seeds(count))], 3
+    )
     if misfits := [ballot for ballot in ballots if not ballot.is_plurality()]:
         odd = [ballot for ballot in ballots if ballot.trees % 2]
         median = all(ballot.is_one_of(np.median(ballot.votes(), axis=2)) for ballot in odd)

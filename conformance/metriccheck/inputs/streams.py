@@ -8,10 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..case import Case, Settings
+from .common import in_runs
 from .family import Domain, Family, Random, Tier
 
 #: Enough updates for a float32 total to lose the fifth digit.
 LONG_STREAM = 2000
+#: More than a window of recent batches usually holds.
+MANY_BATCHES = 1300
 _SPLITS = ([3], [1], [2, 7, 1], [4])
 _FEW_ROWS, _MANY_ROWS = 4, 48
 
@@ -109,6 +112,10 @@ def _long(domain: Domain, seed: int) -> Iterator[Case]:
             yield Case(y, p, repeats=np.array([1, LONG_STREAM]), stream={"batches": [1]})
 
 
+def _many_batches(domain: Domain, seed: int) -> Iterator[Case]:
+    yield in_runs(domain.sample, _random(seed), MANY_BATCHES).but(stream={"batches": [1]})
+
+
 def _windows(domain: Domain, seed: int) -> Iterator[Case]:
     for case in _reals(domain, seed, 6, 4):
         yield case.but(stream={"action": "revert", "scale": 1e9})
@@ -160,6 +167,16 @@ FEEDINGS = (
         after=_SPLIT,
     ),
     Feeding(
+        "many-batches",
+        "batching",
+        f"when the rows come in {MANY_BATCHES:,} batches",
+        _many_batches,
+        arrays=True,
+        may_refuse=True,
+        tolerance=1e-3,
+        after=_SPLIT,
+    ),
+    Feeding(
         "long-stream",
         "size",
         f"over {LONG_STREAM:,} updates",
@@ -168,7 +185,7 @@ FEEDINGS = (
         kind="fragile",
         may_refuse=True,
         tolerance=1e-5,
-        after=_SPLIT,
+        after=(*_SPLIT, "many-batches"),
     ),
     Feeding("reset", "state", "after a reset", _planned({"action": "reset"}), "reset"),
     Feeding("compute-twice", "state", "when it is computed twice", _planned({"action": "repeat"})),

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from metricref import UndefinedMetricError
+
 from ..case import Case
 from ..catalogue.expectation import factor
 from ..catalogue.laws import ROW_LAWS
@@ -61,7 +63,10 @@ def _standing(examiner: Examiner, law: Law, before: Observation, after: Observat
             first, second, before.expectation.allowed, after.expectation.allowed
         )
 
-    in_theory = holds(before.expectation.value, after.expectation.value)
+    try:
+        in_theory = holds(before.expectation.value, after.expectation.value)
+    except (ZeroDivisionError, UndefinedMetricError):
+        return "untested"  # Only the target's convention gives this case a value, so the law is silent.
     in_practice = holds(before.outcome.value, after.outcome.value)
     if in_theory is None or in_practice is None:
         return "untested"

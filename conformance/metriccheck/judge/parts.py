@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import dataclasses
-
 from ..catalogue import find
 from ..targets import Subject, Target
+from ..worker.binding import with_index
 from . import calibration
 from .examiner import Examiner
 
@@ -22,9 +21,5 @@ def parts_of(target: Target, subject: Subject) -> dict[str | int, Subject]:
             examiner.use_container(container)
             (outcome,) = examiner.run(plain)
             if outcome.parts or outcome.fatal or outcome.value is not None:
-                return {key: _part(subject, f"[{key!r}]") for key in outcome.parts}
+                return {key: with_index(subject, f"[{key!r}]") for key in outcome.parts}
     return {}
-
-
-def _part(subject: Subject, index: str) -> Subject:
-    return dataclasses.replace(subject, name=subject.name + index, template=subject.template + index)

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from ..catalogue import METRICS
 from ..catalogue.record import Metric
+from ..kinds import kind_of
 from ..targets import Subject, Target
 from . import calibration, conventions
 from .examiner import Examiner
+
+_HARD_SCORES = "hard-scores"
 
 
 def recognise(target: Target, subject: Subject) -> Metric | None:
@@ -30,4 +33,36 @@ def recognise(target: Target, subject: Subject) -> Metric | None:
                 break
         if fits and fits[-1][:2] == (0, 0):
             break
-    return min(fits, key=lambda fit: fit[:2])[2] if fits else None
+    best = min(fits, key=lambda fit: fit[:2])[2] if fits else None
+    return _told_from_rankings(target, subject, best) if best and kind_of(best) == "labels" else best
+
+
+def _told_from_rankings(target: Target, subject: Subject, metric: Metric) -> Metric | None:
+    """On predictions of 0 and 1 a ranking metric may equal a label metric, as ROC AUC equals balanced accuracy."""
+    for other in METRICS.values():
+        task = other.tasks[0]
+        if not task.domain.family(_HARD_SCORES):
+            continue
+        examiner = Examiner(target, subject, other, task, settings=dict(task.defaults))
+        calibration.find_container(examiner, calibration.CONTAINERS)
+        if not _ranks(examiner):
+            return metric
+        hard = conventions.probes(examiner, [_HARD_SCORES])
+        if conventions.matches(examiner, hard, examiner.settings, conventions.COARSE) >= 0.75 * len(hard) > 0:
+            return other
+    return None
+
+
+def _ranks(examiner: Examiner) -> bool:
+    """It tells apart scores that all lie above 0.5, and does not hear a nudge that keeps their order."""
+    cases = examiner.cases(examiner.task.domain.families[0])
+    high, nudged = (
+        [
+            outcome.value
+            for outcome in examiner.run([c.but(y_pred=c.y_pred * 0.4 + low) for c in cases])
+            if outcome.finite
+        ]
+        for low in (0.55, 0.55 + 2.0**-20)
+    )
+    flipped = examiner.run([c.but(y_pred=0.95 - c.y_pred * 0.4) for c in cases])
+    return len(high) == len(cases) and high == nudged and high != [outcome.value for outcome in flipped]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..case import Case
 from ..catalogue.expectation import Expectation
-from ..inputs.family import Family
+from ..inputs.family import Family, Tier
 from ..inputs.streams import FEEDINGS, Feeding
 from ..report import Finding
 from .examiner import Examiner
@@ -84,7 +84,8 @@ def _finding(examiner: Examiner, feeding: Feeding, failures: Sequence[Observatio
     what = what or ("Loses digits" if outcome.finite and example.severity < 1e-3 else "Wrong value")
     summary = f"{what} {feeding.when}, although it is right on the same rows given at once to a new object."
     identifier = feeding.id + ("-fails" if outcome.value is None else "")
-    result = finding(examiner, example, identifier, feeding.kind, feeding.trigger, summary)
+    kind = "fragile" if examiner.tier >= Tier.UNUSUAL else feeding.kind
+    result = finding(examiner, example, identifier, kind, feeding.trigger, summary)
     result.checks = [f"{examiner.task.domain.name}/{feeding.id}"]
     if feeding.id == "batches" and (cause := batch_cause(examiner, failures)):
         result.cause, result.fix = cause, FIX

@@ -131,7 +131,16 @@ class Binding:
             reply = {"kind": "value", "value": encode_result(result), "type": type(result).__name__}
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             reply = {"kind": "refusal", "message": f"no number came back, but {error}"[:200]}
-        return {**reply, "parts": _parts(result)} if self.template and not self.metric else reply
+        return reply if self.metric else {**reply, "parts": _parts(result)}
+
+
+def with_index(whole: Any, index: str) -> Any:
+    """A binding or a subject that gives one part of its result, such as ['rmse']."""
+    if whole.stream:
+        return replace(
+            whole, name=whole.name + index, stream={**whole.stream, "compute": whole.stream["compute"] + index}
+        )
+    return replace(whole, name=whole.name + index, template=whole.template + index)
 
 
 def _parts(result: Any) -> list[Any]:

@@ -123,6 +123,6 @@ def _settle_habits(binding: Binding, style: dict[str, Any]) -> None:
         for rows in (style["rows"], not style["rows"]):
             binding.stream = {**style, "rows": rows, "reset_first": reset_first}
             reply = binding.run({"y_true": np.array([1, 0, 1, 1, 0]), "y_pred": np.array([1, 1, 0, 1, 0])}, {})
-            if reply["kind"] == "value" and not isinstance(reply["value"], list):
+            if reply.get("parts") or (reply["kind"] == "value" and not isinstance(reply["value"], list)):
                 return
     binding.stream = style

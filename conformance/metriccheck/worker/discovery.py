@@ -11,7 +11,7 @@ from typing import Any, Callable, Iterator
 
 from .binding import Binding
 from .classes import bind_class, class_of, methods_of
-from .signatures import bind, obstacle
+from .signatures import bind, obstacle, other_purpose, parameters_of
 from .sources import Source
 
 #: A function that uses one of these is called only if its name says that it is a metric.
@@ -94,32 +94,42 @@ def _bind_streaming(source: Source, thing: Any, path: str, order: str | None) ->
     return binding
 
 
-def bind_named(source: Source, path: str, order: str | None) -> Binding:
+def _at(source: Source, path: str) -> Any:
+    return functools.reduce(getattr, path.split("."), source.module)
+
+
+def _needs_instance(kind: Any, method: str) -> bool:
+    return inspect.isclass(kind) and inspect.isfunction(inspect.getattr_static(kind, method, None))
+
+
+def bind_named(source: Source, path: str, order: str | None, asked_for: bool = True) -> Binding:
     """Raises LookupError, with the reason, if it cannot be checked."""
     top = path.partition(".")[0]
     if top in source.missing:
         raise LookupError(source.missing[top])
     try:
-        thing: Any = functools.reduce(getattr, path.split("."), source.module)
+        thing = _at(source, path)
     except AttributeError:
         raise LookupError(f"it has no function called {path}") from None
     if methods_of(thing):
         return _bind_streaming(source, thing, path, order)
     if not callable(thing) or (inspect.isclass(thing) and not _is_callable_class(thing)):
         raise LookupError(f"{path} is not a function")
-    function = _fresh_instance(thing) if inspect.isclass(thing) else thing
-    problem = obstacle(function) or _lacks(function, source)
+    owner, _, method = path.rpartition(".")
+    function, expression = (_fresh_instance(thing), f"{path}()") if inspect.isclass(thing) else (thing, path)
+    if owner and _needs_instance(kind := _at(source, owner), method):
+        if any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters_of(kind)):
+            raise LookupError(f"it is a method, and {owner}() needs arguments; name the method of an object")
+        function, expression = functools.partial(thing, None), f"{owner}().{method}"
+    problem = obstacle(function) or _lacks(function, source) or (None if asked_for else other_purpose(function))
     if problem:
         raise LookupError(problem)
     setup = source.setup(top)
     binding = bind(function, path, setup, order=order)
     called = binding.template.partition("(")[0]
-    if inspect.isclass(thing):
-        binding.template = binding.template.replace(called, f"{path}()", 1)
-    else:
-        binding.template = binding.template.replace(called, path, 1)
+    binding.template = binding.template.replace(called, expression, 1)
     binding.namespace = {top: getattr(source.module, top)}
-    binding.safe_to_try = not inspect.isclass(thing) and _harmless(function)
+    binding.safe_to_try = expression == path and _harmless(function)
     return binding
 
 
@@ -132,9 +142,16 @@ def own_names(source: Source) -> Iterator[str]:
         own = name in exported or isinstance(thing, functools.partial) or f"{home}.".startswith(f"{module.__name__}.")
         if name.startswith("_") or not own or not callable(thing):
             continue
-        statics = (
-            [key for key, item in vars(thing).items() if isinstance(item, staticmethod)]
-            if inspect.isclass(thing) and not methods_of(thing)
-            else []
-        )
-        yield from [f"{name}.{key}" for key in statics if not key.startswith("_")] or [name]
+        methods = _own_methods(thing) if inspect.isclass(thing) and not methods_of(thing) else []
+        yield from [f"{name}.{method}" for method in methods] or [name]
+
+
+def _own_methods(kind: Any) -> list[str]:
+    """Ordinary methods count only in a class that is no function or model itself."""
+    plain = not _is_callable_class(kind) and not hasattr(kind, "fit")
+    return [
+        name
+        for name, member in vars(kind).items()
+        if not name.startswith("_")
+        and (isinstance(member, (staticmethod, classmethod)) or (plain and inspect.isfunction(member)))
+    ]

@@ -30,19 +30,19 @@ def load(request: dict[str, Any]) -> Loaded:
     named = re.fullmatch(r"(.+):([\w.]+)", target)
     source = open_source(named.group(1) if named else target)
     if named:
-        return Loaded([_bind(source, named.group(2), request)])
+        return Loaded([_bind(source, named.group(2), request, asked_for=True)])
     loaded = Loaded([], skipped={k: why for k, why in source.missing.items() if "not a definition" not in why})
     for name in own_names(source):
         try:
-            loaded.bindings.append(_bind(source, name, request))
+            loaded.bindings.append(_bind(source, name, request, asked_for=False))
         except LookupError as reason:
             loaded.skipped[name] = str(reason)
     return loaded
 
 
-def _bind(source: Source, name: str, request: dict[str, Any]) -> Binding:
+def _bind(source: Source, name: str, request: dict[str, Any], asked_for: bool) -> Binding:
     if request.get("model"):
         from .models import bind_model
 
         return bind_model(source, name, request["model"])
-    return bind_named(source, name, request.get("order"))
+    return bind_named(source, name, request.get("order"), asked_for)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import platform
-from dataclasses import replace
 from typing import Any, Callable, Iterator
 
-from .binding import Binding, describe_error
+from .binding import Binding, describe_error, with_index
 from .loading import Loaded, load
 from .wire import PROTOCOL
 
@@ -29,8 +28,8 @@ class Session:
         if name in self._bindings:
             return self._bindings[name]
         function, bracket, index = name.partition("[")
-        whole = self._bindings[function]
-        return replace(whole, template=whole.template + bracket + index)
+        part: Binding = with_index(self._bindings[function], bracket + index)
+        return part
 
     def _open(self, request: dict[str, Any]) -> dict[str, Any]:
         try:

@@ -32,6 +32,12 @@ SYNONYMS = {
     },
 }
 _SIDE_DATA = SYNONYMS["y_train"].split()
+#: Names of counts, rates, models, files and shapes, from which helpers that bear a metric's name work.
+_NOT_ROWS = re.compile(
+    r"[tf][pn]r?|(true|false)_?(pos|neg)\w*|prec(ision)?s?|rec(all)?s?|cm|conf(usion)?_?mat\w*|n_?(correct|total)"
+    r"|\w*loader|data_?set|estimator|clf|classifier|regressor|net|network|x_(test|val|valid)|\w*(path|file|filename)"
+    r"|(\w+_)?b?box\w*|(str|string|text|set|sentence)_?[12ab]?"
+)
 
 #: How strongly a word in a parameter's name says "prediction" (positive) or "truth" (negative).
 _LEANINGS = (
@@ -53,9 +59,15 @@ def _leaning(name: str) -> int:
 
 def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     try:
-        return list(inspect.signature(getattr(function, "forward", function)).parameters.values())
+        parameters = list(inspect.signature(getattr(function, "forward", function)).parameters.values())
     except (TypeError, ValueError):
         return []
+    if inspect.isfunction(function) and parameters and parameters[0].kind is parameters[0].VAR_POSITIONAL:
+        # A decorator without functools.wraps keeps the function in its closure.
+        wrapped = [inner for inner in inspect.getclosurevars(function).nonlocals.values() if callable(inner)]
+        if len(wrapped) == 1 and wrapped[0] is not function:
+            return parameters_of(wrapped[0])
+    return parameters
 
 
 def _data_parameters(parameters: list[inspect.Parameter]) -> list[inspect.Parameter]:
@@ -74,6 +86,17 @@ def obstacle(function: Callable[..., Any]) -> str | None:
     needed = [p for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     unknown = [p.name for p in needed if p not in data and p.name not in known]
     return f"it also needs {', '.join(unknown)}; give that a default" if unknown else None
+
+
+def other_purpose(function: Callable[..., Any]) -> str | None:
+    """Why its parameters show that it is not meant for targets and predictions, whatever it is called."""
+    data = _data_parameters(parameters_of(function))
+    for index, parameter in enumerate(data):
+        default = parameter.default
+        optional = default is not parameter.empty and (default is not None or not _leaning(parameter.name))
+        if _NOT_ROWS.fullmatch(parameter.name.lower()) or (optional and index and data[0].default is parameter.empty):
+            return f"it takes {' and '.join(p.name for p in data)}, not targets and predictions; name it to check it"
+    return None
 
 
 def bind(
