@@ -6,11 +6,13 @@ import pytest
 
 import metriccheck
 from metriccheck.baseline import read_baseline, review_job, write_baseline
-from metriccheck.baseline.entries import examine
+from metriccheck.baseline.entries import Example, examine
 from metriccheck.baseline.ranges import across_releases, write_ranges
+from metriccheck.baseline.replay import same_failure
 from metriccheck.baseline.review import replay_all, updated
 from metriccheck.engine import list_jobs
 from metriccheck.judge import Plan
+from metriccheck.report import NO_NUMBER
 from metriccheck.targets import InProcessTarget
 
 
@@ -122,3 +124,8 @@ def test_the_command_line_writes_honours_and_replays_a_baseline(cli, tmp_path):
 def test_every_known_finding_has_a_reason_a_range_and_a_counterexample():
     known = read_baseline("known:scikit-learn")
     assert known and all(e.reason and e.versions.startswith("scikit-learn>=") and e.examples for e in known)
+
+
+def test_on_invalid_input_any_number_is_the_same_failure():
+    example = Example({}, got=2.0, expected=NO_NUMBER)
+    assert [same_failure(example, now) for now in (3.0, "nan", "ValueError: negative")] == [True, False, False]

@@ -115,8 +115,10 @@ def _entry(
         [Example(finding.case, *to_plain([finding.got, finding.expected, finding.allowed]))] if finding.case else []
     )
     examples += [_example(failure) for trigger, failure in witnesses.items() if trigger != finding.trigger]
-    narrow = any(dtype in _NARROW for dtype in (finding.case or {}).get("dtypes", {}).values())
-    rounding = narrow or finding.trigger in ("offset", "scale", "size")
+    dtypes = (finding.case or {}).get("dtypes", {})
+    # On a constant target, a score is one rounding error divided by another.
+    constant = finding.trigger == "degenerate" and dtypes.get("y_true") == "float64"
+    rounding = constant or any(d in _NARROW for d in dtypes.values()) or finding.trigger in ("offset", "scale", "size")
     return Entry(
         target,
         result.name,

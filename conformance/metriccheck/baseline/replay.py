@@ -8,6 +8,7 @@ import numpy as np
 
 from ..case import Case, Outcome, Value, from_plain
 from ..catalogue.expectation import VISIBLE, Expectation
+from ..report import NO_NUMBER
 from ..targets import Subject, Target
 from .entries import Entry, Example
 
@@ -52,6 +53,9 @@ def same_failure(example: Example, answer: Any) -> bool:
     if got is None or now is None:
         # The class of an exception stays, while its wording moves with every release.
         return got is now and _opening(example.got) == _opening(answer)
+    if example.expected == NO_NUMBER:
+        # The fault is that it answers at all. With which number may depend on how a sort orders ties.
+        return bool(np.isfinite(now).all())
     stored = _around(got, example.allowed)
     if not stored.admits(now, _SAME):
         return False

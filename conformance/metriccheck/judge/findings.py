@@ -12,7 +12,7 @@ import numpy as np
 from ..case import Case
 from ..catalogue.expectation import Expectation
 from ..inputs.family import TRIGGERS, Tier
-from ..report import Finding
+from ..report import NO_NUMBER, Finding
 from . import own_data
 from .diagnosis import Cause, diagnose
 from .examiner import Examiner
@@ -31,7 +31,7 @@ def finding(examiner: Examiner, seen: Observation, identifier: str, kind: str, t
         trigger=trigger,
         summary=summary,
         case=seen.case.to_json(),
-        expected="an error or NaN" if seen.tier is Tier.INVALID else expectation.value,
+        expected=NO_NUMBER if seen.tier is Tier.INVALID else expectation.value,
         got=outcome.message if outcome.value is None else outcome.value,
         allowed=float(np.max(expectation.allowed)) if judged else None,
         call=call,
