@@ -45,7 +45,7 @@ def test_history_shows_where_a_finding_ended_and_the_same_seed_repeats_it(cli):
     command = ("history", "scikit-learn", "--releases", "1.6.1,1.5.2", "--metric", "mae", "--json", "-")
     first, second = cli(*command, timeout=900), cli(*command, timeout=900)
     assert first.stdout == second.stdout
-    (row,) = [row for row in json.loads(first.stdout)["rows"] if row["id"] == "mae/integers"]
+    (row,) = [row for row in json.loads(first.stdout)["rows"] if row["id"] == "mae/integer-wrap"]
     assert row["spans"] == [{"began": "1.5.2", "ended": "1.6.1"}]
 
 
