@@ -1,4 +1,5 @@
 import collections
+import dataclasses
 import functools
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from metriccheck import catalogue
 from metriccheck.case import Case
 from metriccheck.judge import streaming
 from metriccheck.judge.calibration import calibrated
-from metriccheck.targets import WorkerTarget
+from metriccheck.targets import InProcessTarget, WorkerTarget
 from metriccheck.worker.discovery import bind_object
+from metriccheck.worker.loading import Loaded
+from metriccheck.worker.session import Session
 from streaming import streamed
 
 RIGHT = {
@@ -173,3 +176,18 @@ def test_batches_of_unusual_input_are_only_fragile():
 
     result = metriccheck.check(OneOutputR2, "r2")
     assert result.verdict == "fragile" and "r2/batches" in [finding.id for finding in result.findings]
+
+
+def test_the_example_of_a_batching_fault_is_shrunk(review):
+    (finding,) = review("MeanOfBatchMeans", "mse")[1]
+    assert len(finding.case["y_true"]) <= 5 and all(value == float(f"{value:.2e}") for value in finding.case["y_pred"])
+
+
+@pytest.mark.parametrize(("factor", "expected"), [(1, []), (100, ["mape/function-and-class"])])
+def test_a_class_is_held_to_its_function(factor, expected):
+    function = bind_object(lambda y, p: factor * np.mean(np.abs(1 - p / y)), "function")
+    paired = dataclasses.replace(bind_object(streamed.IgniteStyleMAPE, "Paired"), twin="function")
+    target = InProcessTarget(streamed.IgniteStyleMAPE)
+    target._session = Session(lambda request: Loaded([paired, function]))
+    examiner, _ = calibrated(target, target.contents().subjects[0], catalogue.find("mape"), seed=0)[0]
+    assert [finding.id for finding in streaming.review(examiner)[1]] == expected
