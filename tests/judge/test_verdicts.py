@@ -90,10 +90,11 @@ def test_state_is_found():
     assert [finding.trigger for finding in metriccheck.check(mae).failures()] == ["state"]
 
 
-def test_a_law_is_silent_where_only_a_fallback_gives_a_value():
+@pytest.mark.parametrize("settings", [{}, {"force_finite": True}])
+def test_a_law_is_silent_where_the_textbook_has_no_value(settings):
     target = InProcessTarget(metrics.r2_score)
     examiner, _ = calibrated(target, target.contents().subjects[0], catalogue.find("r2"), seed=0)[0]
-    examiner.settings["force_finite"] = True
+    examiner.settings = settings
     constant = Case(np.full(3, 2.0), np.array([1.0, 2, 4]))
     for law in laws.applicable(examiner):
         assert "broken" not in laws.observe(examiner, law, [(constant, law.amounts[0])])[1], law.id

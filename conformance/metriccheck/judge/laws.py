@@ -65,9 +65,9 @@ def _standing(examiner: Examiner, law: Law, before: Observation, after: Observat
 
     try:
         in_theory = holds(before.expectation.value, after.expectation.value)
+        in_practice = holds(before.outcome.value, after.outcome.value)
     except (ZeroDivisionError, UndefinedMetricError):
-        return "untested"  # Only the target's convention gives this case a value, so the law is silent.
-    in_practice = holds(before.outcome.value, after.outcome.value)
+        return "untested"  # The textbook has no value here, so the law is silent.
     if in_theory is None or in_practice is None:
         return "untested"
     if not in_theory:
