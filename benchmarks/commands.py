@@ -98,6 +98,11 @@ def _other_commands(folder: str) -> Iterator[Row]:
     for options in (["--baseline", "b.json", "--update"], ["--html", "r.html", "--junit", "r.xml"]):
         ours = run([*METRICCHECK, "check", "mine.py", *options], folder)
         yield row(f"check of a file, with {options[0]}", "the check alone", ours, plain, "")
+    for count in (5, 50):
+        functions = (f"def mae_v{n}(y, p):\n    return abs(y - p).mean()\n" for n in range(count))
+        Path(folder, f"m{count}.py").write_text("".join(functions))
+    few, many = (run([*METRICCHECK, "check", f"m{count}.py"], folder, 1) for count in (5, 50))
+    yield row("check of 50 functions", "itself on 5", many, few[0], "about 10x its time") | {"peer_peak_mb": few[1]}
 
 
 def rows() -> Iterator[Row]:

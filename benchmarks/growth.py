@@ -1,13 +1,10 @@
-"""Ten times the rows, classes, outputs and functions, each beside the usual size."""
+"""Ten times the classes and outputs, each beside the usual size."""
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
-import commands
 import numpy as np
 
 import metricref
@@ -35,9 +32,3 @@ def rows() -> Iterator[Row]:
     yield row("macro F1, 10,000 classes", "itself on 1,000", _classes(10_000), _classes(1000), TARGET, memory=True)
     yield row("R², 1,000 outputs", "itself on 100", _outputs(1000), _outputs(100), TARGET, memory=True)
     yield row("ROC AUC, 100 classes", "itself on 10", _tables(100), _tables(10), TARGET, memory=True)
-    with tempfile.TemporaryDirectory() as folder:
-        for count in (5, 50):
-            functions = (f"def mae_v{n}(y, p):\n    return abs(y - p).mean()\n" for n in range(count))
-            Path(folder, f"m{count}.py").write_text("".join(functions))
-        few, many = (commands.run([*commands.METRICCHECK, "check", f"m{n}.py"], folder, 1) for n in (5, 50))
-        yield commands.row("check of 50 functions", "itself on 5", many, few[0], TARGET) | {"peer_peak_mb": few[1]}

@@ -148,3 +148,14 @@ def test_a_pin_is_held_against_its_own_convention_only():
 def test_an_example_avoids_the_values_that_a_fallback_gives():
     (finding,) = metriccheck.check(lambda y, p: np.mean(y == p) * (0.5 if len(y) < 9 else 1), "accuracy").failures()
     assert finding.expected not in (0, 1)
+
+
+def test_an_impossible_value_from_another_family_of_the_same_trigger_is_preferred():
+    def r2(y, p, sample_weight):
+        total = sample_weight.sum()
+        spread = np.average((y - np.average(y, weights=sample_weight)) ** 2, weights=sample_weight)
+        correction = 1 if np.all(sample_weight == 1) else (total - 1.5) / total
+        return 1 - np.average((y - p) ** 2, weights=sample_weight) / spread * correction
+
+    (finding,) = metriccheck.check(r2).failures()
+    assert finding.trigger == "weights" and finding.got > 1

@@ -53,6 +53,7 @@ class Findings:
         self._entries: list[_Entry] = []
         self._plain_is_sound = True
         self._fixtures: list[Observation] = []
+        self._impossible: list[Observation] = []
         self._passes: dict[tuple[str, str], list[Observation]] = defaultdict(list)
 
     def of(self, observations: Sequence[Observation]) -> list[Finding]:
@@ -66,6 +67,9 @@ class Findings:
 
         self._fixtures = [
             o for o in observations if o.failed and o.family.id.startswith("fixture") and o.case.rows <= 5
+        ]
+        self._impossible = [
+            o for o in observations if o.failed and o.kind == "wrong" and out_of_range(self._examiner, o)
         ]
         plain = [seen.failed for seen in observations if seen.family.plain and not seen.variation]
         self._plain_is_sound = sum(plain) < len(plain) / 10
@@ -167,6 +171,8 @@ class Findings:
     def _new_entry(self, failures: list[Observation], cause: Cause | None) -> _Entry:
         examiner = self._examiner
         shown = [f for f in failures if cause and f.tier is Tier.INVALID and cause.reproduces(examiner, f, True)]
+        if cause is None and failures[0].kind == "wrong" and not failures[0].variation:
+            shown = [f for f in self._impossible if f.family.trigger == failures[0].family.trigger]
         example = min(shown or failures, key=lambda f: (not out_of_range(examiner, f), *_readability(f)))
         if example.outcome.value is not None and self._answers_anew(example):
             summary = "Gives another value when it is called again with the same input."
