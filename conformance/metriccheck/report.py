@@ -15,7 +15,7 @@ SCHEMA = 1
 VERDICTS = ("error", "wrong", "unstable", "fragile", "variant", "conforms")
 MODELS = ("random_patches", "forest")
 DEFAULT_FAIL_ON = "unstable"
-#: A finding's `expected`, on invalid input.
+#: A finding's `expected`, where no number is right.
 NO_NUMBER = "an error or NaN"
 HOW_TO_SAVE = "Save one with: metriccheck check TARGET --json FILE"
 

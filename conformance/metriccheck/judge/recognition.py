@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..case import Value
 from ..catalogue import METRICS
 from ..catalogue.record import Metric
 from ..kinds import kind_of
@@ -56,13 +57,10 @@ def _told_from_rankings(target: Target, subject: Subject, metric: Metric) -> Met
 def _ranks(examiner: Examiner) -> bool:
     """It tells apart scores that all lie above 0.5, and does not hear a nudge that keeps their order."""
     cases = examiner.cases(examiner.task.domain.families[0])
-    high, nudged = (
-        [
-            outcome.value
-            for outcome in examiner.run([c.but(y_pred=c.y_pred * 0.4 + low) for c in cases])
-            if outcome.finite
-        ]
-        for low in (0.55, 0.55 + 2.0**-20)
-    )
-    flipped = examiner.run([c.but(y_pred=0.95 - c.y_pred * 0.4) for c in cases])
-    return len(high) == len(cases) and high == nudged and high != [outcome.value for outcome in flipped]
+
+    def values(start: float, slope: float) -> list[Value | None]:
+        outcomes = examiner.run([case.but(y_pred=start + slope * case.y_pred) for case in cases])
+        return [outcome.value if outcome.finite else None for outcome in outcomes]
+
+    high, nudged, flipped = values(0.55, 0.4), values(0.55 + 2.0**-20, 0.4), values(0.95, -0.4)
+    return None not in high and high == nudged and high != flipped

@@ -11,7 +11,7 @@ import numpy as np
 from ..case import to_plain
 from ..catalogue.expectation import factor
 from ..inputs.family import Tier
-from ..report import Finding
+from ..report import NO_NUMBER, Finding
 from .examiner import Examiner
 from .findings import finding
 from .observation import Observation
@@ -48,7 +48,7 @@ def review(examiner: Examiner, observations: Sequence[Observation]) -> tuple[dic
             if complaint := complaint or (None if settled else _order_matters(examiner, seen)):
                 summary = f"Where the metric is undefined ({reason}), {complaint}."
                 findings.append(finding(examiner, seen, "undefined-value", "fragile", "degenerate", summary))
-                findings[-1].expected = record[reason] if settled and _answer(seen) != usual else "an error or NaN"
+                findings[-1].expected = record[reason] if settled and _answer(seen) != usual else NO_NUMBER
                 findings[-1].checks = [f"{examiner.task.domain.name}/{seen.check}"]
                 break
     return record, findings[:1]
