@@ -162,3 +162,23 @@ def test_the_order_is_read_through_a_decorator_that_hides_the_signature():
         return lambda *arguments, **keywords: function(*arguments, **keywords)
 
     assert bind(timed(lambda y_pred, y_true: 0), "f").template.startswith("f({y_pred}")
+
+
+def test_a_class_is_not_hidden_by_its_own_helpers(tmp_path):
+    (tmp_path / "m.py").write_text(
+        textwrap.dedent("""
+        class MAE:
+            def __call__(self, y, p): return abs(y - p).mean()
+            @classmethod
+            def from_config(cls, config): return cls()
+        class Forest:
+            def __init__(self, n_estimators, random_state): pass
+            def fit(self, X, y): return self
+            def predict(self, X): return X[:, 0]
+            @staticmethod
+            def gini(labels): return 0
+        """)
+    )
+    assert contents(tmp_path / "m.py")[0] == {"MAE": "mae"}
+    with WorkerTarget(str(tmp_path / "m.py"), model="forest") as target:
+        assert [subject.name for subject in target.contents().subjects] == ["Forest"]

@@ -142,16 +142,16 @@ def own_names(source: Source) -> Iterator[str]:
         own = name in exported or isinstance(thing, functools.partial) or f"{home}.".startswith(f"{module.__name__}.")
         if name.startswith("_") or not own or not callable(thing):
             continue
-        methods = _own_methods(thing) if inspect.isclass(thing) and not methods_of(thing) else []
-        yield from [f"{name}.{method}" for method in methods] or [name]
+        yield from _names_in(name, thing) if inspect.isclass(thing) and not methods_of(thing) else [name]
 
 
-def _own_methods(kind: Any) -> list[str]:
-    """Ordinary methods count only in a class that is no function or model itself."""
-    plain = not _is_callable_class(kind) and not hasattr(kind, "fit")
-    return [
-        name
-        for name, member in vars(kind).items()
-        if not name.startswith("_")
-        and (isinstance(member, (staticmethod, classmethod)) or (plain and inspect.isfunction(member)))
+def _names_in(name: str, kind: Any) -> list[str]:
+    """A class that is a function or a model stands for itself, and its ordinary methods are its own business."""
+    whole = _is_callable_class(kind) or hasattr(kind, "fit")
+    methods = [
+        f"{name}.{key}"
+        for key, member in vars(kind).items()
+        if not key.startswith("_")
+        and (isinstance(member, (staticmethod, classmethod)) or (not whole and inspect.isfunction(member)))
     ]
+    return [name, *methods] if whole or not methods else methods
