@@ -10,22 +10,26 @@ from typing import Any, Literal, TypeAlias
 
 from packaging.requirements import Requirement
 
-from .baseline import Entry, Review, read_baseline, review_job
+from .baseline import Baseline, Entry, Review, read_baseline, review_job
+from .baseline.audit import unreviewed_changes
+from .baseline.coverage import covered_in, was_named
 from .case import Settings
-from .engine import Job, check_pins, list_jobs
+from .comparison.change import Change
+from .engine import Job, check_pins, list_jobs, survey
 from .errors import UsageError
 from .inputs.family import TRIGGERS
 from .judge import Plan
 from .report import DEFAULT_FAIL_ON, MODELS, Result, at_least
 from .targets import InProcessTarget, Target, WorkerTarget
 from .views.baseline import describe_replay
+from .views.changes_text import describe_change
 from .views.text import describe
 from .worker.classes import methods_of
 
 #: A function or class, which runs in this process, or a target's name as on the command line, which runs in a worker.
 Implementation: TypeAlias = Callable[..., Any] | str
 #: A baseline file, or a name such as "known:scikit-learn".
-Baseline: TypeAlias = str | PathLike[str] | None
+BaselineFile: TypeAlias = str | PathLike[str] | None
 
 
 class _Displayed(Result):
@@ -46,6 +50,13 @@ def _target(implementation: Implementation, name: str | None, **hints: Any) -> T
     return InProcessTarget(implementation, **hints)
 
 
+def _origin(function: Implementation) -> str:
+    """Its name as a target."""
+    if isinstance(function, str):
+        return function
+    return f"{getattr(function, '__module__', '')}:{getattr(function, '__name__', type(function).__name__)}"
+
+
 def _installed(entries: Sequence[Entry]) -> dict[str, str]:
     """The versions here of the packages that these entries depend on."""
     packages = {Requirement(versions).name for versions in {entry.versions for entry in entries} - {""}}
@@ -55,7 +66,7 @@ def _installed(entries: Sequence[Entry]) -> dict[str, str]:
 def _review(
     function: Implementation,
     name: str | None,
-    entries: Sequence[Entry],
+    baseline: Baseline,
     subject: str | None = None,
     *,
     seed: int = 0,
@@ -65,19 +76,18 @@ def _review(
 ) -> Review:
     plan = Plan(seed, conventions)
     with _target(function, name, order=order, container=inputs) as target:
-        jobs = [job for job in list_jobs(target, [name] if name else [])[0] if subject in (None, job.subject.name)]
+        jobs = [job for job in list_jobs(target, [name] if name else []).jobs if subject in (None, job.subject.name)]
         if len(jobs) > 1:
             raise UsageError(
                 f"{target.name} has {len(jobs)} implementations. Name one metric or function, or use "
                 "parametrize_with_checks."
             )
         check_pins(plan, jobs)
-        origin = function if isinstance(function, str) else f"{getattr(function, '__module__', '')}:{target.name}"
-        return review_job(target, jobs[0], plan, entries, _installed(entries), origin)
+        return review_job(target, jobs[0], plan, baseline, _installed(baseline.entries), _origin(function))
 
 
-def _entries(baseline: Baseline) -> list[Entry]:
-    return read_baseline(str(baseline)) if baseline else []
+def _read(baseline: BaselineFile) -> Baseline:
+    return read_baseline(str(baseline)) if baseline else Baseline()
 
 
 def check(
@@ -93,7 +103,7 @@ def check(
 
     `conventions` pins those intended; `{}` pins the textbook.
     """
-    review = _review(function, metric, (), seed=seed, conventions=conventions, order=order, inputs=inputs)
+    review = _review(function, metric, Baseline(), seed=seed, conventions=conventions, order=order, inputs=inputs)
     return _Displayed(**vars(review.result))
 
 
@@ -102,6 +112,8 @@ def _raise_for(review: Review, fail_on: str, strict: bool, trigger: str | None =
     result, complaints = review.result, []
     if findings := [finding for finding in review.failures(fail_on) if trigger in (None, finding.trigger)]:
         complaints += [f"{result.subject} is not a right {result.name}.", describe(findings)]
+    if trigger in (None, "ordinary"):
+        complaints += [describe_change(change) for change in review.changes if change.fails]
     if gone := [replay for replay in review.gone if strict and trigger in (None, replay.entry.trigger)]:
         complaints += ["The baseline is out of date.", *map(describe_replay, gone)]
     if complaints:
@@ -113,7 +125,7 @@ def assert_conforms(
     metric: str | None = None,
     *,
     fail_on: str = DEFAULT_FAIL_ON,
-    baseline: Baseline = None,
+    baseline: BaselineFile = None,
     strict: bool = False,
     **options: Any,
 ) -> Result:
@@ -123,7 +135,7 @@ def assert_conforms(
     """
     __tracebackhide__ = True
     at_least(fail_on, fail_on)
-    review = _review(function, metric, _entries(baseline), **options)
+    review = _review(function, metric, _read(baseline), **options)
     _raise_for(review, fail_on, strict)
     return _Displayed(**vars(review.result))
 
@@ -132,7 +144,7 @@ def parametrize_with_checks(
     implementations: Mapping[str, Implementation] | Iterable[Implementation | tuple[Implementation, str]],
     *,
     fail_on: str = DEFAULT_FAIL_ON,
-    baseline: Baseline = None,
+    baseline: BaselineFile = None,
     strict: bool = False,
     **options: Any,
 ) -> Any:
@@ -145,20 +157,43 @@ def parametrize_with_checks(
     import pytest
 
     at_least(fail_on, fail_on)
-    entries, parameters = _entries(baseline), []
+    accepted, parameters = _read(baseline), []
     if isinstance(implementations, Mapping):
         implementations = [(function, metric) for metric, function in implementations.items()]
     for listed in [implementations] if isinstance(implementations, str) else implementations:
         function, name = listed if isinstance(listed, tuple) else (listed, None)
-        with _target(function, name, order=options.get("order")) as target:
-            jobs = list_jobs(target, [name] if name else [])[0]
+        jobs, lost = _jobs_and_losses(function, name, accepted, options.get("order"))
+        parameters += [
+            pytest.param(function, partial(_fail, change), id=f"{change.subject}-covered") for change in lost
+        ]
         for job in jobs:
-            review = cache(partial(_review, function, job.name, entries, job.subject.name, **options))
+            review = cache(partial(_review, function, job.name, accepted, job.subject.name, **options))
             parameters += [
                 pytest.param(function, _trigger_check(review, trigger, fail_on, strict), id=f"{_label(job)}-{trigger}")
                 for trigger in TRIGGERS
             ]
     return pytest.mark.parametrize(("function", "check"), parameters)
+
+
+def _jobs_and_losses(
+    function: Implementation, name: str | None, baseline: Baseline, order: str | None
+) -> tuple[list[Job], list[Change]]:
+    """What there is to check, and what the baseline covers that has changed without being among it."""
+    names = [name] if name else []
+    origin = _origin(function)
+    with _target(function, name, order=order) as target:
+        listing = survey(target, names)
+        covered = covered_in(baseline, origin, names, _installed(baseline.entries))
+        covered = [snapshot for snapshot in covered if not was_named(snapshot, origin)]
+        lost = [change for change in unreviewed_changes(target, listing, covered) if change.fails]
+        if not listing.jobs and not lost:
+            raise listing.nothing_to_check(target, names)
+    return listing.jobs, lost
+
+
+def _fail(change: Change, function: Implementation | None = None) -> None:
+    __tracebackhide__ = True
+    raise AssertionError(describe_change(change))
 
 
 def _label(job: Job) -> str:

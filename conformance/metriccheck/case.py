@@ -116,6 +116,8 @@ class Outcome:
     seconds: float = 0.0
     #: The keys or positions, if a dict or a tuple came back.
     parts: tuple[str | int, ...] = ()
+    #: What kept the call from running as its author meant, such as a refused write. It is then never at fault.
+    blocked: str = ""
 
     @classmethod
     def from_wire(cls, reply: Mapping[str, Any]) -> Outcome:
@@ -128,7 +130,13 @@ class Outcome:
             tuple(reply.get("warnings", ())),
             reply.get("seconds", 0.0),
             tuple(reply.get("parts", ())),
+            reply.get("blocked", ""),
         )
+
+    @property
+    def answer(self) -> Value | str:
+        """The value, or else the message."""
+        return self.message if self.value is None else self.value
 
     @property
     def fatal(self) -> bool:

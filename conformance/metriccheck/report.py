@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from .case import to_plain
 from .errors import UsageError
@@ -73,6 +73,8 @@ class Result:
     left_out: list[str] = field(default_factory=list)
     #: Each statistical check that ran, and the most often that it accuses a right implementation.
     false_alarm_rates: dict[str, float] = field(default_factory=dict)
+    #: What became of the user's own data, if there was any. `left_out` says why it was not judged.
+    own_data: Literal["judged", "not judged", "of another kind"] | None = None
 
     @property
     def verdict(self) -> str:

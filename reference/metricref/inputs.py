@@ -15,6 +15,7 @@ from .exact import Rational, rational, widened
 
 def array(name: str, values: ArrayLike) -> NDArray[Any]:
     """One or two dimensions, with at least one row. pandas objects lose their index."""
+    refuse_masked(name, values)
     try:
         result = np.asarray(values)
     except ValueError as error:
@@ -23,9 +24,46 @@ def array(name: str, values: ArrayLike) -> NDArray[Any]:
         raise InvalidInputError(f"{name} has {result.ndim} dimensions. Give it one row per sample.")
     if not result.size:
         raise InvalidInputError(f"{name} is empty. Give it at least one row.")
+    if result.dtype.kind in "US" and not hasattr(values, "dtype"):
+        # NumPy makes text of a NaN or a number that stands among text.
+        return result if result.dtype.kind == "S" and _all_bytes(values) else np.asarray(values, dtype=object)
     if result.dtype.kind == "f" and not isinstance(values, np.ndarray) and _may_have_rounded(values, result):
         return np.asarray(values.astype(object) if hasattr(values, "astype") else values, dtype=object)
     return result
+
+
+def refuse_masked(name: str, values: Any) -> None:
+    """NumPy's conversion would drop the mask, and count the value under it."""
+    masked: Any
+    if isinstance(values, list | tuple) and values and hasattr(values[0], "__len__") and not isinstance(values[0], str):
+        masked = [hasattr(row, "mask") and _is_masked(row) for row in values]
+    else:
+        masked = np.atleast_1d(values.mask) if _is_masked(values) else []
+    if np.any(masked):
+        row = np.argwhere(masked)[0][0]
+        raise InvalidInputError(f"{name} is masked in row {row}. Drop that row from every argument, or fill it.")
+
+
+def _is_masked(values: Any) -> bool:
+    # The first test spares plain input the import of numpy.ma.
+    return isinstance(values, np.ndarray) and hasattr(values, "mask") and bool(np.ma.is_masked(values))
+
+
+def _all_bytes(values: Any) -> bool:
+    return all(isinstance(value, bytes) for value in np.asarray(values, dtype=object).flat)
+
+
+def declared_order(*columns: Any) -> list[Any] | None:
+    """The classes from low to high, if pandas columns among these are ordered categories."""
+    dtypes = [dtype for column in columns for dtype in _dtypes_of(column)]
+    orders = [list(dtype.categories) for dtype in dtypes if getattr(dtype, "ordered", False)]
+    if any(order != orders[0] for order in orders):
+        raise InvalidInputError(f"y_true and y_pred have other ordered categories: {orders}. Give both the same.")
+    return orders[0] if orders else None
+
+
+def _dtypes_of(column: Any) -> list[Any]:
+    return [column.dtype] if hasattr(column, "dtype") else list(getattr(column, "dtypes", ()))
 
 
 def _may_have_rounded(values: Any, result: NDArray[Any]) -> bool:
@@ -95,7 +133,7 @@ def labels(name: str, values: ArrayLike) -> NDArray[Any]:
     result = array(name, values)
     if result.dtype.kind in "US":
         return result.astype(str)
-    if result.dtype.kind == "O" and isinstance(result.flat[0], str):
+    if result.dtype.kind == "O" and any(isinstance(value, str) for value in result.flat):
         is_text = np.frompyfunc(lambda v: isinstance(v, str), 1, 1)(result).astype(bool)
         refuse_rows(name, result, ~is_text, "The other labels are text; drop or fill that row.")
         return result.astype(str)

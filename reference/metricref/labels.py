@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import inputs
 from .counts import Tally, class_codes, class_tally, labelled
-from .errors import UndefinedMetricError
+from .errors import InvalidInputError, UndefinedMetricError
 from .exact import group_totals, rational, rounded, sqrt
 from .outputs import Rows
 
@@ -66,11 +66,16 @@ def cohen_kappa_score(
     """1 - observed disagreement / disagreement by chance.
 
     `weights` charges by the distance between two classes' places in `labels`. Rows with other labels are left out.
+    Without `labels`, ordered categories keep their own order, and any other classes are sorted.
     """
     inputs.choice("weights", weights, None, "linear", "quadratic")
     data = labelled(y_true, y_pred, sample_weight)
     classes, (y, p) = class_codes(data)
     row_weights = data.weights
+    if labels is None and weights is not None:
+        labels = order = inputs.declared_order(y_true, y_pred)
+        if order and (strangers := set(classes).difference(order)):
+            raise InvalidInputError(f"{min(strangers)!r} is not among the ordered categories {order}. Add it to them.")
     if labels is not None:
         wanted = {label: place for place, label in enumerate(inputs.label_list("labels", labels, data.y))}
         places = np.array([wanted.get(label, -1) for label in classes])

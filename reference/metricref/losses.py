@@ -21,13 +21,14 @@ def log_loss(
     sample_weight: ArrayLike | None = None,
     labels: ArrayLike | None = None,
     eps: float = 0.0,
+    sum_tolerance: float = 0.0,
 ) -> float:
     """mean(-log(the probability given to the true class)), with that clipped to [eps, 1 - eps].
 
     A vector gives the probability of the greater label. A table's rows are used as they are, not renormalised.
     """
     inputs.number("eps", eps, 0, 0.5)
-    s = _probabilities(y_true, y_pred, sample_weight)
+    s = _probabilities(y_true, y_pred, sample_weight, sum_tolerance)
     # The true class has probability |flip - x|, which keeps 1 - x and 1 - eps exact.
     if s.scores.ndim == 1:
         flip, x = ~s.positives(labels), s.scores
@@ -49,10 +50,11 @@ def brier_score_loss(
     pos_label: Any = None,
     labels: ArrayLike | None = None,
     scale_by_half: bool | str = "auto",
+    sum_tolerance: float = 0.0,
 ) -> float:
     """The mean over rows of the sum over classes of (outcome - probability)². "auto" halves it for two classes."""
     inputs.choice("scale_by_half", scale_by_half, "auto", True, False)
-    s = _probabilities(y_true, y_pred, sample_weight)
+    s = _probabilities(y_true, y_pred, sample_weight, sum_tolerance)
     if s.scores.ndim == 1:
         classes, o = 2, Output(s.positives(labels, pos_label), s.scores, s.weights)
     else:
@@ -76,10 +78,11 @@ def hinge_loss(
     return rounded(s.mean_parts(margin.filled(1.0) - margin)[0])
 
 
-def _probabilities(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> Scored:
+def _probabilities(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None, tolerance: float) -> Scored:
+    inputs.number("sum_tolerance", tolerance, 0)
     s = Scored(y_true, y_pred, sample_weight)
     inputs.refuse_rows("y_pred", s.scores, (s.scores < 0) | (s.scores > 1), "Probabilities lie from 0 to 1.")
     if s.scores.ndim == 2:
-        sums, slack = s.scores.sum(axis=1), 1e-2 if s.given_type == np.float16 else 1e-5
+        sums, slack = s.scores.sum(axis=1), max(tolerance, 1e-2 if s.given_type == np.float16 else 1e-5)
         inputs.refuse_rows("y_pred", sums, abs(sums - 1) > slack, "That is the row's sum, which must be 1.")
     return s

@@ -33,6 +33,7 @@ def roc_auc_score(
     s = Scored(y_true, y_pred, sample_weight)
     inputs.choice("multi_class", multi_class, *["raise"] * (s.y.ndim == s.scores.ndim), "ovr", "ovo")
     if s.scores.ndim == 1:
+        s.require_one_order(labels)
         # With one class it does not matter which is positive: there is no value.
         return _averaged(_area, s, s.positives(pos_label=encoded(s.y)[0][-1]), average)
     if s.y.ndim == 1 and multi_class == "ovo":

@@ -22,7 +22,7 @@ class Scored(Rows):
         inputs.same_length("y_pred", scores, len(y))
         super().__init__(len(y), inputs.sample_weights(sample_weight, len(y)))
         self.y, self.scores = (a.ravel() if a.size == len(a) else a for a in (y, widened(scores)))
-        self.given_type = scores.dtype
+        self.given_type, self._order = scores.dtype, inputs.declared_order(y_true)
         if self.y.ndim == 2:
             self.y = inputs.indicators("y_true", inputs.paired(y, scores)[0])
 
@@ -35,6 +35,7 @@ class Scored(Rows):
         if pos_label is not None:
             positive = positive_label(pos_label, classes, self.y)
         elif len(classes) == 2 or classes[0] in (-1, 0, 1):
+            self.require_one_order(labels)
             positive = classes[1] if len(classes) == 2 else 1
         else:
             raise InvalidInputError(f"y_true holds only {classes[0]!r}. Pass labels= with both classes.")
@@ -47,6 +48,7 @@ class Scored(Rows):
             ones = self.y.sum(axis=1)
             inputs.refuse_rows("y_true", ones, ones != 1, "That is its count of ones; a one-hot row has exactly 1.")
             return np.asarray(self.y.argmax(axis=1))
+        self.require_one_order(labels)
         present, (codes,) = encoded(self.y)
         width, classes = self.scores.shape[1], present
         if labels is not None:
@@ -68,6 +70,14 @@ class Scored(Rows):
     def picked(self, columns: NDArray[Any]) -> NDArray[Any]:
         """One score from each row of the table."""
         return np.asarray(self.scores[np.arange(self.count), columns])
+
+    def require_one_order(self, labels: ArrayLike | None) -> None:
+        """Scores follow the sorted labels, and someone who has ordered the categories may expect that order."""
+        if labels is None and self._order and self._order != sorted(self._order):
+            raise InvalidInputError(
+                f"y_true has the ordered categories {self._order}, but scores follow the sorted labels. Pass its "
+                "`.codes` to use that order, or pass labels= to use the sorted one."
+            )
 
     def _listed(self, labels: ArrayLike, present: list[Any]) -> list[Any]:
         classes = sorted(inputs.label_list("labels", labels, self.y))

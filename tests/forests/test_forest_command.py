@@ -55,7 +55,7 @@ def test_names_choose_between_metrics_and_models():
     with WorkerTarget("sklearn") as target:
 
         def subjects(*names):
-            return [job.subject.name for job in list_jobs(target, names)[0]]
+            return [job.subject.name for job in list_jobs(target, names).jobs]
 
         assert subjects("r2") == ["r2_score"]
         assert subjects("r2", "random_patches") == ["r2_score", "BaggingClassifier"]

@@ -9,7 +9,7 @@ import venv
 import pytest
 
 import metriccheck
-from processes import is_running
+from processes import is_running, pid_file
 
 RIGHT = "import numpy as np\ndef mae(y, p):\n    return np.mean(np.abs(y - p))\n"
 WRONG = "import numpy as np\ndef mae(y, p):\n    return np.sum(np.abs(y - p))\n"
@@ -84,13 +84,16 @@ def test_printing_stays_off_the_protocol(judge):
         ("while True: pass", "no answer within 2 s"),
     ],
 )
-def test_a_misbehaving_target_is_an_error_and_leaves_no_process(judge, tmp_path, statement, evidence):
+def test_a_misbehaving_target_is_an_error_and_leaves_no_process(
+    judge, tmp_path_factory, monkeypatch, statement, evidence
+):
+    pids = pid_file(tmp_path_factory, monkeypatch)
     status, result = judge(
         f"""
         import ctypes, os, subprocess, sys
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(99)"])
-        open("pids", "a").write(f"{{os.getpid()}} {{child.pid}} ")
         def mae(y, p):
+            open(os.environ["PIDS"], "a").write(f"{{os.getpid()}} {{child.pid}} ")
             {statement}
         """,
         "--timeout",
@@ -98,7 +101,7 @@ def test_a_misbehaving_target_is_an_error_and_leaves_no_process(judge, tmp_path,
     )
     assert (status, result["verdict"]) == (1, "error")
     assert evidence in result["findings"][0]["got"]
-    assert not any(map(is_running, (tmp_path / "pids").read_text().split()))
+    assert not any(map(is_running, pids.read_text().split()))
 
 
 def test_a_crash_on_unusual_input_is_one_finding_among_the_others(judge):

@@ -13,7 +13,10 @@ from metriccheck.case import Case
 from metriccheck.catalogue.expectation import exact
 from metriccheck.libraries.selftest import selftest
 from metriccheck.targets import WorkerTarget, protocol
+from metriccheck.worker.discovery import bind_object
+from metriccheck.worker.loading import Loaded
 from metriccheck.worker.session import Session
+from streaming.streamed import RunningMSE
 
 WORKER = [sys.executable, "-S", str(Path(__file__).with_name("plain_worker.py"))]
 ADVICE = {
@@ -57,8 +60,8 @@ def test_a_broken_message_stops_a_check_with_advice(cli):
 
 def test_our_own_messages_follow_the_schema():
     jsonschema.Draft202012Validator.check_schema(json.loads(protocol.SCHEMA_FILE.read_text()))
-    session = Session()
-    (opened,) = session.handle({"op": "open", "protocol": 1, "target": "streaming.streamed:RunningMSE"})
+    session = Session(lambda request: Loaded([bind_object(RunningMSE, "RunningMSE")]))
+    (opened,) = session.handle({"op": "open", "protocol": 1})
     assert opened["subjects"] and protocol.problem(json.loads(json.dumps(opened)), "opened") is None
     domain = catalogue.find("mse").tasks[0].domain
     cases = [case for family in domain.families if not family.grows for case in domain.cases(family, 0)[:2]]

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from processes import is_running
+from processes import is_running, pid_file
 
 COMMAND = [sys.executable, "-m", "metriccheck", "check", "m.py"]
 HEAD = "import os, random, subprocess, sys, time\nimport numpy as np\n"
@@ -48,9 +48,10 @@ def test_an_unruly_target(cli, tmp_path, body, verdict, evidence):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_an_interrupted_run_is_no_pass_and_leaves_nothing(tmp_path, number):
+def test_an_interrupted_run_is_no_pass_and_leaves_nothing(tmp_path, tmp_path_factory, monkeypatch, number):
+    pids = pid_file(tmp_path_factory, monkeypatch)
     child = "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])"
-    write(tmp_path, "open('pids', 'a').write(f'{os.getpid()} {child.pid} '); time.sleep(99)", child)
+    write(tmp_path, "open(os.environ['PIDS'], 'a').write(f'{os.getpid()} {child.pid} '); time.sleep(99)", child)
     run = subprocess.Popen(
         [*COMMAND, "--json", "r.json"],
         cwd=tmp_path,
@@ -60,20 +61,22 @@ def test_an_interrupted_run_is_no_pass_and_leaves_nothing(tmp_path, number):
         # A shell starts background jobs with Ctrl-C ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while not ((tmp_path / "pids").exists() and (tmp_path / "pids").read_text()):
+    while not (pids.exists() and pids.read_text()):
         assert run.poll() is None
         time.sleep(0.05)
     run.send_signal(number)
     printed, complaint = run.communicate(timeout=15)
     assert run.returncode not in (0, 1) and not printed and not (tmp_path / "r.json").exists()
     assert number == signal.SIGKILL or ("stopped before it finished" in complaint and "Traceback" not in complaint)
-    assert not any(map(is_running, (tmp_path / "pids").read_text().split()))
+    assert not any(map(is_running, pids.read_text().split()))
 
 
 @pytest.mark.parametrize("option", [["--json"], ["--html"], ["--junit"], ["--update", "--baseline"]])
 def test_a_full_disk_keeps_the_old_file(tmp_path, option):
     write(tmp_path)
-    (tmp_path / "kept").write_text(old := '{"baseline": 1, "entries": []}')
+    (tmp_path / "kept").write_text(
+        old := '{"baseline": 1, "entries": []}' if "--update" in option else "an earlier report"
+    )
     done = subprocess.run(
         [sys.executable, "-B", *COMMAND[1:], *option, "kept"],
         cwd=tmp_path,

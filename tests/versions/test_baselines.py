@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import metriccheck
-from metriccheck.baseline import read_baseline, review_job, write_baseline
+from metriccheck.baseline import Baseline, read_baseline, review_job, write_baseline
 from metriccheck.baseline.entries import Example, examine
 from metriccheck.baseline.ranges import across_releases, write_ranges
 from metriccheck.baseline.replay import same_failure
@@ -32,24 +32,24 @@ def off_if_negative(y, value):
 
 def entries_of(function):
     target = InProcessTarget(function)
-    return examine(target, list_jobs(target)[0][0], Plan())[1]
+    return examine(target, list_jobs(target).jobs[0], Plan())[1]
 
 
 def review(function, entries, seed=0):
     target = InProcessTarget(function)
-    return review_job(target, list_jobs(target)[0][0], Plan(seed), entries)
+    return review_job(target, list_jobs(target).jobs[0], Plan(seed), Baseline(entries))
 
 
 @pytest.fixture(scope="module")
 def file(tmp_path_factory):
     path = tmp_path_factory.mktemp("baseline") / "baseline.json"
-    write_baseline(path, entries_of(largest_error(off_if_negative)))
+    write_baseline(path, Baseline(entries_of(largest_error(off_if_negative))))
     return path
 
 
 @pytest.fixture
 def entries(file):
-    return read_baseline(file)
+    return read_baseline(file).entries
 
 
 def test_a_known_failure_is_excused_under_another_seed_and_other_last_digits(entries):
@@ -82,7 +82,7 @@ def test_a_fix_is_certain_and_an_update_drops_only_what_ran(entries):
 
 def test_pytest_takes_the_same_file(file, entries, tmp_path):
     metriccheck.assert_conforms(largest_error(off_if_negative), baseline=file, strict=True)
-    write_baseline(tmp_path / "own.json", [dataclasses.replace(entry, target=__name__) for entry in entries])
+    write_baseline(tmp_path / "own.json", Baseline([dataclasses.replace(e, target=__name__) for e in entries]))
     with pytest.raises(AssertionError, match="now fixed"):
         metriccheck.assert_conforms(largest_error(), baseline=tmp_path / "own.json", strict=True)
 
@@ -94,8 +94,8 @@ def test_ranges_follow_where_a_finding_begins_and_ends(entries, tmp_path):
     assert [(e.versions, e.reason) for e in ranged] == [("lib>=1.1,<1.3", "Reported."), ("lib>=1.10", "Reported.")]
     target = InProcessTarget(largest_error(off_if_negative))
     assert [len(replay_all(target, ranged, {"lib": v})) for v in ("1.2.0", "1.9.1", "2.0rc1")] == [1, 0, 1]
-    write_ranges(tmp_path / "b.json", "lib", {"1.2.2": [], "1.10.1": [grave]}, ranged, [])
-    assert [entry.versions for entry in read_baseline(tmp_path / "b.json")] == ["lib>=1.1,<1.2", "lib>=1.10"]
+    write_ranges(tmp_path / "b.json", "lib", {"1.2.2": [], "1.10.1": [grave]}, Baseline(ranged), [])
+    assert [entry.versions for entry in read_baseline(tmp_path / "b.json").entries] == ["lib>=1.1,<1.2", "lib>=1.10"]
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"baseline": 2}', '{"baseline": 1, "entries": [{"id": 1}]}'])
@@ -122,7 +122,7 @@ def test_the_command_line_writes_honours_and_replays_a_baseline(cli, tmp_path):
 
 
 def test_every_known_finding_has_a_reason_a_range_and_a_counterexample():
-    known = read_baseline("known:scikit-learn")
+    known = read_baseline("known:scikit-learn").entries
     assert known and all(e.reason and e.versions.startswith("scikit-learn>=") and e.examples for e in known)
 
 

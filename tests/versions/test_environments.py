@@ -3,13 +3,16 @@
 import shutil
 import subprocess
 import sys
+import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
 from metriccheck.environments import environment, minor_releases
+from metriccheck.environments.resolving import uv
 from metriccheck.errors import UsageError
 
 
@@ -64,7 +67,7 @@ def test_the_last_patch_of_each_minor_release_is_listed():
 @pytest.mark.parametrize(
     ("requirement", "message"),
     [
-        ("toy==7", "Check the name and the version"),
+        ("toy==7", "there is no version of toy==7"),
         ("toy==0.1", "needs Python 3.8, which was not found"),
         ("toy==0.2", "importing it fails with ZeroDivisionError"),
         ("toy 1", "not a requirement"),
@@ -83,3 +86,85 @@ def test_no_network_is_named(tmp_path):
     (tmp_path / "uv.toml").write_text("")
     with pytest.raises(UsageError, match="Could not reach the package index"):
         environment(["scikit-learn==1.5.2"])
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """Its pyproject.toml alone says where the wheels are."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "uv.toml").unlink()
+    for name in ("UV_CONFIG_FILE", "UV_FIND_LINKS"):
+        monkeypatch.delenv(name)
+
+    def configure(settings=""):
+        (tmp_path / "pyproject.toml").write_text(f'[tool.uv]\nno-index = true\nfind-links = ["wheels"]\n{settings}')
+
+    return configure
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        'override-dependencies = ["toy==1.0.1"]',
+        'constraint-dependencies = ["toy<1.1"]',
+        '[tool.uv.pip]\nresolution = "lowest"\nprerelease = "allow"',
+    ],
+)
+def test_a_project_s_settings_choose_the_index_and_not_the_versions(project, settings):
+    project(settings)
+    assert [imported(environment([wanted])) for wanted in ("toy==1.0.2", "toy>=1")] == ["1.0.2", "1.1"]
+
+
+@pytest.mark.parametrize(
+    "variable", [("UV_PRERELEASE", "allow"), ("UV_RESOLUTION", "lowest-direct"), ("UV_OVERRIDE", "pins.txt")]
+)
+def test_variables_do_not_change_the_list_of_releases(project, wheels, monkeypatch, variable):
+    project()
+    wheel(wheels, "toy", "1.1.1rc1")
+    Path("pins.txt").write_text("toy==1.0.1")
+    monkeypatch.setenv(*variable)
+    assert minor_releases("toy") == ["1.0.2", "1.1"]
+
+
+@pytest.mark.parametrize("other", ["toy==1.0.1", "numpy==2"])
+def test_a_cached_environment_that_holds_something_else_is_built_again(wheels, other):
+    built, builds = environment(["toy==1.1"]), []
+    wheel(wheels, "numpy", "2")
+    uv("pip", "install", "--python", built.python, other)
+    assert imported(environment(["toy==1.1"], builds.append)) == "1.1" and len(builds) == 1
+
+
+def test_a_package_on_pythonpath_does_not_stand_in(cli, tmp_path, wheels, monkeypatch):
+    zipfile.ZipFile(wheels / "toy-1.0.1-py3-none-any.whl").extractall(tmp_path / "elsewhere")
+    (tmp_path / "m.py").write_text("import toy\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "elsewhere"))
+    done = cli("check", "m.py", "--with", "toy==1.1")
+    assert done.returncode == 2 and "hides the 1.1" in done.stderr
+
+
+@pytest.mark.parametrize(("status", "words"), [(401, "401"), (403, "403"), (500, "500")])
+def test_uv_s_own_reason_is_shown(tmp_path, monkeypatch, status, words):
+    class Index(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(status)
+
+    with HTTPServer(("127.0.0.1", 0), Index) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        (tmp_path / "uv.toml").write_text(f'index-url = "http://127.0.0.1:{server.server_port}/simple"\n')
+        monkeypatch.delenv("UV_OFFLINE")
+        monkeypatch.setenv("UV_HTTP_RETRIES", "0")
+        for ask in (lambda: environment(["private==1"]), lambda: minor_releases("private")):
+            with pytest.raises(UsageError, match=words):
+                ask()
+        server.shutdown()
+
+
+def test_only_what_the_target_imports_must_import(wheels):
+    wheel(wheels, "toy", "2", "__all__ = ['sound', 'broken']", f"cp3{sys.version_info.minor}-none-any")
+    with zipfile.ZipFile(next(wheels.glob("toy-2-*")), "a") as file:
+        file.writestr("toy/sound.py", "")
+        file.writestr("toy/broken.py", "1 / 0")
+    assert imported(environment(["toy==2"], modules=["toy.sound", "toy.removed"])) == "2"
+    with pytest.raises(UsageError, match="ZeroDivisionError"):
+        environment(["toy==2"], modules=["toy.broken"])
+    assert imported(environment(["toy==2"], pytest.fail, modules=["toy.sound"])) == "2"

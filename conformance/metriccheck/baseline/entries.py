@@ -8,12 +8,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from packaging.requirements import Requirement
 
 from ..case import to_plain
 from ..catalogue.expectation import VISIBLE
-from ..engine import Job, judge_job, list_jobs
-from ..errors import UsageError
+from ..comparison.snapshot import Snapshot
+from ..engine import Job, judge_job
 from ..inputs.family import Tier
 from ..judge import Plan, judge_metric
 from ..judge.observation import Observation
@@ -21,6 +22,8 @@ from ..report import Finding, Result, at_least
 from ..targets import Target
 
 _WITNESS_ROWS = 12
+#: A value far below this is rounding noise about zero, and must not move a digest.
+_NEGLIGIBLE = 1e-3
 _NARROW = ("float16", "float32")
 
 
@@ -53,24 +56,23 @@ class Entry:
     checks: dict[str, list[int]] = field(default_factory=dict)
     #: Rounding decides the wrong value, so another CPU may give another one.
     noisy: bool = False
+    #: For each check of a wrong function, a digest of the exact values that it missed and one of what it gave.
+    digests: dict[str, list[float]] = field(default_factory=dict)
 
     @property
     def replayable(self) -> bool:
         """False where no single call shows the fault, so that the check itself must run again."""
         return bool(self.examples) and "y_true" in self.examples[0].case and not self.id.endswith("/repeatability")
 
-    def concerns(self, job: Job, versions: Mapping[str, str]) -> bool:
-        if (self.name, self.subject) != (job.name, job.subject.name):
-            return False
+    def holds_for(self, versions: Mapping[str, str]) -> bool:
         wanted = Requirement(self.versions) if self.versions else None
         return not wanted or wanted.name not in versions or wanted.specifier.contains(versions[wanted.name], True)
 
+    def concerns(self, job: Job, versions: Mapping[str, str]) -> bool:
+        return (self.name, self.subject) == (job.name, job.subject.name) and self.holds_for(versions)
+
     def is_from(self, target: str) -> bool:
-        """lib/metrics.py, ./metrics.py:r2 and lib.metrics are one target."""
-        mine, theirs = (
-            re.findall(r"[^./\\]+", re.sub(r"(\.py|\.ipynb)?(:[\w.<>]+)?$", "", name)) for name in (self.target, target)
-        )
-        return all(a == b for a, b in zip(reversed(mine), reversed(theirs), strict=False))
+        return same_target(self.target, target)
 
     def resembles(self, other: Entry) -> bool:
         """Which check names a finding depends on the seed."""
@@ -79,13 +81,17 @@ class Entry:
         return (named and self.kind == other.kind) or (alike and bool(self.checks.keys() & other.checks.keys()))
 
 
-def jobs_if_any(target: Target, names: Sequence[str]) -> list[Job]:
-    """A release may well lack what another has. One that cannot be loaded still raises."""
-    target.contents()
-    try:
-        return list_jobs(target, names)[0]
-    except UsageError:
-        return []
+@dataclass
+class Baseline:
+    entries: list[Entry] = field(default_factory=list)
+    #: Every function that was covered, clean ones too.
+    snapshots: list[Snapshot] = field(default_factory=list)
+
+
+def same_target(first: str, second: str) -> bool:
+    """lib/metrics.py, ./metrics.py:r2 and lib.metrics are one target."""
+    paths = (re.findall(r"[^./\\]+", re.sub(r"(\.py|\.ipynb)?(:[\w.<>]+)?$", "", name)) for name in (first, second))
+    return all(a == b for a, b in zip(*map(reversed, paths), strict=False))
 
 
 def examine(target: Target, job: Job, plan: Plan, origin: str = "") -> tuple[Result, list[Entry]]:
@@ -103,11 +109,16 @@ def examine(target: Target, job: Job, plan: Plan, origin: str = "") -> tuple[Res
 def _entry(
     target: str, result: Result, finding: Finding, by_check: Mapping[str, Sequence[Observation]], seed: int
 ) -> Entry:
-    checks, witnesses = {}, dict[str, Observation]()
+    checks, digests, witnesses = {}, {}, dict[str, Observation]()
     for check in finding.checks:
         seen = by_check.get(check.partition("/")[2], ())
         clear = sorted(filter(_clearly_fails, seen), key=lambda failure: failure.case.rows)
         checks[check] = [len(clear), len(seen)]
+        if finding.kind == "wrong" and (valued := [o for o in clear if o.outcome.finite and o.tier <= Tier.EDGE]):
+            digests[check] = [
+                _digest([o.expectation.value for o in valued]),
+                _digest([o.outcome.value for o in valued]),
+            ]
         for failure in clear[:1] if at_least(finding.kind, "wrong") else ():
             if failure.case.rows <= _WITNESS_ROWS and failure.kind == finding.kind and not failure.outcome.fatal:
                 witnesses.setdefault(failure.family.trigger, failure)
@@ -132,8 +143,14 @@ def _entry(
         seed=seed,
         examples=examples,
         checks=checks,
+        digests=digests,
         noisy=finding.kind == "unstable" or (finding.kind == "fragile" and rounding),
     )
+
+
+def _digest(values: Sequence[Any]) -> float:
+    """A sum that moves when any one value does, whatever their units: each counts by its logarithm."""
+    return float(np.arcsinh(np.nan_to_num(np.hstack(values), posinf=0.0, neginf=0.0) / _NEGLIGIBLE).sum())
 
 
 def _clearly_fails(seen: Observation) -> bool:

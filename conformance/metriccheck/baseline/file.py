@@ -16,11 +16,12 @@ from packaging.requirements import Requirement
 from metricfixtures import known
 
 from ..case import Case
+from ..comparison.snapshot import Snapshot
 from ..errors import UsageError
 from ..files import read_json, write_text
 from ..report import VERDICTS
-from .entries import Entry, Example
-from .review import Review, updated
+from .audit import Audit
+from .entries import Baseline, Entry, Example
 
 FORMAT = 1
 #: As in known:scikit-learn.
@@ -35,20 +36,20 @@ def _path(name: str | Path) -> Path:
     return known.files()[package]
 
 
-def read_baseline(name: str | Path, to_update: bool = False) -> list[Entry]:
+def read_baseline(name: str | Path, to_update: bool = False) -> Baseline:
     if to_update and str(name).startswith(SHIPPED):
         raise UsageError(f"{name} is part of metriccheck. Copy {_path(name)} and update the copy.")
     if _path(name).exists():
-        return read_json(_path(name), _entries, "baseline", "Restore it, or name a new file.")
+        return read_json(_path(name), _baseline, "baseline", "Restore it, or name a new file.")
     if to_update:
-        return []
+        return Baseline()
     raise UsageError(f"There is no baseline {name}. Write it with: check --baseline {name} --update")
 
 
-def _entries(record: dict[str, Any]) -> list[Entry]:
+def _baseline(record: dict[str, Any]) -> Baseline:
     if record["baseline"] != FORMAT:
         raise UsageError(f"The baseline has format {record['baseline']}. Upgrade metriccheck to read it.")
-    return [_entry(entry) for entry in record["entries"]]
+    return Baseline(list(map(_entry, record["entries"])), list(map(Snapshot.from_json, record.get("covered", ()))))
 
 
 def _entry(record: dict[str, Any]) -> Entry:
@@ -65,15 +66,20 @@ def _entry(record: dict[str, Any]) -> Entry:
     return entry
 
 
-def write_baseline(name: str | Path, entries: Sequence[Entry]) -> None:
-    ordered = sorted(entries, key=lambda entry: (entry.name, entry.subject, entry.id))
-    lines = ",\n".join(json.dumps(dataclasses.asdict(entry), allow_nan=False) for entry in ordered)
-    write_text(name, f'{{"baseline": {FORMAT}, "entries": [\n{lines}\n]}}\n')
+def write_baseline(name: str | Path, baseline: Baseline) -> None:
+    entries = sorted(baseline.entries, key=lambda entry: (entry.name, entry.subject, entry.id))
+    snapshots = sorted(baseline.snapshots, key=lambda snapshot: (snapshot.target, snapshot.subject))
+    covered = f', "covered": {_one_to_a_line(snapshots)}' if snapshots else ""
+    write_text(name, f'{{"baseline": {FORMAT}, "entries": {_one_to_a_line(entries)}{covered}}}\n')
 
 
-def update_baseline(name: str, reviews: Sequence[Review]) -> None:
+def _one_to_a_line(records: Sequence[Entry | Snapshot]) -> str:
+    return "[\n" + ",\n".join(json.dumps(dataclasses.asdict(record), allow_nan=False) for record in records) + "\n]"
+
+
+def update_baseline(name: str, audit: Audit) -> None:
     """The file is read again under a lock, so that two updates at once lose nothing of each other's."""
     # The lock stays out of the user's repository.
     digest = hashlib.sha256(bytes(Path(name).resolve())).hexdigest()[:12]
     with FileLock(Path(tempfile.gettempdir()) / f"metriccheck-{digest}.lock"):
-        write_baseline(name, updated(read_baseline(name, to_update=True), reviews))
+        write_baseline(name, audit.applied_to(read_baseline(name, to_update=True)))

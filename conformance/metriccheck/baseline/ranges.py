@@ -8,19 +8,19 @@ from collections.abc import Mapping, Sequence
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from .entries import Entry
+from .entries import Baseline, Entry
 from .file import write_baseline
 from .replay import same_failure
 
 
 def write_ranges(
-    path: str, package: str, found: Mapping[str, Sequence[Entry]], earlier: Sequence[Entry], names: Sequence[str]
+    path: str, package: str, found: Mapping[str, Sequence[Entry]], earlier: Baseline, names: Sequence[str]
 ) -> None:
     """It replaces the file's entries for the metrics, target and releases that were checked, and keeps the others."""
-    entries, first = across_releases(package, found, earlier), _start(next(iter(found)), None)
+    entries, first = across_releases(package, found, earlier.entries), _start(next(iter(found)), None)
     targets = {entry.target for entry in entries}
     kept = []
-    for entry in earlier:
+    for entry in earlier.entries:
         wanted = Requirement(entry.versions) if entry.versions else None
         if not wanted or wanted.name != package or entry.target not in targets or (names and entry.name not in names):
             kept.append(entry)
@@ -29,7 +29,7 @@ def write_ranges(
         if Version(start := bounds.get(">=", "0")) < Version(first):
             end = min(bounds.get("<", first), first, key=Version)
             kept.append(dataclasses.replace(entry, versions=f"{package}>={start},<{end}"))
-    write_baseline(path, kept + entries)
+    write_baseline(path, Baseline(kept + entries, earlier.snapshots))
 
 
 def across_releases(package: str, found: Mapping[str, Sequence[Entry]], earlier: Sequence[Entry] = ()) -> list[Entry]:
@@ -46,7 +46,10 @@ def across_releases(package: str, found: Mapping[str, Sequence[Entry]], earlier:
         for ended in (old for old in running if old not in continued):
             ended.versions += f",<{start}"
         begun = [
-            dataclasses.replace(e, versions=f"{package}>={start}", reason=reasons.get((e.id, e.kind), e.reason))
+            # Digests are of one release, and the range may come to span several.
+            dataclasses.replace(
+                e, versions=f"{package}>={start}", reason=reasons.get((e.id, e.kind), e.reason), digests={}
+            )
             for e in entries
             if not any(_continues(old, e) for old in continued)
         ]

@@ -33,15 +33,14 @@ def replay(target: Target, subject: Subject, entry: Entry) -> Replay:
         if not subject.accepts(case):
             return Replay(entry, "changed", example, "it no longer takes these arguments")
         (outcome,) = target.run(subject, [case])
-        now = outcome.message if outcome.value is None else outcome.value
-        replays.append(Replay(entry, _standing(entry, example, outcome), example, now))
+        replays.append(Replay(entry, _standing(entry, example, outcome), example, outcome.answer))
     return min(replays, key=lambda one: ("changed", "stands", "fixed").index(one.standing))
 
 
 def _standing(entry: Entry, example: Example, outcome: Outcome) -> Standing:
     if entry.trigger == "mutation":
         return "stands" if outcome.mutated else "fixed"
-    if same_failure(example, outcome.message if outcome.value is None else outcome.value):
+    if same_failure(example, outcome.answer):
         return "stands"
     if _is_right(entry, example, outcome):
         return "fixed"

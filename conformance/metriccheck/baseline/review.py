@@ -7,12 +7,22 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from ..engine import Job, Progress, check_pins, list_jobs, on_workers
+import numpy as np
+
+from ..comparison.answers import Fix
+from ..comparison.change import Change
+from ..comparison.inventory import Inventory, what_changed
+from ..comparison.snapshot import Snapshot, take_snapshot
+from ..engine import Job, survey
 from ..judge import Plan
-from ..report import Finding, Report, Result, at_least
+from ..report import Finding, Result, at_least
 from ..targets import Target
-from .entries import Entry, examine, jobs_if_any
+from .coverage import borrowed, changed_conventions, covered_in
+from .entries import Baseline, Entry, examine
 from .replay import Replay, replay
+
+#: Digests add logarithms, so this is a change of 0.01% in one value, and far more than another CPU makes.
+_SAME_DIGEST = 1e-4
 
 
 @dataclass
@@ -23,6 +33,9 @@ class Review:
     replays: list[Replay]
     #: The findings that no entry excuses, each with the entry that would.
     new: list[tuple[Finding, Entry]] = field(default_factory=list)
+    #: How it differs from the baseline's snapshot of it.
+    changes: list[Change] = field(default_factory=list)
+    snapshot: Snapshot | None = None
 
     @property
     def gone(self) -> list[Replay]:
@@ -49,7 +62,7 @@ def replay_all(target: Target, entries: Sequence[Entry], versions: Mapping[str, 
     """Entries for other versions, or for subjects that the target lacks, are left out."""
     installed, replays = {**versions, **target.contents().versions}, []
     for name in dict.fromkeys(entry.name for entry in entries):
-        for job in jobs_if_any(target, [name]):
+        for job in survey(target, [name]).jobs:
             replays += replay_job(target, job, [entry for entry in entries if entry.concerns(job, installed)])
     return replays
 
@@ -58,18 +71,26 @@ def review_job(
     target: Target,
     job: Job,
     plan: Plan,
-    baseline: Sequence[Entry],
+    baseline: Baseline,
     versions: Mapping[str, str] | None = None,
     origin: str = "",
+    record: bool = False,
 ) -> Review:
-    """`versions` adds to those that the target reports; `origin` names the target, if its own name does not."""
+    """`versions` adds to those that the target reports; `origin` names the target, if its own name does not.
+
+    With `record`, the review has a snapshot even if the baseline has none to compare it with.
+    """
     origin, installed = origin or target.name, {**(versions or {}), **target.contents().versions}
     checked = cache(lambda seed: examine(target, job, dataclasses.replace(plan, seed=seed), origin))
-    entries = [entry for entry in baseline if entry.concerns(job, installed)]
+    entries = [entry for entry in baseline.entries if entry.concerns(job, installed)]
     replays = replay_job(target, job, entries, lambda seed: checked(seed)[1])
     # Another target's entry may excuse the very same failure, but its being fixed here says nothing about it.
     replays = [one for one in replays if one.standing == "stands" or one.entry.is_from(origin)]
     result, found = checked(plan.seed)
+    # A function that no longer runs raises on the stored inputs too, and that is no fix.
+    replays = [
+        one for one in replays if one.standing != "fixed" or result.verdict != "error" or one.entry.kind == "error"
+    ]
     # Rounding may spare the stored input on this CPU, while the fault is as it was.
     replays = [
         Replay(one.entry, "stands")
@@ -87,7 +108,26 @@ def review_job(
                 review.new.append((finding, entry))
     # What still fails is part of the verdict, whether or not this seed's cases met it.
     result.findings += [_as_finding(entry) for entry in standing if not any(map(entry.resembles, found))]
+    candidates = [*covered_in(baseline, origin, [job.name], installed), *borrowed(baseline, origin, [job.name])]
+    old = next((one for one in candidates if one.subject == job.subject.name and one.conventions is not None), None)
+    if old or record:
+        review.snapshot = take_snapshot(target, job).with_result(result, plan.seed)
+    if old:
+        fixes = [Fix(one.entry.kind, one.entry.trigger) for one in review.gone if _is_cured(one, found)]
+        review.changes = changed_conventions(old, plan.seed, lambda seed: checked(seed)[0], fixes)
+        differences = what_changed(old, review.snapshot, Inventory(), fixes)
+        if differences and review.changes and differences[0].case:
+            # The convention says what changed, and the probe shows it.
+            first, example = review.changes[0], differences.pop(0)
+            first.case, first.call, first.old, first.new = example.case, example.call, example.old, example.new
+        review.changes += differences
     return review
+
+
+def _is_cured(replayed: Replay, found: Sequence[Entry]) -> bool:
+    """A convention is no fault, so its going is no cure."""
+    entry = replayed.entry
+    return entry.kind != "variant" and replayed.standing == "fixed" and not any(map(entry.resembles, found))
 
 
 def _unexcused(checked: tuple[Result, list[Entry]], standing: Sequence[Entry]) -> list[tuple[Finding, Entry]]:
@@ -99,7 +139,7 @@ def _unexcused(checked: tuple[Result, list[Entry]], standing: Sequence[Entry]) -
 
 
 def _has_spread(found: Entry, standing: Sequence[Entry]) -> bool:
-    """More of the very same cases fail than did."""
+    """More of the very same cases fail than did, or they fail with other values."""
     comparable = [entry for entry in standing if entry.seed == found.seed]
     if not any(map(found.resembles, comparable)):
         return False
@@ -107,6 +147,12 @@ def _has_spread(found: Entry, standing: Sequence[Entry]) -> bool:
         counts = [entry.checks[check] for entry in comparable if check in entry.checks]
         if failed and all(failed > known and total == among for known, among in counts):
             return True
+    for check, (expected, got) in found.digests.items():
+        for entry in comparable:
+            if check in entry.digests and entry.checks[check] == found.checks[check]:
+                same_cases, same_values = np.isclose(entry.digests[check], [expected, got], rtol=0, atol=_SAME_DIGEST)
+                if same_cases and not same_values:
+                    return True
     return False
 
 
@@ -115,29 +161,6 @@ def _as_finding(entry: Entry) -> Finding:
     for example in entry.examples[:1]:
         finding = dataclasses.replace(finding, **vars(example), task="" if "y_true" in example.case else "model")
     return finding
-
-
-def run_review(
-    target: Target,
-    baseline: Sequence[Entry],
-    names: Sequence[str],
-    plan: Plan,
-    progress: Progress,
-    another: Callable[[], Target] | None = None,
-    versions: Mapping[str, str] | None = None,
-) -> tuple[Report, list[Review]]:
-    jobs, skipped = list_jobs(target, names)
-    check_pins(plan, jobs)
-    reviews: list[Review] = []
-
-    def work(worker: Target, job: Job) -> Review:
-        progress(len(reviews), len(jobs), job.subject.name)
-        return review_job(worker, job, plan, baseline, versions)
-
-    for review in on_workers(target, another, jobs, work):
-        reviews.append(review)
-    results = [review.result for review in reviews]
-    return Report(target.name, results, plan.seed, target.contents().versions, skipped), reviews
 
 
 def updated(baseline: Sequence[Entry], reviews: Sequence[Review]) -> list[Entry]:

@@ -6,6 +6,7 @@ import difflib
 import re
 
 from ..errors import UsageError
+from ..worker.reading.syntax import words_of
 from .metrics import agreement, errors, logarithmic, overlap, percentages, probabilities, ranking, skill
 from .record import Metric
 
@@ -21,6 +22,7 @@ def _key(name: str) -> str:
 
 
 _BY_KEY = {_key(name): metric for metric in METRICS.values() for name in (metric.name, *metric.aliases)}
+NAME_KEYS = sorted(_BY_KEY)
 
 
 def named(name: str) -> Metric | None:
@@ -37,9 +39,7 @@ _FILLER = re.compile(
 
 def suggested_by(function_name: str) -> Metric | None:
     """The metric whose name is the longest run of words in the function's, if the rest is filler."""
-    words = [
-        word.lower() for word in re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+", function_name.rpartition(".")[2])
-    ]
+    words = words_of(function_name.rpartition(".")[2])
     for length in range(len(words), 0, -1):
         for start in range(len(words) - length + 1):
             rest = words[:start] + words[start + length :]

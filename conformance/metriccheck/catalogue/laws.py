@@ -17,6 +17,7 @@ from .record import Law
 
 _UNITS = (0.01, 3.0, 2.0**-20, 1e6)
 _NEAR_ZERO = (1e-4, 1e-6, 1e-9, 1e-12, 1e-15, 1e-19)
+_STEP = _NEAR_ZERO[0]
 
 
 def _itself(case: Case, amount: float) -> tuple[Case, Case]:
@@ -50,10 +51,10 @@ def perfect(best: float) -> Law:
 
 
 def scaling(degree: float) -> Law:
-    effect = {0: "changes nothing", 1: "multiplies it by |c|", 2: "multiplies it by c²"}[int(degree)]
+    effect = {0: "changes nothing", 1: "multiplies it by c", 2: "multiplies it by c²"}[int(degree)]
     return Law(
         "scale-invariance" if degree == 0 else "scaling",
-        f"Multiplying targets and predictions by c {effect}.",
+        f"Multiplying targets and predictions by c > 0 {effect}.",
         "scale",
         lambda case, c: (case, scaled(case, c)),
         lambda before, _, c: (before * abs(c) ** degree,) * 2,
@@ -88,13 +89,17 @@ SYMMETRY = invariance(
     "symmetry", "Swapping targets and predictions changes nothing.", lambda c: c.but(y_true=c.y_pred, y_pred=c.y_true)
 )
 CLASS_SWAP = replace(
-    invariance("class-swap", "Swapping the two classes changes nothing.", lambda c: mapped(c, lambda v: 1 - v)),
+    invariance(
+        "class-swap",
+        "With two classes, swapping them in both targets and predictions changes nothing.",
+        lambda c: mapped(c, lambda v: 1 - v),
+    ),
     precondition=lambda case: case.y_pred.ndim == 1 and case.y_true.max() == 1,
 )
 MONOTONE = invariance("monotone", "Halving every score changes nothing.", lambda c: c.but(y_pred=c.y_pred / 2))
 REVERSAL = Law(
     "reversal",
-    "Swapping the two classes turns the value v into 1 - v.",
+    "With one score a row, swapping the two classes in the targets turns the value v into 1 - v.",
     "ordinary",
     lambda case, _: (case, case.but(y_true=1 - case.y_true)),
     lambda before, *_: (1 - before,) * 2,
@@ -110,22 +115,51 @@ SHIFT = Law(
 )
 BLOW_UP = Law(
     "blow-up-near-zero",
-    "As one target y nears zero, the value grows as 1/|y|, until the implementation's floor.",
+    "One target that nears zero, while its prediction does not and its row has weight, takes the value to infinity.",
     "scale",
     lambda case, target: (_first_target(case, 1.0), _first_target(case, target)),
     _blown_up,
     _NEAR_ZERO,
     tier=Tier.UNUSUAL,
 )
-STEADY_NEAR_ZERO = Law(
-    "steady-near-zero",
-    "As one target goes from 1e-4 towards zero, the value moves by less than 1%.",
-    "scale",
-    lambda case, target: (_first_target(case, 1e-4), _first_target(case, target)),
-    lambda before, *_: (before - 0.01 * max(abs(before), 1), before + 0.01 * max(abs(before), 1)),
-    _NEAR_ZERO[1:],
-    precondition=lambda case: bool(np.abs(case.y_true[1:]).max() >= 1),
-    tier=Tier.UNUSUAL,
+
+
+def _steady_near_zero(statement: str, interval: Callable[[float], tuple[float, float]]) -> Law:
+    """What MAPE lacks: a target near zero is like any other. `interval` bounds the value after a move of _STEP."""
+    return Law(
+        "steady-near-zero",
+        statement,
+        "scale",
+        lambda case, target: (_first_target(case, _STEP), _first_target(case, target)),
+        lambda before, *_: interval(before),
+        _NEAR_ZERO[1:],
+        tier=Tier.UNUSUAL,
+    )
+
+
+def _root_moved(square: float) -> tuple[float, float]:
+    root = max(square, 0.0) ** 0.5
+    return max(root - _STEP, 0.0) ** 2, (root + _STEP) ** 2
+
+
+def _is_usual_fit(case: Case) -> bool:
+    near_zero = _first_target(case, _STEP)
+    return bool(np.std(near_zero.y_true) >= 1) and exact_of(metricref.r2_score, near_zero) >= 0
+
+
+MAE_IS_STEADY = _steady_near_zero(
+    "Moving one target by d, even to zero, moves the value by at most |d|.", lambda v: (v - _STEP, v + _STEP)
+)
+MSE_IS_STEADY = _steady_near_zero(
+    "Moving one target by d, even to zero, moves the value's square root by at most |d|.", _root_moved
+)
+R2_IS_STEADY = replace(
+    _steady_near_zero(
+        "For one output with a standard deviation of at least 1 and R² ≥ 0, moving one target by 1e-4 or less, even "
+        "to zero, moves the value by less than 0.001.",
+        lambda v: (v - 1e-3, v + 1e-3),
+    ),
+    precondition=_is_usual_fit,
 )
 MAE_BELOW_RMSE = Law(
     "mae-below-rmse",
@@ -161,7 +195,11 @@ WEIGHT_LAWS = (
         "Weights of 1 equal no weights.",
         lambda c, _: (c, c.but(sample_weight=np.ones(c.rows))),
     ),
-    _weight_law("weight-scale", "Scaling all weights changes nothing.", lambda c, k: (_weighted(c), _weighted(c, k))),
+    _weight_law(
+        "weight-scale",
+        "Multiplying all weights by c > 0 changes nothing.",
+        lambda c, k: (_weighted(c), _weighted(c, k)),
+    ),
     _weight_law(
         "weight-repetition",
         "A whole weight equals repeating the row.",

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Sequence
 
-from ..engine import Job, Progress, list_jobs
+from ..comparison.change import Change
+from ..comparison.inventory import Inventory, called_for
+from ..comparison.snapshot import Snapshot
+from ..engine import Job, Progress
+from ..errors import BrokenTarget
 from ..report import Report
+from ..targets import Subject
+from ..targets.base import function_of
+from .functions import compare_inventories
 from .models import compare_models
-from .record import Change, Diff
+from .record import Diff
 from .reports import Saved
 from .sides import Side, side_by_side
-from .signatures import compare_presence, compare_signatures, paired
+from .signatures import compare_signatures
 from .values import compare_values
 
 
@@ -18,28 +26,42 @@ def run_diff(
     old: Side, new: Side, names: Sequence[str] = (), seed: int = 0, progress: Progress = lambda *_: None
 ) -> Diff:
     sides = old, new
-    side_by_side(sides, Side.contents)
-    before, after = old.jobs(names), new.jobs(names)
-    if not before and not after:
-        list_jobs(new, names)  # It raises, with the reasons.
-    compared = list(dict.fromkeys(job.name for job in (*after, *before)))
-    pairs = []
-    for name in compared:
-        was, now = ({job.subject.name: job for job in jobs if job.name == name} for jobs in (before, after))
-        pairs += [(name, was.get(a or ""), now.get(b or "")) for a, b in paired(list(was), list(now))]
-    found = side_by_side(pairs, lambda pair: _compare(sides, *pair, seed), progress, lambda pair: pair[0])
-    changes = [change for own, _ in found for change in own]
-    cases = sum(count for _, count in found)
-    return Diff(old.label, new.label, changes, seed, cases, compared, old.versions, new.versions)
+    side_by_side(sides, Side.start)
+    before = _inventory(old, names)
+    after = _inventory_after(new, names, [snapshot.subject for snapshot in before.snapshots])
+
+    def judged(was: Snapshot, now: Snapshot) -> tuple[list[Change], int]:
+        return _compare(sides, old.job(was, names), new.job(now, names), seed)
+
+    diff = compare_inventories(before, after, lambda one: not names or one.name in names, judged, progress)
+    if not diff.compared and not diff.fails and not any(one.name for one in (*before.snapshots, *after.snapshots)):
+        raise new.listing(names).nothing_to_check(new, names)
+    new_versions = {} if after.load_error else new.versions
+    return dataclasses.replace(
+        diff, old=old.label, new=new.label, seed=seed, old_versions=old.versions, new_versions=new_versions
+    )
 
 
-def _compare(
-    sides: tuple[Side, Side], name: str, old: Job | None, new: Job | None, seed: int
-) -> tuple[list[Change], int]:
-    changes = compare_presence(name, old.subject.name if old else None, new.subject.name if new else None)
-    if old is None or new is None:
-        return changes, 0
-    changes += compare_signatures(name, new.subject.name, old.subject.signature, new.subject.signature)
+def _inventory(side: Side, names: Sequence[str], covered: Sequence[str] = ()) -> Inventory:
+    """Of what was asked for, and of whatever has become of the `covered` subjects."""
+    listing = side.listing(names)
+    wanted: list[Job | Subject] = [*listing.jobs, *([] if names else listing.others)]
+    wanted += [function for function in called_for(listing, covered) if function not in wanted]
+    return Inventory(side_by_side(wanted, side.snapshot), listing.reasons)
+
+
+def _inventory_after(side: Side, names: Sequence[str], covered: Sequence[str]) -> Inventory:
+    try:
+        side.follow(list(map(function_of, covered)))
+    except BrokenTarget as error:
+        if not covered:
+            raise
+        return Inventory(load_error=error.reason)
+    return _inventory(side, names, covered)
+
+
+def _compare(sides: tuple[Side, Side], old: Job, new: Job, seed: int) -> tuple[list[Change], int]:
+    changes = compare_signatures(new.name, new.subject.name, old.subject.signature, new.subject.signature)
     if new.metric:
         found, cases = compare_values(sides, (old.subject, new.subject), new.metric, seed)
     else:
@@ -47,10 +69,15 @@ def _compare(
     return changes + found, cases
 
 
-def saved_now(side: Side, like: Saved, names: Sequence[str], progress: Progress) -> Saved:
+def saved_now(side: Side, like: Saved, names: Sequence[str], progress: Progress, is_new: bool) -> Saved:
     """Checks a side as the saved report was checked, so that the two can be compared."""
     only, seed = names or like.only, like.report.seed
-    jobs = list_jobs(side, only)[0]
+    covered = [snapshot.subject for snapshot in like.inventory().snapshots]
+    inventory = _inventory_after(side, only, covered) if is_new else _inventory(side, only)
+    if inventory.load_error:
+        return Saved(side.label, Report(side.name, [], seed), only, load_error=inventory.load_error)
+    jobs = side.listing(only).jobs
     results = side_by_side(jobs, lambda job: side.examine(job, seed)[0], progress, lambda job: job.name)
     signatures = {job.subject.name: job.subject.signature for job in jobs}
-    return Saved(side.label, Report(side.name, results, seed, side.versions), only, signatures)
+    report = Report(side.name, results, seed, side.versions, dict(inventory.skipped))
+    return Saved(side.label, report, only, signatures, inventory.snapshots)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from ..baseline import Entry
-from ..engine import Job, Progress, list_jobs
+from ..engine import Job, Progress
 from ..report import VERDICTS, Result
 from .diff import run_diff
 from .record import History, Row
@@ -28,17 +28,17 @@ def run_history(
     with ExitStack() as stack:
         for release, open_side in releases.items():
             side = stack.enter_context(open_side())
-            jobs = side.jobs(names)
+            jobs = side.listing(names).jobs
             examined = side_by_side(jobs, partial(side.examine, seed=seed), progress, partial(_label, release))
             results[release] = [result for result, _ in examined]
             entries[release] = [entry for _, own in examined for entry in own]
             if previous:
-                if jobs or previous.jobs(names):
+                if jobs or previous.listing(names).jobs:
                     steps.append(run_diff(previous, side, names, seed))
                 previous.close()
             previous = side
         if previous and not any(results.values()):
-            list_jobs(previous, names)  # It raises, with the reasons.
+            raise previous.listing(names).nothing_to_check(previous, names)
     return History(package, list(releases), _rows(list(results.values())), steps, seed), entries
 
 

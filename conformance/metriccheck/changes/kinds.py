@@ -9,11 +9,10 @@ import numpy as np
 
 from ..case import Outcome
 from ..catalogue.expectation import VISIBLE, Expectation
+from ..comparison.change import exception_in, is_accident
 from ..inputs.family import Tier
 from ..judge.observation import Observation
 
-#: Nobody raises these to turn input away.
-_ACCIDENTS = ("AssertionError", "AttributeError", "IndexError", "KeyError", "NameError", "UnboundLocalError")
 _SIZED = re.compile(r"u?(int|float)\d+")
 #: Differences in the last digits of a float64, and an error that no user would notice.
 _LAST_DIGITS = 1e-13
@@ -40,7 +39,7 @@ NEWLY_ACCEPTED = Effect("api", "No longer raises")
 
 
 def exception(outcome: Outcome) -> str:
-    return outcome.message.partition(":")[0]
+    return exception_in(outcome.message)
 
 
 def same_answer(old: Outcome, new: Outcome) -> bool:
@@ -101,7 +100,7 @@ def effect(old: Observation, new: Observation) -> Effect | None:
 def _one_raises(old: Observation, new: Observation) -> Effect:
     now = new.outcome.value is None
     raising, answering = (new, old) if now else (old, new)
-    accident = exception(raising.outcome) in _ACCIDENTS
+    accident = is_accident(raising.outcome.message)
     if answering.failed:
         what = "a plausible number" if answering.tier is Tier.INVALID else "a wrong value"
         if now:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..comparison.change import Change
 from ..engine import Job
 from ..forests import fingerprints
 from ..forests.snippets import call
-from .record import Change
 from .reports import compare_results
 from .sides import Side
 

@@ -9,32 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..case import to_plain
+from ..comparison.change import KINDS, Change
 from ..report import SCHEMA
-
-#: Most serious first.
-KINDS = ("regressed", "convention", "fixed", "api", "drift")
-#: These alter numbers that a user had reason to trust.
-FAILING = ("regressed", "convention")
-
-
-@dataclass
-class Change:
-    #: The metric or the model, and what the target calls it.
-    name: str
-    subject: str
-    kind: str
-    trigger: str
-    summary: str
-    #: The smallest input found, as Case.to_json gives it. None where no input is involved, as for a signature.
-    case: dict[str, Any] | None = None
-    call: str = ""
-    #: What each release gave: a number, a list of numbers, or words such as an exception's message.
-    old: Any = None
-    new: Any = None
-    exact: Any = None
-    #: How many inputs show the change, and in which checks.
-    cases: int = 0
-    checks: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -48,13 +24,15 @@ class Diff:
     compared: list[str] = field(default_factory=list)
     old_versions: dict[str, str] = field(default_factory=dict)
     new_versions: dict[str, str] = field(default_factory=dict)
+    #: What either side holds that was not compared, and why.
+    not_compared: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.changes = sorted(self.changes, key=lambda change: KINDS.index(change.kind))
 
     @property
     def fails(self) -> bool:
-        return any(change.kind in FAILING for change in self.changes)
+        return any(change.fails for change in self.changes)
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, **to_plain(dataclasses.asdict(self))}

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..comparison.answers import compare_conventions
+from ..comparison.change import Change
+from ..comparison.inventory import Inventory
+from ..comparison.snapshot import Snapshot
+from ..engine import NOT_IN_TARGET
 from ..errors import UsageError
 from ..report import Finding, Report, Result
-from .record import Change, Diff
-from .signatures import compare_presence, compare_signatures, paired
+from .functions import compare_inventories
+from .record import Diff
+from .signatures import compare_signatures
 
 
 @dataclass
@@ -21,9 +28,17 @@ class Saved:
     #: The names that the check was limited to, if any.
     only: Sequence[str] = ()
     signatures: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: Release 0.1.0 saved none.
+    snapshots: Sequence[Snapshot] = ()
+    load_error: str | None = None
 
-    def covers(self, name: str) -> bool:
+    def covers(self, name: str | None) -> bool:
         return not self.only or name in self.only
+
+    def inventory(self) -> Inventory:
+        bare = [Snapshot(self.report.target, result.subject, result.name) for result in self.report.results]
+        skipped = {name: why for name, why in self.report.skipped.items() if why != NOT_IN_TARGET}
+        return Inventory(list(self.snapshots) or bare, skipped, self.load_error)
 
 
 def compare_findings(name: str, subject: str, old: Sequence[Finding], new: Sequence[Finding]) -> list[Change]:
@@ -39,7 +54,9 @@ def compare_findings(name: str, subject: str, old: Sequence[Finding], new: Seque
         change(f, "regressed", "New", new=f.got, exact=f.expected) for f in lacking(new, old) if not _masked(f, old)
     ]
     changes += [
-        change(f, "fixed", "Gone", old=f.got, exact=f.expected) for f in lacking(old, new) if not _masked(f, new)
+        change(f, "fixed", "Gone", old=f.got, exact=f.expected, verdict=f.kind)
+        for f in lacking(old, new)
+        if not _masked(f, new)
     ]
     return changes
 
@@ -59,23 +76,7 @@ def compare_results(old: Result, new: Result) -> list[Change]:
     changes = compare_findings(new.name, new.subject, old.findings, new.findings)
     if "error" in (old.verdict, new.verdict):
         return changes
-    before, after = _conventions(old), _conventions(new)
-    for name in before | after:
-        # What a release does where there is no value is known only if some case got there.
-        unseen = name.startswith("the answer") and not (name in before and name in after)
-        if before.get(name) != after.get(name) and not unseen:
-            summary = f"Another convention: {name} went from {before.get(name, 'unset')} to {after.get(name, 'unset')}."
-            change = Change(new.name, new.subject, "convention", "ordinary", summary)
-            change.old, change.new = before.get(name), after.get(name)
-            changes.append(change)
-    return changes
-
-
-def _conventions(result: Result) -> dict[str, Any]:
-    named = result.to_json()["conventions"]
-    undefined = named.pop("undefined", {})
-    rounded = {reason: float(f"{v:.5g}") if isinstance(v, float) else v for reason, v in undefined.items()}
-    return dict(named) | {f"the answer for {reason}": value for reason, value in rounded.items()}
+    return changes + compare_conventions(new.name, new.subject, *(r.to_json()["conventions"] for r in (old, new)))
 
 
 def compare_reports(old: Saved, new: Saved, names: Sequence[str] = ()) -> Diff:
@@ -84,18 +85,21 @@ def compare_reports(old: Saved, new: Saved, names: Sequence[str] = ()) -> Diff:
             f"{old.label} has seed {old.report.seed} and {new.label} has seed {new.report.seed}, so their findings "
             "may differ by chance. Make both with one --seed."
         )
-    every = dict.fromkeys(result.name for result in (*old.report.results, *new.report.results))
-    compared = [name for name in every if old.covers(name) and new.covers(name) and (not names or name in names)]
-    if not compared:
+    results = [{(result.subject, result.name): result for result in saved.report.results} for saved in (old, new)]
+
+    def is_wanted(snapshot: Snapshot) -> bool:
+        return old.covers(snapshot.name) and new.covers(snapshot.name) and (not names or snapshot.name in names)
+
+    def judged(was: Snapshot, now: Snapshot) -> tuple[list[Change], int]:
+        assert was.name and now.name
+        changes = compare_results(results[0][was.subject, was.name], results[1][now.subject, now.name])
+        if was.subject in old.signatures and now.subject in new.signatures:
+            signatures = old.signatures[was.subject], new.signatures[now.subject]
+            changes += compare_signatures(now.name, now.subject, *signatures)
+        return changes, 0
+
+    diff = compare_inventories(old.inventory(), new.inventory(), is_wanted, judged)
+    if not diff.compared and not diff.fails:
         raise UsageError(f"{old.label} and {new.label} have no metric in common. Check the same ones in both.")
-    changes = []
-    for name in compared:
-        before, after = ({r.subject: r for r in saved.report.results if r.name == name} for saved in (old, new))
-        for was, now in paired(list(before), list(after)):
-            changes += compare_presence(name, was, now)
-            if was is not None and now is not None:
-                if was in old.signatures and now in new.signatures:
-                    changes += compare_signatures(name, now, old.signatures[was], new.signatures[now])
-                changes += compare_results(before[was], after[now])
-    versions = old.report.versions, new.report.versions
-    return Diff(old.label, new.label, changes, old.report.seed, None, compared, *versions)
+    diff.old_versions, diff.new_versions = old.report.versions, new.report.versions
+    return dataclasses.replace(diff, old=old.label, new=new.label, seed=old.report.seed, cases=None)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
-from ..baseline.entries import Entry, examine, jobs_if_any
-from ..engine import MAX_WORKERS, Job, Progress
+from ..baseline.entries import Entry, examine
+from ..comparison.snapshot import Snapshot, take_snapshot
+from ..engine import MAX_WORKERS, Job, Listing, Progress, survey
 from ..errors import UsageError
 from ..judge import Plan
 from ..report import Result
@@ -23,9 +26,11 @@ _Done = TypeVar("_Done")
 
 
 class Side(Target):
-    def __init__(self, label: str, open_target: Callable[[], Target], versions: dict[str, str] | None = None) -> None:
+    def __init__(self, label: str, open_target: Callable[..., Target], versions: dict[str, str] | None = None) -> None:
         self.label = label
         self._examined: dict[tuple[str, str], tuple[Result, list[Entry]]] = {}
+        self._listings: dict[tuple[str, ...], Listing] = {}
+        self._snapshots: dict[tuple[str | None, str], Snapshot] = {}
         self._open_target, self._versions = open_target, versions or {}
         self._first = open_target()
         super().__init__(self._first.name, self._first.container)
@@ -41,25 +46,57 @@ class Side(Target):
     def versions(self) -> dict[str, str]:
         return {**self.contents().versions, **self._versions}
 
-    def jobs(self, names: Sequence[str]) -> list[Job]:
-        return jobs_if_any(self, names)
+    def start(self) -> None:
+        """Loads it now. Whatever goes wrong is raised again when its contents are asked for."""
+        with contextlib.suppress(UsageError):
+            self.contents()
+
+    def follow(self, functions: Sequence[str]) -> None:
+        """Has these functions checked even if the target now only imports them."""
+        if moved := [name for name in functions if name in self.contents().imported]:
+            self._open_target = partial(self._open_target, also=moved)
+            self._first = self._open_target()
+            self._workers.append(self._first)
+            self._idle, self._listings = [self._first], {}
+
+    def listing(self, names: Sequence[str]) -> Listing:
+        if tuple(names) not in self._listings:
+            self._listings[tuple(names)] = survey(self, names)
+        return self._listings[tuple(names)]
+
+    def job(self, snapshot: Snapshot, names: Sequence[str]) -> Job:
+        return next(
+            j for j in self.listing(names).jobs if (j.subject.name, j.name) == (snapshot.subject, snapshot.name)
+        )
 
     def examine(self, job: Job, seed: int) -> tuple[Result, list[Entry]]:
         if (key := (job.name, job.subject.name)) not in self._examined:
-            # Every call is really made, as the check for hidden state needs.
-            self._thread.afresh = True
-            try:
+            with self._afresh():
                 self._examined[key] = examine(self, job, Plan(seed))
-            finally:
-                self._thread.afresh = False
         return self._examined[key]
+
+    def snapshot(self, function: Job | Subject) -> Snapshot:
+        key = (function.name, function.subject.name) if isinstance(function, Job) else (None, function.name)
+        if key not in self._snapshots:
+            with self._afresh():
+                self._snapshots[key] = take_snapshot(self, function)
+        return self._snapshots[key]
+
+    @contextlib.contextmanager
+    def _afresh(self) -> Iterator[None]:
+        """Every call is really made, as the checks for hidden state need."""
+        self._thread.afresh = True
+        try:
+            yield
+        finally:
+            self._thread.afresh = False
 
     def request(self, op: str, subject: Subject, items: Sequence[Any]) -> list[dict[str, Any]]:
         keys = [hashlib.sha1(json.dumps([op, subject.name, item]).encode()).digest() for item in items]
         afresh = getattr(self._thread, "afresh", False)
         asked = [index for index, key in enumerate(keys) if afresh or key not in self._replies]
         replies = dict(zip(asked, self._ask(op, subject, [items[index] for index in asked]), strict=True))
-        self._replies.update({keys[index]: reply for index, reply in replies.items() if reply["kind"] != "unsupported"})
+        self._replies.update({keys[index]: reply for index, reply in replies.items() if _is_final(reply)})
         return [replies.get(index) or self._replies[key] for index, key in enumerate(keys)]
 
     def _ask(self, op: str, subject: Subject, items: Sequence[Any]) -> list[dict[str, Any]]:
@@ -87,6 +124,10 @@ class Side(Target):
         for worker in self._workers:
             worker.close()
         self._replies.clear()
+
+
+def _is_final(reply: dict[str, Any]) -> bool:
+    return reply["kind"] != "unsupported" and not reply.get("blocked")
 
 
 def side_by_side(

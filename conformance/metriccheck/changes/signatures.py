@@ -1,29 +1,15 @@
-"""Functions, keywords and defaults that came or went."""
+"""Keywords and defaults that came or went."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from ..case import Outcome
+from ..comparison.change import Change
 from ..judge.examiner import Examiner
 from .kinds import remarks
-from .record import Change
-
-
-def paired(old: Sequence[str], new: Sequence[str]) -> list[tuple[str | None, str | None]]:
-    """The subjects of one metric, by name. One on each side is a pair under any names."""
-    if len(old) == len(new) == 1:
-        return [(old[0], new[0])]
-    return [(name if name in old else None, name if name in new else None) for name in dict.fromkeys([*old, *new])]
-
-
-def compare_presence(name: str, old: str | None, new: str | None) -> list[Change]:
-    if old == new:
-        return []
-    summary = f"{new} takes the place of {old}." if old and new else f"{new} is new." if new else f"{old} is gone."
-    return [Change(name, new or old or name, "api", "ordinary", summary)]
 
 
 def compare_signatures(name: str, subject: str, old: Mapping[str, str], new: Mapping[str, str]) -> list[Change]:

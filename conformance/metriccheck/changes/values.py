@@ -5,22 +5,21 @@ from __future__ import annotations
 import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
-from ..case import Outcome
 from ..catalogue.expectation import VISIBLE
 from ..catalogue.record import Metric
+from ..comparison.change import Change
 from ..inputs.family import Tier
 from ..judge import streaming
 from ..judge.calibration import calibrated
 from ..judge.examiner import Examiner
 from ..judge.shrinking import fewer_digits, fewer_rows
 from ..judge.snippets import call_and_snippet
+from ..report import VERDICTS
 from ..targets import Subject, Target
 from . import kinds
 from .kinds import Effect
 from .pairs import Pair, PairedTask
-from .record import Change
 from .reports import compare_findings
 from .signatures import compare_positions
 
@@ -96,6 +95,9 @@ def _grouped(pairs: Sequence[Pair]) -> list[Change]:
     shown = {(effect, pair.new.family) for pair, effect in effects}
     effects = [(p, kinds.GRAVER[e] if (kinds.GRAVER.get(e), p.new.family) in shown else e) for p, e in effects]
     on_plain = {(effect, pair.task, pair.options) for pair, effect in effects if pair.new.family.plain}
+    if any(effect is kinds.RIGHT for effect, _, _ in on_plain):
+        # Mending the formula also moves what it gives where no value is right.
+        effects = [(p, kinds.NOISE if e is kinds.CONVENTION and p.new.status != "passed" else e) for p, e in effects]
     groups: dict[tuple[Effect, str], list[Pair]] = defaultdict(list)
     for pair, effect in sorted(effects, key=lambda item: (not item[0].new.family.plain, bool(item[0].options))):
         family, about = pair.new.family, ""
@@ -173,10 +175,6 @@ def _smallest(pairs: Sequence[Pair], effect: Effect) -> Pair:
     return best
 
 
-def _answer(outcome: Outcome) -> Any:
-    return outcome.message if outcome.value is None else outcome.value
-
-
 def _change(example: Pair, pairs: Sequence[Pair], kind: str, summary: str) -> Change:
     examiner, seen = example.task.new, example.new
     case, exact = examiner.prepare(seen.drawn), seen.expectation.value
@@ -191,9 +189,18 @@ def _change(example: Pair, pairs: Sequence[Pair], kind: str, summary: str) -> Ch
         summary,
         case.to_json(),
         call_and_snippet(examiner.subject, case)[0],
-        _answer(example.old.outcome),
-        _answer(seen.outcome),
+        example.old.outcome.answer,
+        seen.outcome.answer,
         exact,
         len(pairs),
         list(dict.fromkeys(f"{pair.task.new.task.domain.name}/{pair.new.check}" for pair in pairs)),
+        _verdict_of_fault(pairs) if kind == "fixed" else None,
     )
+
+
+def _verdict_of_fault(pairs: Sequence[Pair]) -> str:
+    """A gain in precision fixes no one case, and moves every value."""
+    verdicts = [
+        pair.old.kind if pair.old.failed else "unstable" if pair.old.family.plain else "fragile" for pair in pairs
+    ]
+    return min(verdicts, key=VERDICTS.index)

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import UsageError
+from ..outputs import require_safe
 from . import options
 from .opening import opener
 from .score import Decimal, Encoding
+
+if TYPE_CHECKING:
+    from ..baseline.audit import Audit
+    from ..engine import Progress
+    from ..judge import Plan
+    from ..report import Report
+    from ..targets import Target
 
 
 def command(
@@ -46,11 +55,11 @@ def command(
     html: options.Html = None,
     verbose: options.Verbose = False,
 ) -> None:
-    """Judge an implementation. This runs its code with your rights."""
+    """Judge an implementation. This runs its code, which may not write outside a scratch folder."""
     from rich.console import Console
 
-    from .. import baseline as baselines
-    from ..engine import run_check
+    from ..baseline import read_baseline, update_baseline
+    from ..baseline.audit import audit
     from ..files import write_json, write_text
     from ..judge import Plan
     from ..report import at_least
@@ -58,6 +67,9 @@ def command(
     from ..views import terminal
 
     at_least(fail_on, fail_on)
+    outputs = {"--baseline": baseline if update else None, "--json": json, "--junit": junit, "--html": html}
+    inputs_read = [data, None if update else baseline, *options.files_named([target], [worker], python)]
+    require_safe(outputs, inputs_read, baseline_option="--baseline")
     names = options.selected(metric, model)
     pins = options.assignments(convention, "--convention") if convention else None
     if pins:
@@ -70,36 +82,70 @@ def command(
     plan = Plan(seed, pins, own_case)
     if (update or strict) and not baseline:
         raise UsageError("--update and --strict need a baseline. Add --baseline FILE.")
-    entries = baselines.read_baseline(baseline, update) if baseline else []
-    options.keep_hypothesis_files_away()
+    accepted = read_baseline(baseline, update) if baseline else None
     open_target, versions = opener(
         target, worker, python, requirements, timeout, order=order, model=model, container=inputs
     )
-    with options.progress() as progress, open_target() as first:
-        if baseline:
-            report, reviews = baselines.run_review(first, entries, names, plan, progress, open_target, versions)
+    with options.progress() as progress:
+        if accepted is None:
+            found = _check(open_target, names, plan, progress, with_snapshots=bool(json))
         else:
-            report, reviews = run_check(first, names, plan, progress, open_target), []
-        signatures = {subject.name: subject.signature for subject in first.contents().subjects if subject.signature}
+            found = audit(open_target, accepted, names, plan, progress, versions, update)
+    report = found.report
     report.versions = versions | report.versions
     if baseline and update:
-        baselines.update_baseline(baseline, reviews)
-    fresh = baseline_view.only_new(report, reviews) if baseline else report
+        update_baseline(baseline, found)
+    fresh = baseline_view.only_new(report, found.reviews) if baseline else report
     if "-" not in (json, junit, html):
-        terminal.show(fresh, Console(highlight=False), fail_on, verbose)
+        terminal.show(fresh, console := Console(highlight=False), fail_on, verbose)
         if baseline:
-            print(f"\n{baseline_view.summary(baseline, reviews, fail_on, verbose, update)}")
+            from ..views.changes import show_changes
+
+            show_changes(found.changes, console, verbose)
+            print(f"\n{baseline_view.summary(baseline, found, fail_on, verbose, update)}")
     if json:
-        # A diff of saved reports reads the last two.
-        record = report.to_json() | {"only": names, "signatures": signatures}
-        write_json(json, baseline_view.annotated(record, reviews) if baseline else record)
+        # A diff of saved reports reads these.
+        extras = {"only": names, "signatures": found.signatures, "snapshots": list(map(vars, found.snapshots))}
+        record = report.to_json() | extras
+        write_json(json, baseline_view.annotated(record, found) if baseline else record)
     if junit:
         from ..views.junit import render_junit
 
-        write_text(junit, render_junit(fresh, fail_on))
+        write_text(junit, render_junit(fresh, fail_on, found.changes))
     if html:
         from ..views.html import render_report
 
-        write_text(html, render_report(report))
-    failed = fresh.fails(fail_on) or (strict and any(review.gone for review in reviews))
-    raise typer.Exit(int(failed and not update))
+        write_text(html, render_report(report, found.changes))
+    stale = strict and any(review.gone for review in found.reviews)
+    if not update and (fresh.fails(fail_on) or stale or any(change.fails for change in found.changes)):
+        raise typer.Exit(1)
+    if data:
+        _require_data_judged(data, report)
+
+
+def _check(
+    open_target: Callable[[], Target], names: list[str], plan: Plan, progress: Progress, with_snapshots: bool
+) -> Audit:
+    from ..baseline.audit import Audit, signatures_of
+    from ..comparison.snapshot import take_snapshot
+    from ..engine import list_jobs, run_check
+
+    with open_target() as target:
+        listing = list_jobs(target, names)
+        found = Audit(run_check(target, names, plan, progress, open_target, listing), signatures=signatures_of(target))
+        if with_snapshots:
+            checked = zip(listing.jobs, found.report.results, strict=True)
+            found.snapshots = [take_snapshot(target, job).with_result(result, plan.seed) for job, result in checked]
+            found.snapshots += [] if names else [take_snapshot(target, subject) for subject in listing.others]
+    return found
+
+
+def _require_data_judged(data: str, report: Report) -> None:
+    """Data that suits only some of the functions is judged on those."""
+    unjudged = [result for result in report.results if result.own_data == "not judged"]
+    if unjudged or all(result.own_data != "judged" for result in report.results):
+        subjects = ", ".join(result.subject for result in unjudged or report.results)
+        raise UsageError(
+            f"{data} could not be judged for {subjects}; the report says why. "
+            "Check --truth and --pred, or choose the metrics that it suits with --metric."
+        )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import UsageError
+from ..outputs import require_safe
 from . import options, several
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ def command(
     from ..libraries.comparison import compare
     from ..views.scoreboard import show_comparison
 
+    require_safe({"--json": json}, options.files_named(libraries or (), workers or (), python))
     if not libraries and not workers:
         raise UsageError("Name the libraries, as in: metriccheck compare sklearn keras --metric mape --truth ...")
     record = catalogue.find(metric)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import UsageError
+from ..outputs import require_safe
 from . import options
 from .opening import adapter_for, opener
 
@@ -38,7 +39,7 @@ def command(
     html: options.Html = None,
     verbose: options.Verbose = False,
 ) -> None:
-    """Show what changes between two releases, and which is right. Exits 1 on a regression or a new convention."""
+    """Show what changes between two releases, and which is right. Exits 1 if numbers change other than by a fix."""
     from rich.console import Console
 
     from ..changes.diff import run_diff, saved_now
@@ -46,8 +47,8 @@ def command(
     from ..files import write_json, write_text
     from ..views import changes, changes_markdown
 
+    require_safe({"--json": json, "--markdown": markdown, "--html": html}, options.files_named([old, new, target]))
     names = options.selected(metric, model)
-    options.keep_hypothesis_files_away()
     saved = {word: _read(word) for word in (old, new) if word.endswith(".json")}
     if saved and not target:
         target = next(iter(saved.values())).report.target
@@ -60,7 +61,10 @@ def command(
         progress = stack.enter_context(options.progress())
         if isinstance(before, Saved) or isinstance(after, Saved):
             like = next(iter(saved.values()))
-            reports = (s if isinstance(s, Saved) else saved_now(s, like, names, progress) for s in (before, after))
+            reports = (
+                side if isinstance(side, Saved) else saved_now(side, like, names, progress, is_new=side is after)
+                for side in (before, after)
+            )
             diff = compare_reports(next(reports), next(reports), names)
         else:
             diff = run_diff(before, after, names, seed, progress)
@@ -79,11 +83,13 @@ def command(
 
 def _read(path: str) -> Saved:
     from ..changes.reports import Saved
+    from ..comparison.snapshot import Snapshot
     from ..files import read_json
     from ..report import HOW_TO_SAVE, Report
 
     def saved(record: dict[str, Any]) -> Saved:
-        return Saved(path, Report.from_json(record), record.get("only", ()), record.get("signatures", {}))
+        report, snapshots = Report.from_json(record), list(map(Snapshot.from_json, record.get("snapshots", ())))
+        return Saved(path, report, record.get("only", ()), record.get("signatures", {}), snapshots)
 
     return read_json(path, saved, "report", HOW_TO_SAVE)
 

@@ -32,11 +32,15 @@ def command(
         print(view.page_text(page, verbose) if page else view.index_text(every_page()))
         return
     from ..files import write_text
+    from ..outputs import require_own_pages, require_safe
     from ..views.html import render_pages, render_site
 
     if html == "-" or html.lower().endswith((".html", ".htm")):
+        require_safe({"--html": html})
         write_text(html, render_pages([page] if page else every_page()))
         return
-    for file, text in render_site(every_page()).items():
-        write_text(Path(html, file), text)
+    site = {Path(html, file): text for file, text in render_site(every_page()).items()}
+    require_own_pages(site)
+    for path, text in site.items():
+        write_text(path, text)
     print(f"Open {Path(html, f'{page.name}.html' if page else 'index.html')}")

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ..errors import UsageError
+from ..outputs import require_safe
 from . import options
 
 
@@ -27,6 +28,7 @@ def command(
     from ..files import write_json, write_text
     from ..targets.protocol import SCHEMA_FILE
 
+    require_safe({"export": file})
     if schema:
         source = SCHEMA_FILE if schema == "protocol" else metricfixtures.FOLDER / "schema.json"
         write_text(file, source.read_text(encoding="utf-8"))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import UsageError
+from ..outputs import require_safe
 from . import options
 from .opening import adapter_for, opener
 
@@ -45,7 +46,7 @@ def command(
     """Show a package's findings by release, with where each began and ended."""
     from rich.console import Console
 
-    from ..baseline import read_baseline
+    from ..baseline import Baseline, read_baseline
     from ..baseline.ranges import write_ranges
     from ..changes.history import run_history
     from ..changes.sides import Side
@@ -54,12 +55,13 @@ def command(
     from ..files import write_json, write_text
     from ..views import changes, changes_markdown
 
+    outputs = {"--write-baseline": write_baseline, "--json": json, "--markdown": markdown, "--html": html}
+    require_safe(outputs, options.files_named([target]), baseline_option="--write-baseline")
     names, wanted = options.selected(metric, model), parse(package)
     if wanted.specifier:
         raise UsageError(f"Give the name alone, as in: metriccheck history {wanted.name} --since 1.1")
     package, target = wanted.name, target or adapter_for(wanted.name)
-    earlier = read_baseline(write_baseline, to_update=True) if write_baseline else []
-    options.keep_hypothesis_files_away()
+    earlier = read_baseline(write_baseline, to_update=True) if write_baseline else Baseline()
     listed = sorted(set(options.names(releases)), key=_version)
     sides, skipped = {}, {}
     for release in listed or minor_releases(package, _version(since) if since else None):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import UsageError
@@ -35,6 +37,23 @@ def _with_needs(target: str, requirements: Sequence[str]) -> list[str]:
     return [*requirements, *(package for package in needs if package not in named)]
 
 
+def _imports_of(target: str) -> set[str]:
+    """The modules that its source names. An adapter has some of its imports in strings, so this reads text."""
+    from ..targets.notebooks import code_cells
+    from ..worker import adapters
+    from ..worker.loading import split_target
+
+    place = split_target(target)[0]
+    path = Path(adapters.__file__).with_name(f"{place}.py") if place in adapters.ADAPTERS else Path(place)
+    if not path.is_file():
+        return {place}
+    text = "\n".join(code_cells(place)) if path.suffix == ".ipynb" else path.read_text("utf-8", "replace")
+    modules = set(re.findall(r"(?:from|import) +([A-Za-z_][\w.]*)", text))
+    for package, names in re.findall(r"from +([A-Za-z_][\w.]*) +import +(\([^)]*|.*)", text):
+        modules |= {f"{package}.{name}" for name in re.findall(r"\w+", names)}
+    return modules
+
+
 def opener(
     target: str | None,
     worker: str | None,
@@ -42,7 +61,7 @@ def opener(
     requirements: Sequence[str] | None,
     timeout: float,
     **hints: Any,
-) -> tuple[Callable[[], Target], dict[str, str]]:
+) -> tuple[Callable[..., Target], dict[str, str]]:
     """What opens the target, and the versions installed if an environment was built for it."""
     from ..targets import WorkerTarget
 
@@ -56,7 +75,8 @@ def opener(
     if target and requirements:
         from ..environments import environment
 
-        built = environment(_with_needs(target, requirements), partial(print, file=sys.stderr))
+        built = environment(_with_needs(target, requirements), partial(print, file=sys.stderr), _imports_of(target))
         python, versions = built.python, built.versions
+        hints["versions"] = versions
     command = options.words(worker) if worker else None
     return partial(WorkerTarget, target or worker or "", python, timeout, command, **hints), versions

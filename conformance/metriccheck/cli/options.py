@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, Literal
 
 import typer
@@ -75,13 +74,10 @@ def assignments(values: list[str], option: str) -> dict[str, Any]:
     return pairs
 
 
-def keep_hypothesis_files_away() -> None:
-    """Otherwise Hypothesis leaves a folder wherever the command is run."""
-    import platformdirs
-
-    os.environ.setdefault(
-        "HYPOTHESIS_STORAGE_DIRECTORY", str(platformdirs.user_cache_path("metriccheck") / "hypothesis")
-    )
+def files_named(targets: Iterable[str | None], commands: Iterable[str | None] = (), *more: str | None) -> list[str]:
+    """The files that these targets and workers' commands may read, so that no output takes their place."""
+    files = [part for target in filter(None, targets) for part in (target, target.rpartition(":")[0])]
+    return [*files, *(word for command in filter(None, commands) for word in words(command)), *filter(None, more)]
 
 
 @contextlib.contextmanager

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..errors import UsageError
+from ..outputs import require_safe
 from . import options
 from .opening import opener
 
@@ -33,11 +34,11 @@ def command(
     from ..report import MODELS, SCHEMA
     from ..views.baseline import describe_replay, replays_json, tally
 
-    names, entries = options.selected(metric, None), read_baseline(baseline)
+    require_safe({"--json": json}, options.files_named([target], [worker], baseline, python))
+    names, entries = options.selected(metric, None), read_baseline(baseline).entries
     for unknown in set(ids or ()) - {entry.id for entry in entries}:
         raise UsageError(f"{baseline} has no entry {unknown}. Leave it out to see them all.")
     entries = [entry for entry in entries if (not ids or entry.id in ids) and (not names or entry.name in names)]
-    options.keep_hypothesis_files_away()
     # A file's classes are taken for forests only if the worker is told so.
     groups = {id(e): (target or e.target, e.name if e.name in MODELS else None) for e in entries}
     replays = []

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from ..errors import UsageError
+from ..outputs import require_safe
 from . import options
 
 Decimal = Annotated[
@@ -47,8 +47,7 @@ def command(
     from ..scoring import score
     from ..tables import Request, read_table
 
-    if json and json != "-" and Path(json).resolve() in [Path(path).resolve() for path in (file, train) if path]:
-        raise UsageError(f"--json would overwrite the table {json}. Choose another file.")
+    require_safe({"--json": json}, [file, train])
     claims = [_claim(item) for given in claim or () for item in re.split(r",\s*(?=[A-Za-z])", given)]
     settings = options.assignments(option or [], "--option")
     table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels"))

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ..errors import UsageError
+from ..outputs import require_safe
 from . import options, several
 
 
@@ -36,6 +37,8 @@ def command(
     from ..views.scoreboard import show_scoreboard
     from ..views.scoreboard_markdown import render_scoreboard
 
+    outputs = {"--json": json, "--markdown": markdown, "--html": html}
+    require_safe(outputs, options.files_named(libraries or (), workers or (), python))
     if not libraries and not workers:
         raise UsageError("Name the libraries, as in: metriccheck scoreboard sklearn torchmetrics")
     wanted = options.selected(metric, None)

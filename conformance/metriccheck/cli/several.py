@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from . import options
 from .opening import opener
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ Workers = Annotated[
 def openers(
     names: list[str], workers: list[str] | None, python: str | None, requirements: list[str] | None, timeout: float
 ) -> list[Callable[[], Target]]:
-    options.keep_hypothesis_files_away()
     return [
         *(opener(name, None, python, requirements, timeout)[0] for name in dict.fromkeys(names)),
         *(opener(None, worker, None, None, timeout)[0] for worker in dict.fromkeys(workers or ())),

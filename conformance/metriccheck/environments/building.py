@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from filelock import FileLock
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from ..errors import UsageError
 from ..files import write_json
@@ -27,7 +32,7 @@ _GRACE = timedelta(days=90)
 _FROM_SOURCE = ("--only-binary", "numpy,scipy,pandas")
 _IMPORT_SECONDS = 600
 #: Part of each folder's name, so that another way of building never meets an old folder.
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 @dataclass(frozen=True)
@@ -41,29 +46,79 @@ def cache_folder() -> Path:
     return Path(os.environ.get("METRICCHECK_CACHE") or platformdirs.user_cache_path("metriccheck")) / "environments"
 
 
-def environment(requirements: Sequence[str], announce: Callable[[str], None] = lambda text: None) -> Environment:
-    """A folder counts as built only once its marker is written, and only one process builds it."""
+def environment(
+    requirements: Sequence[str], announce: Callable[[str], None] = lambda text: None, modules: Collection[str] = ()
+) -> Environment:
+    """`modules` are those that the target imports. One environment serves every target whose modules import in it."""
     parsed = sorted(map(parse, requirements), key=str)
-    wanted, names = [str(requirement) for requirement in parsed], [requirement.name for requirement in parsed]
-    digest = hashlib.sha256(json.dumps([_LAYOUT, wanted]).encode()).hexdigest()[:12]
-    folder = cache_folder().absolute() / f"{names[0]}-{digest}"
-    marker, python = folder / "metriccheck.json", folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not (marker.exists() and python.exists()):
-                announce(f"Building an environment for {' '.join(wanted)}")
-                pins = _build(folder, python, wanted, names)
-                versions = {name: pins[name].version for name in (*names, "numpy") if name in pins}
-                write_json(marker, {"requirements": wanted, "versions": versions})
-            return Environment(str(python), json.loads(marker.read_text(encoding="utf-8"))["versions"])
+        return _cached(parsed, announce, sorted(modules), own_folder=False)
+    except _DoesNotServe:
+        return _cached(parsed, announce, sorted(modules), own_folder=True)
     except OSError as error:
         raise UsageError(
-            f"Could not use {folder.parent}: {error.strerror}. Set METRICCHECK_CACHE to a folder that can be written."
+            f"Could not use {cache_folder()}: {error.strerror}. Set METRICCHECK_CACHE to a folder that can be written."
         ) from error
 
 
-def _build(folder: Path, python: Path, wanted: list[str], names: list[str]) -> dict[str, Pin]:
+class _DoesNotServe(Exception):
+    """The environment was built for another target, and some module of this one does not import in it."""
+
+
+def _cached(
+    requirements: list[Requirement], announce: Callable[[str], None], modules: list[str], own_folder: bool
+) -> Environment:
+    """A folder counts as built only once its marker is written, and only one process builds it."""
+    wanted, names = list(map(str, requirements)), [requirement.name for requirement in requirements]
+    digest = hashlib.sha256(json.dumps([_LAYOUT, wanted, modules if own_folder else []]).encode()).hexdigest()[:12]
+    folder = cache_folder().absolute() / f"{names[0]}-{digest}"
+    marker, python = folder / "metriccheck.json", folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        record = _intact_record(marker, requirements) if python.exists() else None
+        if record is None:
+            announce(f"Building an environment for {' '.join(wanted)}")
+            _build(folder, python, requirements, modules)
+            record = {"requirements": wanted, "installed": _installed(folder), "modules": modules}
+            write_json(marker, record)
+        elif untried := sorted(set(modules) - set(record["modules"])):
+            try:
+                _try_imports(python, names, untried)
+            except Unavailable:
+                raise _DoesNotServe from None
+            write_json(marker, record | {"modules": [*record["modules"], *untried]})
+    installed = record["installed"]
+    return Environment(str(python), {name: installed[name] for name in (*names, "numpy") if name in installed})
+
+
+def _installed(folder: Path) -> dict[str, str]:
+    """What the environment really holds."""
+    places = [*folder.glob("lib/*/site-packages"), *folder.glob("Lib/site-packages")]
+    found = metadata.distributions(path=list(map(str, places)))
+    return {canonicalize_name(one.metadata["Name"]): one.version for one in found if "Name" in one.metadata}
+
+
+def _unmet(requirements: Sequence[Requirement], installed: dict[str, str]) -> list[str]:
+    """One with a marker, such as `; python_version < "3.9"`, may rightly be absent."""
+    absent = [f"{one.name} is not installed" for one in requirements if one.name not in installed and not one.marker]
+    return absent + [
+        f"{one.name} {installed[one.name]} is installed"
+        for one in requirements
+        if one.name in installed and not one.marker and not one.specifier.contains(installed[one.name], True)
+    ]
+
+
+def _intact_record(marker: Path, requirements: Sequence[Requirement]) -> dict[str, Any] | None:
+    """The marker's contents, unless it is absent or damaged, or something else has been installed since."""
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        record, installed = json.loads(marker.read_bytes()), _installed(marker.parent)
+        if record["installed"].items() <= installed.items() and not _unmet(requirements, installed):
+            return dict(record)
+    return None
+
+
+def _build(folder: Path, python: Path, requirements: list[Requirement], modules: list[str]) -> None:
+    wanted, names = list(map(str, requirements)), [requirement.name for requirement in requirements]
     problems = []
     for interpreter, pins in _candidates(wanted, names):
         shutil.rmtree(folder, ignore_errors=True)
@@ -71,8 +126,10 @@ def _build(folder: Path, python: Path, wanted: list[str], names: list[str]) -> d
         try:
             uv("venv", "--no-project", "--python", interpreter, str(folder))
             uv("pip", "install", "--python", str(python), "--no-deps", "-r", "-", given=lines)
-            _try_imports(python, [*names, *COMPANIONS])
-            return pins
+            if unmet := _unmet(requirements, _installed(folder)):
+                raise Unavailable(f"uv finished, but {unmet[0]}.")
+            _try_imports(python, [name for name in (*names, *COMPANIONS) if name in pins], modules)
+            return
         except Unavailable as error:
             problems.append(str(error))
     shutil.rmtree(folder, ignore_errors=True)
@@ -109,7 +166,7 @@ def _candidates(wanted: list[str], names: list[str]) -> Iterator[tuple[str, dict
                 f"{' '.join(wanted)} needs Python {' or '.join(missing)}, which was not found. "
                 f"Put one on PATH, or run: uv python install {missing[-1]}"
             )
-    raise Unavailable(f"Could not find {' '.join(wanted)}. Check the name and the version. uv said: {complaints[0]}")
+    raise Unavailable(f"uv could not resolve {' '.join(wanted)}: {complaints[0]}")
 
 
 def _of_its_day(
@@ -127,8 +184,8 @@ def _of_its_day(
         return None
 
 
-def _try_imports(python: Path, names: Sequence[str]) -> None:
-    command = [str(python), "-I", str(Path(__file__).with_name("trial_import.py")), *names]
+def _try_imports(python: Path, names: Sequence[str], modules: Sequence[str]) -> None:
+    command = [str(python), "-I", str(Path(__file__).with_name("trial_import.py")), ",".join(names), ",".join(modules)]
     try:
         done = subprocess.run(command, capture_output=True, errors="replace", timeout=_IMPORT_SECONDS)
     except subprocess.TimeoutExpired as error:

@@ -1,25 +1,32 @@
-"""What uv can tell about requirements and Pythons. uv's own settings choose the index."""
+"""What uv can tell about requirements and Pythons."""
 
 from __future__ import annotations
 
 import re
 import subprocess
 import sys
+import tempfile
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
+import tomli_w
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from ..errors import UsageError
+from .settings import index_settings, index_variables
 
 #: Newest first, down to the oldest on which the worker runs.
 PYTHONS = [f"3.{minor}" for minor in range(max(14, sys.version_info.minor), 7, -1)]
 WHEELS_ONLY = ("--only-binary", ":all:")
 _UNREACHABLE = re.compile(r"network (was|is|connectivity is) disabled|failed to fetch|request failed", re.IGNORECASE)
+_TURNED_AWAY = re.compile(r"401 Unauthorized|403 Forbidden")
+#: Of uv's complaint, in characters. A failed build prints its whole log.
+_LONGEST = 1500
 
 
 class Unavailable(UsageError):
@@ -48,17 +55,29 @@ def uv(*arguments: str, given: str = "") -> str:
     """What uv printed. Its complaint becomes the error."""
     from uv import find_uv_bin
 
-    command = [find_uv_bin(), "--no-python-downloads", "--color", "never", *arguments]
-    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", errors="replace")
+    # The settings may hold an index's password, and only this user can read a temporary folder.
+    with tempfile.TemporaryDirectory(prefix="metriccheck-") as folder:
+        (settings := Path(folder, "uv.toml")).write_text(tomli_w.dumps(index_settings()), encoding="utf-8")
+        command = [find_uv_bin(), "--config-file", str(settings), "--no-python-downloads", "--color", "never"]
+        done = subprocess.run(
+            [*command, *arguments],
+            input=given,
+            env=index_variables(),
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
     if done.returncode == 0:
         return done.stdout
     complaint = " ".join(done.stderr[max(done.stderr.find("error:"), 0) :].removeprefix("error:").split())
+    if _TURNED_AWAY.search(complaint):
+        raise UsageError(f"The package index turned uv away. Check its credentials. uv said: {complaint[:_LONGEST]}")
     if _UNREACHABLE.search(complaint):
         raise UsageError(
             "Could not reach the package index, and the cache lacks what is needed. "
-            f"Connect and try again, or give an existing environment's Python. uv said: {complaint[:300]}"
+            f"Connect and try again, or give an existing environment's Python. uv said: {complaint[:_LONGEST]}"
         )
-    raise Unavailable(complaint.partition(" hint:")[0].rpartition("cause: ")[2][:600])
+    raise Unavailable(complaint.removeprefix("No solution found when resolving dependencies cause: ")[:_LONGEST])
 
 
 def resolve(requirements: Sequence[str], python: str, *options: str) -> dict[str, Pin]:
@@ -97,5 +116,5 @@ def minor_releases(package: str, since: Version | None = None) -> list[str]:
         except Unavailable as error:
             complaint = str(error)
     if not found:
-        raise Unavailable(f"Found no release of {package} with wheels. Check its name. uv said: {complaint}")
+        raise Unavailable(f"Found no release of {package} with wheels. uv said: {complaint}")
     return found

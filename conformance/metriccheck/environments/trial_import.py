@@ -1,20 +1,36 @@
-"""Run by a new environment's Python, 3.8 or newer: fails unless the named distributions import."""
+"""Run by a new environment's Python, 3.8 or newer: fails unless what the target needs of the distributions imports.
 
+The arguments are the distributions' names and the modules that the target imports, each joined by commas.
+"""
+
+from __future__ import annotations
+
+import importlib
 import importlib.util
 import sys
 from importlib.metadata import files
 
 #: Gone from newer environments, so their absence says that a release is too old for this one.
 RETIRED = ("distutils", "imp", "pkg_resources")
+NOT_THE_LIBRARY = {"test", "tests", "docs", "examples", "benchmarks"}
+
+
+def try_module(name: str) -> None:
+    try:
+        importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        missing = error.name or name
+        # A module that this release lacks, or an optional dependency, is for the check itself to report.
+        if f"{name}.".startswith(f"{missing}."):
+            return
+        if missing.partition(".")[0] in RETIRED or importlib.util.find_spec(missing.partition(".")[0]):
+            raise
+
 
 if __name__ == "__main__":
-    for distribution in sys.argv[1:]:
+    distributions, modules = (argument.split(",") for argument in sys.argv[1:])
+    for distribution in distributions:
         packages = {file.parts[0] for file in files(distribution) or () if file.parts[1:] == ("__init__.py",)}
-        for package in sorted(packages - {"test", "tests", "docs", "examples", "benchmarks"}):
-            try:
-                # The star reaches the subpackages, where a clash with a newer dependency tends to show.
-                exec(f"from {package} import *" if package.isidentifier() else "", {})
-            except ModuleNotFoundError as error:
-                missing = (error.name or package).partition(".")[0]
-                if missing in RETIRED or importlib.util.find_spec(missing):
-                    raise
+        needed = [module for module in modules if module.partition(".")[0] in packages]
+        for module in needed or sorted(filter(str.isidentifier, packages - NOT_THE_LIBRARY)):
+            try_module(module)

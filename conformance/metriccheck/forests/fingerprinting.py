@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -45,7 +46,9 @@ def _trials(subject: Subject, seed: int) -> dict[str, Trial]:
     }
 
 
-def fingerprints(target: Target, subject: Subject, seed: int = 0) -> dict[str, dict[str, Any]]:
+def fingerprints(
+    target: Target, subject: Subject, seed: int = 0, only: Collection[str] = ()
+) -> dict[str, dict[str, Any]]:
     """Each fit that the model's signature allows, as {"case": the trial, "outcome": what came of it}.
 
     An outcome has a `kind`. A "value" has `labels`, and `proba` and `oob` if the model does; any other has a `message`.
@@ -53,7 +56,7 @@ def fingerprints(target: Target, subject: Subject, seed: int = 0) -> dict[str, d
     found = {}
     for name, trial in _trials(subject, seed).items():
         needs = [*trial.get("options", {}), *({"sample_weight"} & trial.keys())]
-        if all(option in subject.options for option in needs):
+        if all(option in subject.options for option in needs) and (name in only or not only):
             (reply,) = target.request("trial", subject, [trial])
             outcome = {key: reply[key] for key in ("kind", "labels", "proba", "oob", "message") if key in reply}
             found[name] = {"case": trial, "outcome": outcome}

@@ -9,6 +9,7 @@ from ..case import Settings
 from ..errors import UsageError
 from ..report import VERDICTS, Result
 from ..targets import Subject, Target
+from ..worker.models import REGRESSION
 from . import designs, extras, features, independence, labels, learning, members, rows, state, votes
 from .bench import Bench, Halt, Unanswered
 from .statistics import RATE
@@ -60,6 +61,17 @@ CHECKS = (
 )
 
 
+def why_not_judged(target: Target, subject: Subject) -> str | None:
+    """The checks are for classifiers, and for one that can be fitted here."""
+    regressor = "it is a regressor, and only classification forests are judged"
+    if REGRESSION in (subject.tasks or ()):
+        return regressor
+    # A lone tree that cannot split these rows predicts a label, or else their mean.
+    (reply,) = target.request("trial", subject, [designs.unsplittable([0, 1] * 30).trial(1, 1)])
+    predicts_mean = any(isinstance(label, float) and 0 < label < 1 for label in reply.get("labels", ()))
+    return reply.get("blocked") or (regressor if predicts_mean and subject.tasks is None else None)
+
+
 def judge_forest(target: Target, subject: Subject, seed: int = 0, pins: Settings | None = None) -> Result:
     """`subject.metric` says whether it is held to the random-patches algorithm, or may be any tree ensemble."""
     if pins and pins.get("vote", "hard") not in PINS["vote"]:
@@ -90,6 +102,9 @@ def _run(bench: Bench, check: Check) -> None:
     try:
         check.run(bench)
     except Unanswered as failure:
+        if failure.kind == "unsupported":
+            bench.result.left_out.append(f"{check.name}, because {failure.message}")
+            return
         if check.unusual and failure.kind == "refusal":
             bench.result.left_out.append(f"{check.name}, whose data it refuses with {failure.message}")
             return

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import random
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -99,10 +101,20 @@ def strategy(domain: Domain, laws: Sequence[Law]) -> SearchStrategy[Example]:
     return st.builds(lambda trial, case: (trial[0], case, trial[1]), trials, cases)
 
 
+def _keep_hypothesis_files_away() -> None:
+    """Otherwise Hypothesis leaves a folder wherever a check is run. A program that uses it has its own already."""
+    if "hypothesis" not in sys.modules:
+        import platformdirs
+
+        folder = platformdirs.user_cache_path("metriccheck") / "hypothesis"
+        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(folder))
+
+
 def search(examiner: Examiner) -> list[Observation]:
     """The observations of the smallest example that breaks a law, if Hypothesis finds one."""
     if examiner.task.domain.from_integers is None:
         return []
+    _keep_hypothesis_files_away()
     import hypothesis
 
     def observations(example: Example) -> list[Observation]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..case import Case, Settings
+from ..catalogue.expectation import VISIBLE
 from ..catalogue.record import Metric
 from ..inputs.family import Tier
 from ..report import VERDICTS, Finding, Result
@@ -47,11 +48,28 @@ def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -
             result.left_out.append(f"{name} input, because plainer input already fails")
         else:
             everything += _examine(examiner, standing, main, plan, result)
-    judged = {seen.family.id for seen in everything if seen.status in ("passed", "failed")}
-    if plan.data is not None and own_data.FAMILY_ID not in judged:
-        result.left_out.append("your data, on which it could not be judged")
+    if plan.data is not None:
+        examiners = sorted((examiner for examiner, _ in standings), key=lambda examiner: examiner is not main)
+        everything += _judge_own_data(examiners, plan.data, result)
     _summarise(result, main, everything)
     return result, everything
+
+
+def _judge_own_data(examiners: Sequence[Examiner], data: Case, result: Result) -> list[Observation]:
+    try:
+        examiner, seen = own_data.observe(examiners, data)
+    except own_data.NotJudged as reason:
+        result.left_out.append(f"your data, because {reason}")
+        result.own_data = "not judged" if own_data.is_meant_for(examiners[0], data) else "of another kind"
+        return []
+    if data.sample_weight is not None and seen.case.sample_weight is None:
+        result.left_out.append("your weights, which it does not take")
+    result.own_data = "judged"
+    for found in Findings(examiner).of([seen]):
+        if found.kind != "error" and seen.severity > VISIBLE:
+            found.kind = "wrong"
+        _merge(result.findings, found)
+    return [seen]
 
 
 def _main(standings: Sequence[tuple[Examiner, calibration.Standing]]) -> Examiner:
@@ -89,8 +107,6 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
         battery = Battery(examiner)
         observations = battery.run()
         result.left_out += battery.left_out
-        if plan.data is not None:
-            observations += own_data.observe(examiner, plan.data)
         if main and not examiner.fatal:
             seen, result.laws = laws.seeded(examiner, 1 if battery.quota else laws.SEEDED_EXAMPLES)
             observations += seen
@@ -171,5 +187,6 @@ def _summarise(result: Result, main: Examiner, observations: Sequence[Observatio
             for o in plain
         ]
         result.worst_ulp = round(float(max(map(np.max, ulps))), 1)
-    missing = Counter(seen.outcome.message for seen in observations if "not installed" in seen.outcome.message)
+    skipped = [seen.outcome for seen in observations if seen.status == "skipped"]
+    missing = Counter(o.blocked or o.message for o in skipped if o.blocked or "not installed" in o.message)
     result.left_out += [f"{count} cases, because {reason}" for reason, count in missing.items()]

@@ -29,6 +29,10 @@ class Observation:
 
     @cached_property
     def status(self) -> Status:
+        status = self._status()
+        return "skipped" if status == "failed" and self.outcome.blocked else status
+
+    def _status(self) -> Status:
         outcome, expectation = self.outcome, self.expectation
         if outcome.kind == "unsupported":
             return "skipped"

@@ -48,7 +48,7 @@ class Alternative:
 
 def alternatives(question: Question, textbook: float | None, scaled: bool) -> Iterator[Alternative]:
     """`scaled` admits the conventions that give a percentage."""
-    conventions = (*question.task.conventions, *question.metric.conventions)
+    conventions = tuple(c for c in (*question.task.conventions, *question.metric.conventions) if _is_open(c, question))
     scales = [(c, choice) for c in conventions for choice in c.choices if _only_scales(choice)]
     plain = [Alternative("convention", {}, textbook, question.settings)] if textbook is not None else []
     for found in itertools.chain(plain, _departures(question, conventions, plain)):
@@ -68,6 +68,10 @@ def _departures(
     # Where the textbook has no value, a mistake too needs some convention to give one.
     for base in (Alternative("convention", {}, math.nan, question.settings), *([] if plain else others[:1])):
         yield from _mistakes(question, base)
+
+
+def _is_open(convention: Convention, question: Question) -> bool:
+    return not question.fixed & {convention.name, *(name for choice in convention.choices for name in choice.names)}
 
 
 def _only_scales(choice: Choice) -> bool:
@@ -94,7 +98,7 @@ def _conventions(
                 yield from (pair for pair in _choices(question, second, single) if math.isfinite(pair.value))
     named = {name for convention in conventions for choice in convention.choices for name in choice.names}
     for options in question.task.variations:
-        if not callable(options) and not named & options.keys() and "labels" not in options:
+        if not callable(options) and not (named | question.fixed) & options.keys() and "labels" not in options:
             with contextlib.suppress(*_BREAKS):
                 settings = {**question.settings, **options}
                 if isinstance(value := exact(question.metric, question.case, settings), float) and math.isfinite(value):

@@ -10,7 +10,9 @@ import numpy as np
 
 from ..case import Array, Case
 from ..errors import UsageError
+from ..kinds import whole_columns
 from . import arrow, cells, delimited
+from .class_columns import class_columns
 from .columns import Request, Sheet
 
 __all__ = ["Request", "Table", "read_case", "read_table"]
@@ -24,21 +26,6 @@ class Table:
 
     def names(self, role: str) -> list[str]:
         return [column.name for column in self.sheet.columns if column.role == role]
-
-    def integers(self) -> dict[str, Array]:
-        """Those of y_true and y_pred that hold whole numbers only, as integers."""
-        found = {}
-        for name in ("y_true", "y_pred"):
-            values = getattr(self.case, name)
-            if values.dtype.kind in "iu":
-                found[name] = values
-            elif values.dtype.kind == "f" and _whole(values[:100]) and _whole(values):
-                found[name] = values.astype(np.int64)
-        return found
-
-
-def _whole(values: Array) -> bool:
-    return bool((np.trunc(values) == values).all() and float(np.abs(values).max()) < 2**63)
 
 
 def read_table(path: str | Path, request: Request) -> Table:
@@ -75,7 +62,13 @@ def read_case(
         raise UsageError(f"{path}: neither int64 nor float64 holds these numbers exactly. Rescale them.")
     for note in table.sheet.notes:
         print(note, file=sys.stderr)
-    return table.case.but(**table.integers()) if len(table.integers()) == 2 else table.case
+    whole, case = whole_columns(table.case), table.case
+    if case.y_pred.ndim > case.y_true.ndim:
+        classes = np.unique(whole.get("y_true", case.y_true))
+        if columns := class_columns(table.names("pred"), classes.tolist(), case.y_pred):
+            # A function is given classes that are numbered as its columns are.
+            return case.but(y_true=np.array(list(columns.values()))[np.searchsorted(classes, case.y_true)])
+    return table.case.but(**whole) if len(whole) == 2 else table.case
 
 
 def _decoded(data: bytes, encoding: str) -> str:

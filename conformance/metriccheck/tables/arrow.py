@@ -51,6 +51,8 @@ def read_parquet(data: bytes, request: Request) -> Sheet:
     for role, name in chosen if table.num_rows else ():
         column, stored = Column(role, name, []), table[name]
         if pyarrow.types.is_dictionary(stored.type):
+            if stored.type.ordered:
+                column.order = stored.unify_dictionaries().chunk(0).dictionary.to_pylist()
             stored = stored.cast(stored.type.value_type)
         if stored.null_count:
             row = stored.to_pylist().index(None)

@@ -7,14 +7,20 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..case import Array
 from ..errors import UsageError
+from ..worker.signatures import SURE, leaning, named_as_pair
 
 _OBVIOUS = {
     "truth": "y y_true truth true target actual label observed obs ground_truth y_test",
     "pred": "y_pred pred prediction predicted y_hat forecast estimate score y_score probability prob y_prob",
 }
+#: How a name leans for each role, on the scale on which a function's parameters are read.
+_SIDES = {"truth": -1, "pred": 1}
+#: Columns that number or describe the rows.
+_BOOKKEEPING = re.compile(r"(.*[ _])?(id|idx|index|key|row|name|date|time|timestamp|fold|split|weight)|unnamed.*|ds")
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,8 @@ class Column:
     name: str
     #: Text that has yet to be parsed, or values.
     cells: list[str] | Array
+    #: The classes from low to high, if the file declares them.
+    order: list[Any] | None = None
 
 
 @dataclass
@@ -107,11 +115,33 @@ def choose(header: Sequence[str], request: Request) -> list[tuple[str, int]]:
     free = [index for index, cell in enumerate(header) if cell.strip() and index not in [i for _, i in chosen]]
     open_roles = [role for role in _OBVIOUS if not asked[role]]
     for role in list(open_roles):
-        if len(found := [index for index in _obvious(header, role) if index in free]) == 1:
-            chosen.append((role, found[0]))
-            free.remove(found[0])
+        if (index := _evident(header, free, role)) is not None:
+            chosen.append((role, index))
+            free.remove(index)
             open_roles.remove(role)
-    if open_roles and len(free) != len(open_roles):
+    if len(open_roles) == len(free) == 1 and _may_be(header[free[0]], open_roles[0]):
+        return [*chosen, (open_roles[0], free[0])]
+    if len(open_roles) == len(free) == 2 and named_as_pair(*(header[index] for index in free)):
+        return [*chosen, *zip(open_roles, sorted(free, key=lambda index: leaning(header[index])), strict=True)]
+    if open_roles:
         flags = " and ".join(f"--{role}" for role in open_roles)
         raise UsageError(f"it is not obvious which columns to read. {_listing(header)} Choose with {flags}.")
-    return chosen + list(zip(open_roles, free, strict=False))
+    return chosen
+
+
+def _evident(header: Sequence[str], free: Sequence[int], role: str) -> int | None:
+    """The one column that has a usual name for this role, or else whose name holds a word that leaves no doubt."""
+    strength = {index: _SIDES[role] * leaning(header[index].strip()) for index in free}
+    usual = [index for index in _obvious(header, role) if index in free]
+    sure = [
+        index for index in free if strength[index] >= SURE - 1 and not _BOOKKEEPING.fullmatch(header[index].lower())
+    ]
+    if len(usual) == 1 and (usual[0] in sure or not sure):
+        return usual[0]
+    # Beside predicted_score, a column called score may well be the truth.
+    return sure[0] if len(sure) == 1 and (not usual or len(free) <= 2) else None
+
+
+def _may_be(name: str, role: str) -> bool:
+    """For the only column that is left."""
+    return _SIDES[role] * leaning(name.strip()) > 1 - SURE and not _BOOKKEEPING.fullmatch(name.strip().lower())

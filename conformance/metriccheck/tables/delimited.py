@@ -131,14 +131,14 @@ def _read_in_bulk(
     if not marks or (len(marks) > 1 and re.search("[.,]", "".join(cells))):
         return False
     body = text[sum(map(len, head[: header.line])) :].rstrip("\r\n").encode()
-    if not body:
+    if not body or not _is_plain(body, header.separator):
         return False
     mark = marks.pop() if len(marks) == 1 else None
     arrays = arrow.read_numbers(body, header.separator, len(header.cells), [i for _, i in chosen], mark or ".")
     places = _filled_lines(body, header.line + 1)
     if arrays is None or len(arrays[0]) != len(places):
         return False
-    # Large integers need exact parsing; and where the first rows had no mark, a later one has yet to be judged.
+    # NaN and large integers need the exact parser, and so does a decimal mark that the first rows did not show.
     if not all(np.abs(a).max() < LARGEST_SAFE and (mark or b"." not in body) for a in arrays):
         return False
     sheet.places = places
@@ -146,6 +146,18 @@ def _read_in_bulk(
         Column(role, header.cells[index].strip(), array) for (role, index), array in zip(chosen, arrays, strict=True)
     ]
     return True
+
+
+def _is_plain(body: bytes, separator: str) -> bool:
+    """Whether Arrow splits it as the csv module does. They differ on stray quotes, lone CRs and huge cells."""
+    if b"\r" in body and body.count(b"\r") != body.count(b"\r\n"):
+        return False
+    limit = csv.field_size_limit() // 2
+    if any(body.find(b"\n", start, start + limit) < 0 for start in range(0, len(body) - limit, limit)):
+        return False
+    mark = re.escape(separator.encode())
+    quoted_cell = rb'"(?<![^%b\n]")[^"\n]*(?:""[^"\n]*)*"(?![^%b\r\n])' % (mark, mark)
+    return b'"' not in body or b'"' not in re.sub(quoted_cell, b"", body)
 
 
 def _filled_lines(body: bytes, first: int) -> Sequence[int]:

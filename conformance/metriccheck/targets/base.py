@@ -9,8 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from ..case import Case, Outcome
-from ..errors import UsageError
+from ..errors import BrokenTarget, UsageError
 from ..worker.wire import PROTOCOL
+
+
+def function_of(subject_name: str) -> str:
+    return subject_name.partition("[")[0]
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,11 @@ class Subject:
     def from_wire(cls, message: Mapping[str, Any]) -> Subject:
         return cls(**{f.name: message[f.name] for f in dataclasses.fields(cls) if f.name in message})
 
+    @property
+    def function(self) -> str:
+        """Its name without the part of the result, as in evaluate for evaluate['rmse']."""
+        return function_of(self.name)
+
     def accepts(self, case: Case) -> bool:
         weights_fit = case.sample_weight is None or "sample_weight" in self.options
         return weights_fit and all(name in self.options for name in case.options)
@@ -45,8 +54,15 @@ class Subject:
 @dataclass(frozen=True)
 class Contents:
     subjects: list[Subject]
-    skipped: dict[str, str]
-    versions: dict[str, str]
+    skipped: dict[str, str] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    #: Each import of the file that fails, and its error.
+    broken_imports: dict[str, str] = field(default_factory=dict)
+    #: Names that the file only imports. The hint `also` has them checked.
+    imported: list[str] = field(default_factory=list)
+
+
+_OPTIONAL_CONTENTS = [f.name for f in dataclasses.fields(Contents)][1:]
 
 
 class Target(ABC):
@@ -55,6 +71,7 @@ class Target(ABC):
         #: How arrays are handed over, if the user has said.
         self.container = container
         self._opening = {"op": "open", "protocol": PROTOCOL, "target": name, **hints}
+        self._opened: dict[str, Any] | None = None
         self._contents: Contents | None = None
 
     @abstractmethod
@@ -74,13 +91,15 @@ class Target(ABC):
 
     def contents(self) -> Contents:
         if self._contents is None:
-            reply = self._open()
+            reply = self._opened = self._opened or self._open()
             if problem := reply.get("error") or reply.get("message"):
-                raise UsageError(f"Could not load {self.name}: {problem}")
+                if reply.get("absent"):
+                    raise UsageError(f"Could not load {self.name}: {problem}")
+                raise BrokenTarget(self.name, problem)
             if reply.get("protocol") != PROTOCOL:
                 raise UsageError(f"{self.name} speaks protocol {reply.get('protocol')}. Update it to {PROTOCOL}.")
             subjects = [Subject.from_wire(subject) for subject in reply["subjects"]]
-            self._contents = Contents(subjects, reply.get("skipped", {}), reply.get("versions", {}))
+            self._contents = Contents(subjects, **{key: reply[key] for key in _OPTIONAL_CONTENTS if key in reply})
         return self._contents
 
     def request(self, op: str, subject: Subject, items: Sequence[Any]) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ import contextlib
 import json
 import os
 import queue
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,8 +18,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import worker
+from ..catalogue import NAME_KEYS
 from ..errors import UsageError
-from . import protocol
+from ..worker.loading import split_target
+from . import notebooks, protocol
 from .base import Target
 
 DEFAULT_TIMEOUT = 20.0
@@ -37,14 +40,14 @@ class _Process:
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
         # A worker is killed, so it cannot remove its own temporary files.
-        self._scratch = tempfile.TemporaryDirectory(prefix="metriccheck-", ignore_cleanup_errors=True)
-        environment = os.environ | {"TMPDIR": self._scratch.name}
+        self._scratch = tempfile.mkdtemp(prefix="metriccheck-")
+        environment = os.environ | {"TMPDIR": self._scratch}
         try:
             self._child = subprocess.Popen(
                 command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
             )
         except OSError as error:
-            self._scratch.cleanup()
+            os.rmdir(self._scratch)
             raise UsageError(f"Could not start {command[0]}: {error.strerror}. Check the path.") from error
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.Queue[bytes] = queue.Queue(maxsize=4096)
@@ -119,7 +122,8 @@ class _Process:
             self._child.kill()
         self._child.wait()
         self._requests.put(b"")
-        self._scratch.cleanup()
+        # It holds links to the user's files, and rmtree follows none.
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 class WorkerTarget(Target):
@@ -132,10 +136,11 @@ class WorkerTarget(Target):
         **hints: Any,
     ) -> None:
         super().__init__(name, **hints)
-        self._command = command or [
-            python or sys.executable,
-            str(Path(worker.__file__).with_name("__main__.py")),
-        ]
+        self._command = command or [python or sys.executable, str(Path(worker.__file__).with_name("__main__.py"))]
+        if not command:
+            self._opening["metric_names"] = NAME_KEYS
+            if (file := split_target(name)[0]).endswith(".ipynb"):
+                self._opening["cells"] = notebooks.code_cells(file)
         self._foreign = bool(command)
         self._timeout = timeout
         self._process: _Process | None = None

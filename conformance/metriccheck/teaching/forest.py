@@ -61,8 +61,8 @@ def forest_page() -> Page:
             _scores(APART).capitalize(),
         ),
         laws=[
-            "The same random_state gives the same forest.",
-            "Renaming the classes in the same order renames the predictions.",
+            "The same data and the same integer random_state give the same forest.",
+            "Under one seed, renaming the classes in the same order renames the predictions.",
             "A row's prediction does not depend on the rows that are predicted with it.",
             *(_THEOREMS[name] for name in hard_vote_theorems(APART, vote(APART), TRUTH)),
         ],

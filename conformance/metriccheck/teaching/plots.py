@@ -21,7 +21,7 @@ _FLOOR = 1e-7
 
 def metric_plots(metric: Metric, example: Case) -> list[Plot]:
     plots = [_rows_spoiled(metric, example) if kind_of(metric) == "labels" else _one_prediction(metric, example)]
-    if laws.BLOW_UP in metric.laws or laws.STEADY_NEAR_ZERO in metric.laws:
+    if any(law.id in (laws.BLOW_UP.id, laws.MAE_IS_STEADY.id) for law in metric.laws):
         plots.append(_one_target(metric, example))
     return plots
 

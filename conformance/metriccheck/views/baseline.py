@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..baseline import Review
+from ..baseline.audit import Audit
 from ..baseline.file import SHIPPED
 from ..baseline.replay import Replay, Standing
 from ..case import to_plain
@@ -49,12 +50,15 @@ def tally(replays: Sequence[Replay]) -> str:
     return ", ".join(f"{counts[standing]} {word}" for standing, word in _WORDS.items() if counts[standing]) or "0 known"
 
 
-def summary(name: str, reviews: Sequence[Review], fail_on: str, verbose: bool, updated: bool) -> str:
+def summary(name: str, audit: Audit, fail_on: str, verbose: bool, updated: bool) -> str:
+    reviews, changed = audit.reviews, {change.subject for change in audit.changes if change.fails}
     replays = [replay for review in reviews for replay in review.replays]
     shown = [r for r in replays if verbose or r.standing != "stands" or at_least(r.entry.kind, fail_on)]
     head = f"Baseline {printable(name)}: {tally(replays)}, {sum(len(review.new) for review in reviews)} new"
+    head += f"; {len(changed)} covered function{' has' if len(changed) == 1 else 's have'} changed" if changed else ""
     stale = any(review.gone for review in reviews) and not name.startswith(SHIPPED)
     advice = ["The file now holds what was found."] if updated else ["--update drops what has gone."] if stale else []
+    advice += ["If the changes are meant, --update records them."] if changed and not updated else []
     return "\n".join([head, *map(describe_replay, shown), *advice])
 
 
@@ -71,9 +75,11 @@ def replays_json(replays: Sequence[Replay]) -> list[dict[str, Any]]:
     ]
 
 
-def annotated(record: dict[str, Any], reviews: Sequence[Review]) -> dict[str, Any]:
-    """Adds to a report's JSON which findings are known, and what became of each entry."""
+def annotated(record: dict[str, Any], audit: Audit) -> dict[str, Any]:
+    """Adds to a report's JSON which findings are known, what became of each entry, and what has changed."""
+    reviews = audit.reviews
     for result, review in zip(record["results"], reviews, strict=True):
         for written, finding in zip(result["findings"], review.result.findings, strict=True):
             written["known"] = all(finding is not new for new, _ in review.new)
-    return record | {"baseline": replays_json([replay for review in reviews for replay in review.replays])}
+    replays = replays_json([replay for review in reviews for replay in review.replays])
+    return record | {"baseline": replays, "changes": [to_plain(vars(change)) for change in audit.changes]}

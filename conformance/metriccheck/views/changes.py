@@ -7,12 +7,20 @@ from collections import Counter
 from rich.console import Console
 from rich.text import Text
 
-from ..changes.record import KINDS, Change, Diff, History
-from .changes_text import LEGEND, alike, drift_note, grid, mark, names, short, span_text, values
+from ..changes.record import Diff, History
+from ..comparison.change import KINDS, Change
+from .changes_text import LEGEND, alike, drift_note, grid, mark, names, short, span_text, unchanged, values
 from .terminal import STYLES
 from .text import printable
 
-_STYLES = {"regressed": "bold red", "convention": "bold cyan", "fixed": "green", "api": "yellow", "drift": "dim"}
+_STYLES = {
+    "regressed": "bold red",
+    "changed": "bold red",
+    "convention": "bold cyan",
+    "fixed": "green",
+    "api": "yellow",
+    "drift": "dim",
+}
 
 
 def _line(console: Console, *parts: str | tuple[str, str]) -> None:
@@ -21,18 +29,26 @@ def _line(console: Console, *parts: str | tuple[str, str]) -> None:
 
 
 def show_diff(diff: Diff, console: Console, verbose: bool = False) -> None:
-    basis = "findings only, from saved reports" if diff.cases is None else f"{diff.cases:,} identical cases"
+    basis = "from saved reports" if diff.cases is None else f"{diff.cases:,} identical cases"
     _line(console, (f"{diff.old} → {diff.new}", "bold"), f"   {len(diff.compared)} compared, {basis}, seed {diff.seed}")
     old, new = diff.old_versions, diff.new_versions
     if moved := [f"{name} {old[name]} → {new[name]}" for name in old if new.get(name, old[name]) != old[name]]:
         _line(console, (", ".join(moved), "dim"))
     shown = [change for change in diff.changes if verbose or change.kind != "drift"]
-    for group in [[change] for change in shown] if verbose else alike(shown):
-        _show_change(group, console)
+    show_changes(shown, console, verbose)
     if not verbose and (note := drift_note(diff)):
         _line(console, "\n", (f"{note} --verbose shows it.", "dim"))
+    if diff.not_compared:
+        _line(console, "\nNot compared")
+        for name, reason in diff.not_compared.items():
+            _line(console, f"  {name}: {reason}")
     counts = Counter(change.kind for change in diff.changes)
-    _line(console, "\n", ", ".join(f"{counts[kind]} {kind}" for kind in KINDS if counts[kind]) or "No change.")
+    _line(console, "\n", ", ".join(f"{counts[kind]} {kind}" for kind in KINDS if counts[kind]) or unchanged(diff))
+
+
+def show_changes(changes: list[Change], console: Console, verbose: bool = False) -> None:
+    for group in [[change] for change in changes] if verbose else alike(changes):
+        _show_change(group, console)
 
 
 def _show_change(group: list[Change], console: Console) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..changes.record import Diff, History
-from .changes_text import LEGEND, alike, drift_note, grid, mark, names, short, span_text, values
+from .changes_text import LEGEND, alike, drift_note, grid, mark, names, short, span_text, unchanged, values
 from .markdown import escaped, table
 from .text import printable
 
@@ -12,7 +12,9 @@ def _changes(diff: Diff) -> list[str]:
     groups = alike([change for change in diff.changes if change.kind != "drift"])
     rows = [[g[0].kind, names(g), g[0].summary, values(g[0]) if g[0].case else ""] for g in groups]
     listed = table(["Kind", "In", "Change", "On the smallest input, for the first named"], rows) if rows else ""
-    return list(filter(None, [listed, escaped(drift_note(diff))])) or ["No change."]
+    blocks = list(filter(None, [listed, escaped(drift_note(diff))])) or [escaped(unchanged(diff))]
+    left_out = [[name, reason] for name, reason in diff.not_compared.items()]
+    return blocks + ([table(["Not compared", "Why"], left_out)] if left_out else [])
 
 
 def render_diff(diff: Diff) -> str:

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 from packaging.version import Version
 
-from ..changes.record import Change, Diff, History, Row
-from .text import number
+from ..catalogue import named
+from ..changes.record import Diff, History, Row
+from ..comparison.change import Change
+from .text import number, printable
 
 LEGEND = "E error, W wrong, U unstable, F fragile, V variant, · not found; blank where the release lacks the function"
 
@@ -22,8 +24,19 @@ def alike(changes: Sequence[Change]) -> list[list[Change]]:
 
 
 def names(group: Sequence[Change | Row]) -> str:
-    """A model's name says only what kind it is, so its class is named."""
-    return ", ".join(dict.fromkeys(one.subject if one.subject[:1].isupper() else one.name for one in group))
+    """The metric's name, where that is enough to find the function."""
+
+    def is_evident(one: Change | Row) -> bool:
+        return not one.subject[:1].isupper() and named(one.name) is not None and named(one.name) is named(one.subject)
+
+    return ", ".join(dict.fromkeys(one.name if is_evident(one) else one.subject for one in group))
+
+
+def unchanged(diff: Diff) -> str:
+    """What can be said when no change was found."""
+    if not diff.not_compared:
+        return "No change."
+    return f"No difference in {', '.join(diff.compared)}; {len(diff.not_compared)} more could not be compared."
 
 
 def values(change: Change) -> str:
@@ -31,6 +44,11 @@ def values(change: Change) -> str:
     return "; ".join(f"{word} {number(value)[:120]}" for word, value in parts.items() if value is not None).replace(
         "\n", " "
     )
+
+
+def describe_change(change: Change) -> str:
+    evidence = [change.call, values(change)] if change.case else []
+    return printable("\n  ".join([f"{change.subject} ({change.kind}): {change.summary}", *filter(None, evidence)]))
 
 
 def drift_note(diff: Diff) -> str:

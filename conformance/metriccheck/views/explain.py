@@ -47,7 +47,7 @@ def page_text(page: Page, verbose: bool = False) -> str:
         f"{page.title} ({page.name})": [_wrapped(page.formula), _wrapped(page.legend), "", _wrapped(page.lesson)],
         "Facts": _pairs(page.facts),
         "Worked example": _example(page),
-        "Always true": (_wrapped(law, "  - ") for law in page.laws),
+        "Always true, wherever the formula has a value": (_wrapped(law, "  - ") for law in page.laws),
         "Tempting, but false": _refutations(page),
         "How libraries differ": _conventions(page),
         "Common mistakes": (_wrapped(" ".join(pair), "  - ") for pair in page.mistakes.items() if verbose),

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ..comparison.change import Change
 from ..report import DEFAULT_FAIL_ON, Report, Result
+from .changes_text import describe_change
 from .text import describe, headline, printable
 
 
@@ -31,10 +34,17 @@ def _add_result(root: Element, result: Result, fail_on: str) -> None:
             _add(test, "system-out", describe(milder))
 
 
-def render_junit(report: Report, fail_on: str = DEFAULT_FAIL_ON) -> str:
+def render_junit(report: Report, fail_on: str = DEFAULT_FAIL_ON, changes: Sequence[Change] = ()) -> str:
+    """`changes` are those since a baseline."""
     root = Element("testsuites", name=printable(report.target))
     for result in report.results:
         _add_result(root, result, fail_on)
+    if failing := [change for change in changes if change.fails]:
+        suite = _add(root, "testsuite", name="baseline")
+        for subject in dict.fromkeys(change.subject for change in failing):
+            own = [change for change in failing if change.subject == subject]
+            test = _add(suite, "testcase", classname="baseline", name=subject)
+            _add(test, "failure", "\n\n".join(map(describe_change, own)), message=own[0].summary, type=own[0].kind)
     if report.skipped:
         suite = _add(root, "testsuite", name="skipped")
         for name, reason in report.skipped.items():

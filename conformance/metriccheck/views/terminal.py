@@ -35,6 +35,8 @@ def show(report: Report, console: Console, fail_on: str, verbose: bool = False) 
     facts += [f"{name} {version}" for name, version in report.versions.items() if name != "python"]
     console.print(Text.assemble(_text(report.target, "bold"), "   ", _text(", ".join(facts))), "\n", soft_wrap=True)
     table = Table.grid(padding=(0, 2))
+    for wraps in (True, False, True):
+        table.add_column(no_wrap=not wraps, min_width=1)
     names = [result.name for result in report.results]
     for result in report.results:
         evident = result.name in MODELS or suggested_by(result.subject) is named(result.name)

@@ -7,7 +7,7 @@ import sys
 
 if __name__ == "__main__":
     folder = os.path.dirname(os.path.abspath(__file__))
-    sys.path[:] = [os.getcwd()] + [entry for entry in sys.path if os.path.realpath(entry) != os.path.realpath(folder)]
+    sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != os.path.realpath(folder)]
     spec = importlib.util.spec_from_file_location("metriccheck_worker", os.path.join(folder, "__init__.py"))
     assert spec is not None
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)

@@ -9,14 +9,12 @@ import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any, Iterable
 
+from .failures import Missing, describe_error, lacks_resource, undefined_name
+from .guard import refusals
 from .streams import Program, fill
 from .wire import ARGUMENTS, Unsupported, decode_array, encode_result
 
 _MAX_PARTS = 100
-
-
-def describe_error(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"[:500]
 
 
 @functools.lru_cache(maxsize=256)
@@ -44,16 +42,31 @@ class Binding:
     budget: int | None = None
     #: Each parameter's default, as text, for comparing releases.
     signature: dict[str, str] = field(default_factory=dict)
-    #: Whether it may be called just to see which metric it computes.
+    #: Its source shows that it computes a value from targets and predictions, or the user has named it.
     safe_to_try: bool = True
     #: For a streaming metric, in place of the template: the style that worker.streams describes.
     stream: dict[str, Any] | None = None
     #: The name of a function in the same target that must give the same values.
     twin: str | None = None
     namespace: dict[str, Any] | None = None
+    #: Names that its file left undefined.
+    missing: dict[str, Missing] = field(default_factory=dict)
 
     def describe(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k != "namespace"}
+        return {k: v for k, v in vars(self).items() if k not in ("namespace", "missing")}
+
+    def failure(self, error: Exception) -> dict[str, Any]:
+        """The reply for an exception. One that comes of how a check runs the code is "blocked", and no finding."""
+        message, name = describe_error(error), undefined_name(error)
+        why = (self.missing.get(name) or self.missing.get("*")) if name else None
+        if why and why.broken_import:
+            return {"kind": "refusal", "message": why.reason}
+        blocked = _refused()
+        if why or (not blocked and lacks_resource(error)):
+            blocked = f"it needs {name}: {why.reason}" if why else f"it needs a file or a service: {message}"
+        if blocked:
+            return {"kind": "unsupported", "message": blocked, "blocked": blocked}
+        return {"kind": "refusal", "message": message}
 
     def evaluate(self, source: str, values: dict[str, Any], statements: str = "") -> Any:
         if self.namespace is None:
@@ -87,6 +100,8 @@ class Binding:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             reply = self._attempt(source, values, statements)
+        if blocked := _refused():
+            reply["blocked"] = blocked  # It caught the refusal, so its value may be a fallback.
         reply["seconds"] = time.perf_counter() - started
         reply["mutated"] = [name for name, value in arguments.items() if _snapshot(value) != before[name]]
         reply["warnings"] = sorted({f"{w.category.__name__}: {w.message}"[:200] for w in caught})[:5]
@@ -124,7 +139,7 @@ class Binding:
         except MemoryError:
             return {"kind": "unsupported", "message": "it ran out of memory"}
         except Exception as error:
-            return {"kind": "refusal", "message": describe_error(error)}
+            return self.failure(error)
         except SystemExit as error:
             return {"kind": "crash", "message": f"it called exit({error.code!r})"[:200]}
         try:
@@ -132,6 +147,10 @@ class Binding:
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             reply = {"kind": "refusal", "message": f"no number came back, but {error}"[:200]}
         return reply if self.metric else {**reply, "parts": _parts(result)}
+
+
+def _refused() -> str:
+    return next((f"it tries to {action}, which a check does not allow" for action in refusals()), "")
 
 
 def with_index(whole: Any, index: str) -> Any:

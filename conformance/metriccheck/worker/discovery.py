@@ -5,20 +5,14 @@ from __future__ import annotations
 import dis
 import functools
 import inspect
-import re
 from types import CodeType
 from typing import Any, Callable, Iterator
 
 from .binding import Binding
 from .classes import bind_class, class_of, methods_of
-from .signatures import bind, obstacle, other_purpose, parameters_of
-from .sources import Source
-
-#: A function that uses one of these is called only if its name says that it is a metric.
-_SIDE_EFFECTS = re.compile(
-    r"open|input|exit|fit|train|(save|write|dump|remove|unlink|rmtree|rename|upload|download|mkdir|makedirs).*"
-    r"|to_(csv|json|sql|pickle|parquet|excel)|tofile|os|shutil|subprocess|requests|socket|urllib|pathlib|Path|plt"
-)
+from .reading.evidence import shows_evidence
+from .reading.sources import Source
+from .signatures import bind, hidden_by_decorator, named_as_pair, obstacle, other_purpose, parameters_of
 
 
 def _reachable(function: Any, seen: set[CodeType] | None = None) -> Iterator[CodeType]:
@@ -39,11 +33,12 @@ def _reachable(function: Any, seen: set[CodeType] | None = None) -> Iterator[Cod
 
 
 def _lacks(function: Any, source: Source) -> str | None:
-    if source.missing:
-        for code in _reachable(function):
-            for step in dis.get_instructions(code):
-                if step.opname == "LOAD_GLOBAL" and step.argval in source.missing:
-                    return f"it needs {step.argval}: {source.missing[step.argval]}"
+    """A broken import is left for the call to show, since that is the file's own fault."""
+    unrun = {name: why.reason for name, why in source.missing.items() if not why.broken_import}
+    for code in _reachable(function) if unrun else ():
+        for step in dis.get_instructions(code):
+            if step.opname == "LOAD_GLOBAL" and step.argval in unrun:
+                return f"it needs {step.argval}: {unrun[step.argval]}"
     return None
 
 
@@ -62,9 +57,23 @@ def _fresh_instance(kind: Any) -> Callable[..., Any]:
     return call
 
 
-def _harmless(*functions: Any) -> bool:
-    codes = [code for function in functions for code in _reachable(function)]
-    return not any(_SIDE_EFFECTS.fullmatch(name) for code in codes for name in (*code.co_names, code.co_name))
+def _has_evidence(function: Any, returns: bool = True) -> bool:
+    """That it computes a value from targets and predictions. Without its source, its parameters' names must do."""
+    inner = inspect.unwrap(getattr(function, "func", function))
+    if deeper := hidden_by_decorator(inner) or getattr(inner, "pyfunc", None):
+        return _has_evidence(deeper, returns)
+    kind = class_of(inner)
+    method = inner if inspect.isroutine(inner) else getattr(kind, "forward", None) or _own_call(kind)
+    code = getattr(inspect.unwrap(method), "__code__", None)
+    if code and (shown := shows_evidence(code, returns)) is not None:
+        return shown
+    names = [parameter.name for parameter in parameters_of(function)]
+    return len(names) > 1 and named_as_pair(*names[:2])
+
+
+def _own_call(kind: Any) -> Any:
+    """Keras puts a loss's formula in `call`."""
+    return getattr(kind, "call", kind.__call__)
 
 
 def _members(thing: Any) -> list[Any]:
@@ -83,14 +92,15 @@ def bind_object(thing: Any, name: str, setup: str = "", order: str | None = None
     return bind(thing, name, setup, order=order)
 
 
-def _bind_streaming(source: Source, thing: Any, path: str, order: str | None) -> Binding:
+def _bind_streaming(source: Source, thing: Any, path: str, order: str | None, asked_for: bool) -> Binding:
     top, members = path.partition(".")[0], _members(thing)
     problem = next(filter(None, (_lacks(member, source) for member in members)), None)
     if problem:
         raise LookupError(problem)
-    binding = bind_class(thing, path, source.setup(top), order, _harmless(*members))
+    safe = asked_for or _has_evidence(getattr(class_of(thing), methods_of(thing)["update"]), returns=False)
+    binding = bind_class(thing, path, source.setup(top), order, safe or source.names_a_metric(path))
     binding.namespace = {**(binding.namespace or {}), top: getattr(source.module, top)}
-    binding.safe_to_try = _harmless(*members)
+    binding.safe_to_try, binding.missing = safe, source.missing
     return binding
 
 
@@ -105,14 +115,20 @@ def _needs_instance(kind: Any, method: str) -> bool:
 def bind_named(source: Source, path: str, order: str | None, asked_for: bool = True) -> Binding:
     """Raises LookupError, with the reason, if it cannot be checked."""
     top = path.partition(".")[0]
-    if top in source.missing:
-        raise LookupError(source.missing[top])
+    if why := source.missing.get(top):
+        if not why.broken_import:
+            raise LookupError(why.reason)
+        # Each call fails with the import's error.
+        template = path + "({y_true}, {y_pred}{keywords})"
+        return Binding(
+            path, template, setup=source.setup(top), safe_to_try=asked_for, namespace={}, missing=source.missing
+        )
     try:
         thing = _at(source, path)
     except AttributeError:
         raise LookupError(f"it has no function called {path}") from None
     if methods_of(thing):
-        return _bind_streaming(source, thing, path, order)
+        return _bind_streaming(source, thing, path, order, asked_for)
     if not callable(thing) or (inspect.isclass(thing) and not _is_callable_class(thing)):
         raise LookupError(f"{path} is not a function")
     owner, _, method = path.rpartition(".")
@@ -129,7 +145,7 @@ def bind_named(source: Source, path: str, order: str | None, asked_for: bool = T
     called = binding.template.partition("(")[0]
     binding.template = binding.template.replace(called, expression, 1)
     binding.namespace = {top: getattr(source.module, top)}
-    binding.safe_to_try = expression == path and _harmless(function)
+    binding.safe_to_try, binding.missing = asked_for or _has_evidence(thing), source.missing
     return binding
 
 

@@ -11,16 +11,17 @@ import warnings
 import zlib
 from typing import Any, Callable, Iterator
 
-from .binding import Binding, describe_error
+from .binding import Binding
 from .model_members import read_members
 from .model_program import fitting, variables
+from .reading.sources import Source
 from .signatures import bind, parameters_of
-from .sources import Source
 from .wire import encode_number
 
 REQUIRED = ("n_estimators", "random_state")
 #: Constructor keywords that get checks of their own, if they mean what they do in scikit-learn.
 OPTIONS = ("max_samples", "oob_score", "class_weight", "bootstrap")
+REGRESSION, CLASSIFICATION = "regression", "classification"
 
 
 class ModelBinding(Binding):
@@ -41,7 +42,7 @@ class ModelBinding(Binding):
                 reply = _observe(names["model"], arrays["queries"], trial.get("observe", ()))
                 reply["global_state"] = [zlib.crc32(np.random.bytes(8)), random.getrandbits(32)]
         except Exception as error:
-            return {"kind": "refusal", "message": describe_error(error)}
+            return self.failure(error)
         except SystemExit as error:
             return {"kind": "crash", "message": f"it called exit({error.code!r})"[:200]}
         reply["mutated"] = [name for name, array in arrays.items() if (array.shape, array.tobytes()) != originals[name]]
@@ -130,10 +131,20 @@ def _binding(name: str, kind: str, setup: str, factory: str, namespace: dict[str
         metric=kind,
         setup=setup,
         options={option: option for option in options},
+        tasks=_declared_task(build, model),
         signature=bind(build, name).signature,
         safe_to_try=inspect.isclass(build) or model is not build,
         namespace=namespace,
     )
+
+
+def _declared_task(build: Any, model: Any) -> list[str] | None:
+    """What its classes' names, or scikit-learn's marks, say that it is for."""
+    classes = type(model).__mro__ if model is not build else getattr(build, "__mro__", ())
+    for name in (str(getattr(model, "_estimator_type", "")), *(kind.__name__ for kind in classes)):
+        if found := re.search("regress|classif", name, re.IGNORECASE):
+            return [REGRESSION if found.group().lower() == "regress" else CLASSIFICATION]
+    return [CLASSIFICATION] if hasattr(model, "predict_proba") else None
 
 
 def declare_model(name: str, kind: str, setup: str, factory: str | None = None) -> ModelBinding:
@@ -163,11 +174,13 @@ def bind_model(source: Source, path: str, kind: str) -> ModelBinding:
     """Raises LookupError, with the reason, if it is no model."""
     top, dot, rest = path.partition(".")
     if top in source.missing:
-        raise LookupError(source.missing[top])
+        raise LookupError(source.missing[top].reason)
     try:
         functools.reduce(getattr, path.split("."), source.module)
     except AttributeError:
         raise LookupError(f"it has no class or factory called {path}") from None
     called, namespace = _clear_of_program(top, getattr(source.module, top))
     setup = source.setup(top) + ("" if called == top else f"\n{called} = {top}")
-    return _binding(path, kind, setup, called + dot + rest, namespace)
+    binding = _binding(path, kind, setup, called + dot + rest, namespace)
+    binding.missing = source.missing
+    return binding

@@ -9,6 +9,7 @@ import signal
 import threading
 import time
 
+from .loading import load
 from .session import Session
 
 
@@ -19,7 +20,7 @@ def serve() -> None:
     os.dup2(2, 1)
     faulthandler.enable()
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
-    session, own_id = Session(), os.getpid()
+    session, own_id = Session(load), os.getpid()
     for line in requests:
         for reply in session.handle(json.loads(line)):
             if os.getpid() != own_id:

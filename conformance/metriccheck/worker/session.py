@@ -5,13 +5,15 @@ from __future__ import annotations
 import platform
 from typing import Any, Callable, Iterator
 
-from .binding import Binding, describe_error, with_index
-from .loading import Loaded, load
+from .binding import Binding, with_index
+from .failures import describe_error
+from .guard import refusals
+from .loading import Absent, Loaded
 from .wire import PROTOCOL
 
 
 class Session:
-    def __init__(self, loader: Callable[[dict[str, Any]], Loaded] = load) -> None:
+    def __init__(self, loader: Callable[[dict[str, Any]], Loaded]) -> None:
         self._loader = loader
         self._bindings: dict[str, Binding] = {}
 
@@ -35,11 +37,15 @@ class Session:
         try:
             loaded = self._loader(request)
         except (Exception, SystemExit) as error:
-            return {"protocol": PROTOCOL, "error": str(error) if type(error) is LookupError else describe_error(error)}
+            reason = str(error) if type(error) in (LookupError, Absent) else describe_error(error)
+            return {"protocol": PROTOCOL, "error": reason, "absent": isinstance(error, Absent)}
+        refusals()  # Those of the loading are not the first call's.
         self._bindings = {binding.name: binding for binding in loaded.bindings}
         return {
             "protocol": PROTOCOL,
             "subjects": [binding.describe() for binding in loaded.bindings],
             "skipped": loaded.skipped,
+            "broken_imports": loaded.broken_imports,
+            "imported": loaded.imported,
             "versions": {"python": platform.python_version(), **loaded.versions},
         }

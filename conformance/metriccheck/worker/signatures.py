@@ -31,7 +31,7 @@ SYNONYMS = {
         )
     },
 }
-_SIDE_DATA = SYNONYMS["y_train"].split()
+SIDE_DATA = SYNONYMS["y_train"].split()
 #: Names of counts, rates, models, files and shapes, from which helpers that bear a metric's name work.
 _NOT_ROWS = re.compile(
     r"[tf][pn]r?|(true|false)_?(pos|neg)\w*|prec(ision)?s?|rec(all)?s?|cm|conf(usion)?_?mat\w*|n_?(correct|total)"
@@ -39,17 +39,19 @@ _NOT_ROWS = re.compile(
     r"|(\w+_)?b?box\w*|(str|string|text|set|sentence)_?[12ab]?"
 )
 
+#: The leaning of a word that can mean nothing else.
+SURE = 4
 #: How strongly a word in a parameter's name says "prediction" (positive) or "truth" (negative).
 _LEANINGS = (
-    (4, r"pred.*|y?hat|ypred.*|yh|yp|forecast.*|fc|fcst|frc|est|estim.*|sim|simul.*|fitted|guess.*|hyp.*|recon.*"),
-    (-4, r"y?true|trues|truths?|ground.*|gts?|gold.*|act|actuals?|reals?|obs|observ.*|targ.*|tgts?|tar|yt|measured"),
+    (SURE, r"pred.*|y?hat|ypred.*|yh|yp|forecast.*|fc|fcst|frc|est|estim.*|sim|simul.*|fitted|guess.*|hyp.*|recon.*"),
+    (-SURE, r"y?true|trues|truths?|ground.*|gts?|gold.*|act|actuals?|reals?|obs|observ.*|targ.*|tgts?|tar|yt|measured"),
     (2, r"outs?|outputs?|y?scores?|y?prob.*|logits?|inp|inputs?|model.*|approx.*|conf.*|decisions?|results?|p|f|mu"),
     (-2, r"labels?|lbls?|refs?|references?|expected|test|ytest|answers?|correct|orig.*|outcomes?|classes|t"),
     (-1, r"ys?"),
 )
 
 
-def _leaning(name: str) -> int:
+def leaning(name: str) -> int:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
     # A trailing underscore stands for a hat.
     return name.endswith("_") + sum(
@@ -57,22 +59,33 @@ def _leaning(name: str) -> int:
     )
 
 
+def named_as_pair(first: str, second: str) -> bool:
+    """Whether one name says "targets" and the other "predictions"."""
+    return leaning(first) * leaning(second) < 0
+
+
+def hidden_by_decorator(function: Any) -> Any:
+    """A decorator without functools.wraps takes *args, and keeps the function in its closure. None for any other."""
+    if inspect.isfunction(function) and function.__code__.co_flags & inspect.CO_VARARGS:
+        wrapped = [inner for inner in inspect.getclosurevars(function).nonlocals.values() if callable(inner)]
+        if not function.__code__.co_argcount and len(wrapped) == 1 and wrapped[0] is not function:
+            return wrapped[0]
+    return None
+
+
 def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     try:
         parameters = list(inspect.signature(getattr(function, "forward", function)).parameters.values())
     except (TypeError, ValueError):
         return []
-    if inspect.isfunction(function) and parameters and parameters[0].kind is parameters[0].VAR_POSITIONAL:
-        # A decorator without functools.wraps keeps the function in its closure.
-        wrapped = [inner for inner in inspect.getclosurevars(function).nonlocals.values() if callable(inner)]
-        if len(wrapped) == 1 and wrapped[0] is not function:
-            return parameters_of(wrapped[0])
+    if parameters and parameters[0].kind is parameters[0].VAR_POSITIONAL and (inner := hidden_by_decorator(function)):
+        return parameters_of(inner)
     return parameters
 
 
 def _data_parameters(parameters: list[inspect.Parameter]) -> list[inspect.Parameter]:
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    others = [p for p in named if p.name not in _SIDE_DATA]
+    others = [p for p in named if p.name not in SIDE_DATA]
     return (others if len(others) >= 2 else named)[:2]
 
 
@@ -93,7 +106,7 @@ def other_purpose(function: Callable[..., Any]) -> str | None:
     data = _data_parameters(parameters_of(function))
     for index, parameter in enumerate(data):
         default = parameter.default
-        optional = default is not parameter.empty and (default is not None or not _leaning(parameter.name))
+        optional = default is not parameter.empty and (default is not None or not leaning(parameter.name))
         if _NOT_ROWS.fullmatch(parameter.name.lower()) or (optional and index and data[0].default is parameter.empty):
             return f"it takes {' and '.join(p.name for p in data)}, not targets and predictions; name it to check it"
     return None
@@ -112,9 +125,7 @@ def bind(
         if keyword:
             options[option] = keyword
     fields = ["{y_true}", "{y_pred}"]
-    if order == "prediction-first" or (
-        not order and len(data) == 2 and _leaning(data[0].name) > _leaning(data[1].name)
-    ):
+    if order == "prediction-first" or (not order and len(data) == 2 and leaning(data[0].name) > leaning(data[1].name)):
         fields.reverse()
     if len(data) == 2 and (data != parameters[:2] or data[1].kind is data[1].KEYWORD_ONLY):
         fields = [f"{parameter.name}={fields[index]}" for index, parameter in enumerate(data)]

@@ -11,6 +11,7 @@ from sklearn.utils import check_array, validation
 from sklearn.utils.multiclass import check_classification_targets
 
 from ..errors import InvalidInputError
+from ..inputs import labels, refuse_masked
 from .growing import Table
 from .nodes import Array
 from .voting import winners
@@ -33,13 +34,17 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> Array:
         """The likeliest class of each row. A tie goes to the smallest label."""
         chosen = winners(self.predict_proba(X))
-        labels: Array = self.classes_[chosen]
-        return labels
+        predicted: Array = self.classes_[chosen]
+        return predicted
 
     def _training_data(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Array]:
         require_count("min_samples_leaf", self.min_samples_leaf)
         if self.max_depth is not None:
             require_count("max_depth", self.max_depth, ", or None")
+        refuse_masked("y", y)
+        refuse_masked("sample_weight", sample_weight)
+        if isinstance(y, list | tuple) and any(isinstance(label, str) for label in y):
+            labels("y", y)  # scikit-learn would make a class of a NaN among them.
         X, y = self._validated(X, y=y)
         check_classification_targets(y)
         weights = np.ones(len(y)) if sample_weight is None else _weights(sample_weight, len(y))
@@ -52,6 +57,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return queries
 
     def _validated(self, X: Any, **options: Any) -> Any:
+        refuse_masked("X", X)
         # scikit-learn 1.6 turned the method into a function.
         validate = getattr(validation, "validate_data", None) or BaseEstimator._validate_data
         return validate(self, X, dtype=np.float64, **options)

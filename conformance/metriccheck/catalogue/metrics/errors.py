@@ -56,9 +56,11 @@ MSE = Metric(
     laws=(
         *_ERROR_LAWS,
         laws.scaling(2),
-        laws.STEADY_NEAR_ZERO,
+        laws.MSE_IS_STEADY,
         laws.identity(
-            "rmse-squared", "RMSE² = MSE.", lambda c: laws.exact_of(metricref.root_mean_squared_error, c) ** 2
+            "rmse-squared",
+            "For one output, RMSE² = MSE.",
+            lambda c: laws.exact_of(metricref.root_mean_squared_error, c) ** 2,
         ),
     ),
     claims=[claims.unit_free(EXAMPLE, "A unit ten times smaller makes it a hundred times larger.")],
@@ -81,7 +83,11 @@ RMSE = Metric(
         *_ERROR_LAWS,
         laws.scaling(1),
         laws.RMSE_ABOVE_MAE,
-        laws.identity("rmse-squared", "RMSE² = MSE.", lambda c: laws.exact_of(metricref.mean_squared_error, c) ** 0.5),
+        laws.identity(
+            "rmse-squared",
+            "For one output, RMSE² = MSE.",
+            lambda c: laws.exact_of(metricref.mean_squared_error, c) ** 0.5,
+        ),
     ),
     claims=[claims.mean_of_batches(EXAMPLE, 2, "The root is taken once, after averaging all the squares.")],
     mistakes=mistakes.RMSE,
@@ -99,7 +105,7 @@ MAE = Metric(
     unit="the target's unit",
     lesson="Every unit of error counts alike. The constant that minimises it is the median.",
     conventions=_MASKS,
-    laws=(*_ERROR_LAWS, laws.scaling(1), laws.STEADY_NEAR_ZERO, laws.MAE_BELOW_RMSE),
+    laws=(*_ERROR_LAWS, laws.scaling(1), laws.MAE_IS_STEADY, laws.MAE_BELOW_RMSE),
     claims=[claims.mean_of_batches(EXAMPLE, 3, "A short last batch counts as much as a full one.")],
     mistakes=mistakes.MAE,
 )

@@ -217,7 +217,7 @@ MASE = Metric(
         laws.SHIFT,
         replace(
             laws.scaling(0),
-            statement="Multiplying all three series by c changes nothing.",
+            statement="Multiplying all three series by c > 0 changes nothing.",
             transform=lambda case, c: (_with_history(case, 1), _with_history(case, c)),
         ),
     ),

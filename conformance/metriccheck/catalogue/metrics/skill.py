@@ -68,7 +68,7 @@ def _from_mse(case: Case) -> float:
 
 
 _MEAN_SCORES_ZERO = replace(
-    laws.constant("mean-prediction", "Predicting the mean scores 0.", _mean_predicted, 0), tier=Tier.EDGE
+    laws.constant("mean-prediction", "Predicting the targets' mean scores 0.", _mean_predicted, 0), tier=Tier.EDGE
 )
 
 R2 = Metric(
@@ -93,8 +93,8 @@ R2 = Metric(
         *_SKILL_LAWS,
         laws.SHIFT,
         laws.SIGN_FLIP,
-        laws.STEADY_NEAR_ZERO,
-        laws.identity("mse-over-variance", "R² = 1 - MSE / variance.", _from_mse),
+        laws.R2_IS_STEADY,
+        laws.identity("mse-over-variance", "For one output, R² = 1 - MSE / variance.", _from_mse),
         _MEAN_SCORES_ZERO,
     ),
     claims=[_NEGATIVE, claims.symmetric(claims.case([1.0, 2, 4], [2.0, 2, 3]), "Only the target's variance divides.")],

@@ -10,10 +10,11 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from ...changes.record import KINDS, Diff, History
+from ...changes.record import Diff, History
+from ...comparison.change import KINDS, Change
 from ...report import VERDICTS, Finding, Report, Result
 from ...teaching import Page
-from .. import text
+from .. import changes_text, text
 from . import drawing
 
 MEANINGS = {
@@ -24,6 +25,7 @@ MEANINGS = {
     "variant": "It follows a recognised convention other than the textbook's.",
     "conforms": "Nothing was found.",
     "regressed": "The old release was right, and the new one is not.",
+    "changed": "The numbers differ, and no exact value can say which side is right.",
     "convention": "Both are defensible, but the numbers differ.",
     "fixed": "The old release was wrong, and the new one is right.",
     "api": "What can be called, or what is refused, has changed.",
@@ -50,7 +52,9 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(text=text, drawing=drawing, meanings=MEANINGS, tally=_tally, verdicts=VERDICTS)
+    environment.globals.update(
+        changes_text=changes_text, text=text, drawing=drawing, meanings=MEANINGS, tally=_tally, verdicts=VERDICTS
+    )
     environment.filters["thousands"] = "{:,}".format
     return environment
 
@@ -59,8 +63,9 @@ def _render(template: str, **values: Any) -> str:
     return _environment().get_template(f"{template}.html").render(values) + "\n"
 
 
-def render_report(report: Report) -> str:
-    return _render("report", report=report)
+def render_report(report: Report, changes: Sequence[Change] = ()) -> str:
+    """`changes` are those since a baseline."""
+    return _render("report", report=report, changes=changes)
 
 
 def render_result(result: Result) -> str:

@@ -24,10 +24,14 @@ ADAPTERS = {
 ENTRY_POINTS = "metriccheck.adapters"
 
 
-def find(name: str) -> Any:
-    """The module, with `bindings()` and `versions()`, or None if no adapter has this name."""
+def exists(name: str) -> bool:
+    return name in ADAPTERS or bool(re.fullmatch(r"[\w-]+", name) and _entry_point(name))
+
+
+def load(name: str) -> Any:
+    """The module, with `bindings()` and `versions()`."""
     if name not in ADAPTERS:
-        return _from_entry_point(name) if re.fullmatch(r"[\w-]+", name) else None
+        return _entry_point(name).load()
     # Several workers run side by side, and the inputs are too small for threads to help.
     for variable in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
@@ -40,8 +44,8 @@ def find(name: str) -> Any:
         ) from None
 
 
-def _from_entry_point(name: str) -> Any:
+def _entry_point(name: str) -> Any:
     from importlib.metadata import distributions
 
     points = (point for distribution in distributions() for point in distribution.entry_points)
-    return next((point.load() for point in points if (point.group, point.name) == (ENTRY_POINTS, name)), None)
+    return next((point for point in points if (point.group, point.name) == (ENTRY_POINTS, name)), None)
