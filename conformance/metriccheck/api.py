@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 
 from .baseline import Baseline, Entry, Review, read_baseline, review_job
 from .baseline.audit import unreviewed_changes
-from .baseline.coverage import covered_in, was_named
+from .baseline.coverage import functions_in, required_of
 from .case import Settings
 from .comparison.change import Change
 from .engine import Job, check_pins, list_jobs, survey
@@ -21,6 +21,7 @@ from .inputs.family import TRIGGERS
 from .judge import Plan
 from .report import DEFAULT_FAIL_ON, MODELS, Result, at_least
 from .targets import InProcessTarget, Target, WorkerTarget
+from .targets.base import function_of
 from .views.baseline import describe_replay
 from .views.changes_text import describe_change
 from .views.text import describe
@@ -75,7 +76,7 @@ def _review(
     inputs: str | None = None,
 ) -> Review:
     plan = Plan(seed, conventions)
-    with _target(function, name, order=order, container=inputs) as target:
+    with _target(function, name, order=order, container=inputs, also=[function_of(subject or "")]) as target:
         jobs = [job for job in list_jobs(target, [name] if name else []).jobs if subject in (None, job.subject.name)]
         if len(jobs) > 1:
             raise UsageError(
@@ -181,10 +182,9 @@ def _jobs_and_losses(
     """What there is to check, and what the baseline covers that has changed without being among it."""
     names = [name] if name else []
     origin = _origin(function)
-    with _target(function, name, order=order) as target:
+    covered = required_of(baseline, origin, names, _installed(baseline.entries))
+    with _target(function, name, order=order, also=functions_in(covered)) as target:
         listing = survey(target, names)
-        covered = covered_in(baseline, origin, names, _installed(baseline.entries))
-        covered = [snapshot for snapshot in covered if not was_named(snapshot, origin)]
         lost = [change for change in unreviewed_changes(target, listing, covered) if change.fails]
         if not listing.jobs and not lost:
             raise listing.nothing_to_check(target, names)

@@ -61,7 +61,7 @@ def test_names_choose_between_metrics_and_models():
         assert subjects("r2", "random_patches") == ["r2_score", "BaggingClassifier"]
         assert subjects("forest") == ["RandomForestClassifier", "ExtraTreesClassifier"]
         assert subjects()[-3:] == ["BaggingClassifier", *subjects("forest")]
-        assert list_jobs(target, ["forest"])[0][0].subject.signature["n_estimators"] == "100"
+        assert list_jobs(target, ["forest"]).jobs[0].subject.signature["n_estimators"] == "100"
 
 
 def test_what_is_no_model_gets_a_next_step():

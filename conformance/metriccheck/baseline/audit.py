@@ -13,8 +13,7 @@ from ..errors import BrokenTarget
 from ..judge import Plan
 from ..report import Report
 from ..targets import Target
-from ..targets.base import function_of
-from .coverage import borrowed, covered_in, renewed, was_named
+from .coverage import borrowed, functions_in, renewed, required_of
 from .entries import Baseline
 from .review import Review, review_job, updated
 
@@ -53,18 +52,16 @@ def audit(
 ) -> Audit:
     """Raises UsageError if nothing can be checked, unless that is a change from the baseline."""
     name = open_target().name
-    wanted = [
-        function_of(one.subject) for one in covered_in(baseline, name, names, versions) if not was_named(one, name)
-    ]
+    required = required_of(baseline, name, names, versions)
 
     def another() -> Target:
-        return open_target(also=wanted)
+        return open_target(also=functions_in(required))
 
     with another() as target:
         try:
             listing = survey(target, names)
         except BrokenTarget as error:
-            return _of_broken_target(error, name, [] if updating else covered_in(baseline, name, names, versions))
+            return _of_broken_target(error, name, [] if updating else required)
         jobs, found = listing.jobs, Audit(Report(name, [], plan.seed, target.contents().versions, listing.skipped))
         found.signatures = signatures_of(target)
         check_pins(plan if jobs else Plan(), jobs)
@@ -77,8 +74,7 @@ def audit(
             found.reviews.append(review)
             found.report.results.append(review.result)
             found.snapshots += [review.snapshot] if review.snapshot else []
-        covered = covered_in(baseline, name, names, {**versions, **target.contents().versions})
-        found.covered = [snapshot for snapshot in covered if not was_named(snapshot, name)]
+        found.covered = required_of(baseline, name, names, {**versions, **target.contents().versions})
         others = [] if names else [take_snapshot(target, subject) for subject in listing.others]
         found.snapshots += [snapshot for snapshot in others if snapshot.forms]
         found.other_changes = unreviewed_changes(target, listing, found.covered, borrowed(baseline, name, names))

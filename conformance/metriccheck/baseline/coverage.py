@@ -16,7 +16,7 @@ from .entries import Baseline, same_target
 
 
 def covered_in(baseline: Baseline, target: str, names: Sequence[str], versions: Mapping[str, str]) -> list[Snapshot]:
-    """What this run must account for. An entry stands for its function where there is no snapshot of it."""
+    """What it knows of this run's functions. An entry stands for its function if there is no snapshot of it."""
     snapshots = [one for one in baseline.snapshots if same_target(one.target, target)]
     recorded = {snapshot.subject for snapshot in snapshots}
     entries = [entry for entry in baseline.entries if same_target(entry.target, target) and entry.holds_for(versions)]
@@ -40,9 +40,14 @@ def _is_asked_for(snapshot: Snapshot, target: str, names: Sequence[str]) -> bool
     return snapshot.name in names if names else snapshot.name not in MODELS or target in ADAPTERS
 
 
-def was_named(snapshot: Snapshot, target: str) -> bool:
-    """It was checked as file.py:name. A check of the whole file need not reach it, nor take it for that metric."""
-    return bool(split_target(snapshot.target)[1]) and not split_target(target)[1]
+def required_of(baseline: Baseline, target: str, names: Sequence[str], versions: Mapping[str, str]) -> list[Snapshot]:
+    """What this run must reach. A check of a whole file need not reach what was checked as file.py:name."""
+    covered, is_named = covered_in(baseline, target, names, versions), bool(split_target(target)[1])
+    return [snapshot for snapshot in covered if is_named or not split_target(snapshot.target)[1]]
+
+
+def functions_in(snapshots: Sequence[Snapshot]) -> list[str]:
+    return [function_of(snapshot.subject) for snapshot in snapshots]
 
 
 def changed_conventions(
