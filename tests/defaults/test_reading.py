@@ -145,6 +145,8 @@ HEAD += "def store(a, b):\n    np.save('a', a - b)\ndef half(a, b):\n    return 
         ("(a, b):\n n = 0\n for u, v in zip(a, b):\n  if u == v: n += 1\n return n", True),
         ("(a, b):\n e = []\n for i in range(len(a)): e.append(a[i] - b[i])\n return {'e': sum(e)}", True),
         ("(obs, sim):\n t = pd.DataFrame({'o': obs, 's': sim})\n return (t.o - t.s).abs().mean()", True),
+        ("(a, b):\n if len(a) != len(b): log.warning('lengths differ')\n return np.mean(a - b)", True),
+        ("(X, y): return np.mean(X.T @ y)", False),
         ("(y_true, y_pred): store(y_true, y_pred)", False),
         ("(y_true, y_pred): print(np.mean(y_true == y_pred))", False),
         ("(y_true, y_pred): return pd.DataFrame({'y': y_true, 'p': y_pred}).to_html('r.html')", False),

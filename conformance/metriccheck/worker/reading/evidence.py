@@ -18,6 +18,8 @@ _NUMERIC_MODULES = (
     *("numpy", "scipy", "pandas", "polars", "sklearn.metrics", "torch", "jax", "tensorflow", "keras", "metricref"),
 )
 _BUILTINS_THAT_ACT = {"open", "input", "exec", "eval", "exit", "quit", "breakpoint", "__import__"}
+#: Calls that only tell the user something, as a metric does about odd input.
+_TELLING = {"print", "warn", "warning", "info", "debug", "error"}
 #: Methods that put their argument into their object.
 _COLLECTING = {"append", "extend", "add", "update", "insert"}
 #: What a value may derive from: either argument, and an operation on the two together.
@@ -44,7 +46,7 @@ class Outline:
         With `returns`, what it returns must come of that combination.
         """
         pair = _data_parameters(function)
-        if len(pair) < 2:
+        if len(pair) < 2 or any(name.partition("_")[0] == "X" for name in pair):  # X is a table of features.
             return False
         flow = _Flow(function, pair)
         combined = flow.returned if returns else set().union(*flow.sources.values())
@@ -58,6 +60,8 @@ class Outline:
         local |= {getattr(node, "arg", None) or getattr(node, "name", "") for node in nodes[1:]} - imports.keys()
 
         def is_arithmetic(path: list[str]) -> bool:
+            if _TELLING.intersection(path[-1:]):
+                return True
             if not path or path[0] in local or "fit" in path:
                 return "fit" not in path
             if helper := self.functions.get(path[0]):
@@ -70,7 +74,7 @@ class Outline:
         calls = [dotted(node.func) for node in nodes if isinstance(node, ast.Call)]
         # A call whose result is thrown away is made for its effect.
         discarded = [dotted(n.value) for n in nodes if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call)]
-        harmless = all(path and (path[-1] in (*_COLLECTING, "print", "sort", "at")) for path in discarded)
+        harmless = all(path and (path[-1] in (*_COLLECTING, *_TELLING, "sort", "at")) for path in discarded)
         return harmless and all(map(is_arithmetic, calls))
 
 
