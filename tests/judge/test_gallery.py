@@ -1,8 +1,9 @@
-"""Every fault in the gallery is found, and no right function raises an alarm."""
+"""Every fault in the gallery is found, with the cause that it had before, and no right function raises an alarm."""
 
 import pytest
 
 import metriccheck
+from frozen import essence, frozen, key
 from gallery.registry import entries
 from seeds import SEEDS
 
@@ -26,6 +27,7 @@ def each(gallery):
 @each(FAULTY)
 def test_the_fault_is_found(entry):
     result = metriccheck.check(entry.function, entry.metric)
+    assert essence(result.to_json()) == frozen("gallery")[key(entry)]
     if cause := ON_UNUSUAL_INPUT.get(entry.function.__name__):
         assert f"{entry.metric}/{cause}" in [finding.id for finding in result.findings]
         return
@@ -39,4 +41,6 @@ def test_the_fault_is_found(entry):
 @pytest.mark.parametrize("seed", SEEDS)
 @each(RIGHT)
 def test_no_false_alarm(entry, seed):
-    assert metriccheck.check(entry.function, entry.metric, seed=seed).failures() == []
+    result = metriccheck.check(entry.function, entry.metric, seed=seed)
+    assert result.failures() == []
+    assert seed or essence(result.to_json()) == frozen("gallery")[key(entry)]

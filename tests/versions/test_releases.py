@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from frozen import SCIKIT_LEARN, essence, frozen
+
 pytestmark = pytest.mark.releases
 
 
@@ -53,3 +55,8 @@ def test_the_known_findings_hold_under_another_seed(cli):
     release = ("--with", "scikit-learn==1.3.2", "--metric", "f1", "--seed", "1")
     run = cli("check", "sklearn", *release, "--baseline", "known:scikit-learn", "--strict", "--json", "-", timeout=900)
     assert run.returncode == 0 and json.loads(run.stdout)["results"][0]["verdict"] == "wrong"
+
+
+def test_scikit_learn_gets_the_verdicts_causes_and_conventions_that_it_had(cli):
+    results = json.loads(cli(*SCIKIT_LEARN, timeout=900).stdout)["results"]
+    assert {result["subject"]: essence(result) for result in results} == frozen("scikit-learn")
