@@ -162,6 +162,23 @@ def test_a_function_is_tried_only_on_evidence(definition, tried):
     assert outline.computes_from_pair(outline.functions["f"]) == tried
 
 
+@pytest.mark.parametrize(
+    ("definition", "tried"),
+    [
+        ("(self, y_true, y_pred): self.total.assign_add(ops.abs(y_true - y_pred))", True),
+        ("(self, preds, target):\n self.preds.append(preds)\n self.target.append(target)", True),
+        ("(self, output):\n y_pred, y = output\n self.total += abs(y - y_pred).sum()", True),
+        ("(self, output):\n y_pred = output[0]\n y = output[1]\n self.hits += (y == y_pred).sum()", True),
+        ("(self, key, value): self.rows[key] = value; self.file.write(value)", False),
+        ("(self, row):\n name, text = row\n self.db.execute(name, text)", False),
+        ("(self, loss): self.total += loss", False),
+    ],
+)
+def test_a_streaming_metric_is_tried_only_on_evidence(definition, tried):
+    outline = Outline([ast.parse(f"{HEAD}def update{definition}")])
+    assert outline.computes_from_pair(outline.functions["update"], returns=False) == tried
+
+
 def test_a_lone_function_without_evidence_is_not_called(cli, tmp_path):
     write(tmp_path, {"m.py": f"def reset(name, seed):\n    {WORK}"})
     done = cli("check", "m.py", "--metric", "mae")

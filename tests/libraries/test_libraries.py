@@ -86,7 +86,7 @@ def target(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def results(target):
-    jobs = [job for job in list_jobs(target)[0] if job.subject.name in LIBRARIES[target.name].findings]
+    jobs = [job for job in list_jobs(target).jobs if job.subject.name in LIBRARIES[target.name].findings]
     return {job.subject.name: judge_job(target, job, Plan()) for job in jobs}
 
 
@@ -95,7 +95,7 @@ def test_every_call_is_right_on_an_easy_case(target):
     if target.name in WORKERS:
         assert [step for step in selftest(target) if step.problem] == []
         return
-    jobs = [job for job in list_jobs(target)[0] if job.metric]
+    jobs = [job for job in list_jobs(target).jobs if job.metric]
     assert len(jobs) == sum(subject.metric not in MODELS for subject in target.contents().subjects)
     off = []
     for job in jobs:

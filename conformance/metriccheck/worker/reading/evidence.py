@@ -11,7 +11,7 @@ from types import CodeType
 from typing import Iterable
 
 from ..signatures import SIDE_DATA, named_as_pair
-from .syntax import Function, arguments, dotted, imported, in_scope, targets
+from .syntax import Function, arguments, dotted, imported, in_scope, names_in, targets
 
 _NUMERIC_MODULES = (
     *("math", "statistics", "fractions", "decimal", "operator", "itertools", "functools", "collections"),
@@ -43,14 +43,20 @@ class Outline:
     def computes_from_pair(self, function: Function, returns: bool = True) -> bool:
         """It combines its two arguments, and they are named as targets and predictions or it only does arithmetic.
 
-        With `returns`, what it returns must come of that combination.
+        With `returns`, what it returns must come of that combination. Without, it is a streaming metric's update,
+        which may take the two as one argument, and may only store them for later.
         """
         pair = _data_parameters(function)
+        if len(pair) == 1 and not returns:
+            pair = _unpacked_from(function, pair[0])
         if len(pair) < 2 or any(name.partition("_")[0] == "X" for name in pair):  # X is a table of features.
             return False
         flow = _Flow(function, pair)
-        combined = flow.returned if returns else set().union(*flow.sources.values())
-        return _BOTH in combined and (named_as_pair(*pair) or self._only_calculates(function, set()))
+        if not returns and named_as_pair(*pair) and {_FIRST, _SECOND} <= flow.sources["self"]:
+            return True
+        return _BOTH in (flow.returned if returns else flow.computed) and (
+            named_as_pair(*pair) or self._only_calculates(function, set())
+        )
 
     def _only_calculates(self, function: Function, seen: set[Function]) -> bool:
         seen.add(function)
@@ -109,12 +115,20 @@ def _data_parameters(function: Function) -> list[str]:
     return (others if len(others) >= 2 else names)[:2]
 
 
+def _unpacked_from(function: Function, parameter: str) -> list[str]:
+    """The first two variables that are assigned from it, as in `y_pred, y = output`."""
+    assignments = [node for node in ast.walk(function) if isinstance(node, ast.Assign)]
+    taken = [node for node in assignments if parameter in names_in(node.value)]
+    return [name for node in taken for target in targets(node) for name in dotted(target)[:1]][:2]
+
+
 class _Flow:
     """What each variable, and the result, may derive from. The order of the statements is ignored."""
 
     def __init__(self, function: Function, pair: list[str]) -> None:
         self.sources: dict[str, set[str]] = defaultdict(set, {pair[0]: {_FIRST}, pair[1]: {_SECOND}})
         self.returned: set[str] = set()
+        self.computed: set[str] = set()
         body = [ast.Return(function.body)] if isinstance(function, ast.Lambda) else function.body
         known = 0
         while known < self._facts():
@@ -130,6 +144,7 @@ class _Flow:
         given = next(filter(None, (getattr(node, part, None) for part in ("test", "iter", "context_expr"))), None)
         value = given or (getattr(node, "value", None) if isinstance(node, (ast.stmt, ast.NamedExpr)) else None)
         derived = self._of(value) if value else set()
+        self.computed |= derived
         receivers = targets(node)
         if isinstance(node, ast.Expr) and isinstance(value, ast.Call) and _COLLECTING.intersection(dotted(value)):
             receivers = [value.func]
@@ -137,6 +152,7 @@ class _Flow:
             for name in dotted(receiver)[:1]:
                 kept = self._of(receiver) if isinstance(node, ast.AugAssign) else set()
                 self.sources[name] |= _joined([derived, deciding, kept])
+                self.computed |= self.sources[name]
         if isinstance(node, ast.Return) and value:
             self.returned |= derived | deciding
         elif isinstance(node, ast.FunctionDef):
