@@ -5,12 +5,13 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from .declaring import metric
 from .errors import UsageError
 
 if TYPE_CHECKING:
     from .api import assert_conforms, check, parametrize_with_checks
 
-__all__ = ["UsageError", "assert_conforms", "check", "parametrize_with_checks"]
+__all__ = ["UsageError", "assert_conforms", "check", "metric", "parametrize_with_checks"]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from importlib import metadata
 from os import PathLike
@@ -10,13 +11,17 @@ from typing import Any, Literal, TypeAlias
 
 from packaging.requirements import Requirement
 
+from . import catalogue
 from .baseline import Baseline, Entry, Review, read_baseline, review_job
 from .baseline.audit import unreviewed_changes
 from .baseline.coverage import functions_in, required_of
 from .case import Settings
+from .catalogue.record import Metric
 from .comparison.change import Change
+from .declaring import is_declared
 from .engine import Job, check_pins, list_jobs, survey
 from .errors import UsageError
+from .formulas import declared_in, load_formula
 from .inputs.family import TRIGGERS
 from .judge import Plan
 from .report import DEFAULT_FAIL_ON, MODELS, Result, at_least
@@ -29,6 +34,8 @@ from .worker.classes import methods_of
 
 #: A function or class, which runs in this process, or a target's name as on the command line, which runs in a worker.
 Implementation: TypeAlias = Callable[..., Any] | str
+#: A metric's or a model's name, a NumPy formula, or a formula's place as in "formulas.py:nrmse".
+Standard: TypeAlias = Callable[..., Any] | str | None
 #: A baseline file, or a name such as "known:scikit-learn".
 BaselineFile: TypeAlias = str | PathLike[str] | None
 
@@ -51,6 +58,25 @@ def _target(implementation: Implementation, name: str | None, **hints: Any) -> T
     return InProcessTarget(implementation, **hints)
 
 
+@contextmanager
+def _named(standard: Standard, implementation: Implementation) -> Iterator[str | None]:
+    """The standard's name in the catalogue, which holds the user's formulas for as long as this lasts."""
+    if standard is None and is_declared(implementation):
+        standard = implementation
+    formulas = declared_in(implementation) if isinstance(implementation, str) else []
+    if callable(standard) or (standard and ":" in standard):
+        formulas.append(_formula(standard))
+        standard = formulas[-1].name
+    with catalogue.including(formulas):
+        yield standard
+
+
+def _formula(given: Callable[..., Any] | str) -> Metric:
+    from .catalogue.own import metric_of  # Arb is loaded only for those who use a formula.
+
+    return load_formula(given) if isinstance(given, str) else metric_of(given)
+
+
 def _origin(function: Implementation) -> str:
     """Its name as a target."""
     if isinstance(function, str):
@@ -66,9 +92,9 @@ def _installed(entries: Sequence[Entry]) -> dict[str, str]:
 
 def _review(
     function: Implementation,
-    name: str | None,
+    standard: Standard,
     baseline: Baseline,
-    subject: str | None = None,
+    only: Job | None = None,
     *,
     seed: int = 0,
     conventions: Settings | None = None,
@@ -76,7 +102,12 @@ def _review(
     inputs: str | None = None,
 ) -> Review:
     plan = Plan(seed, conventions)
-    with _target(function, name, order=order, container=inputs, also=[function_of(subject or "")]) as target:
+    subject = only.subject.name if only else None
+    with ExitStack() as stack:
+        name = stack.enter_context(_named(standard, function))
+        name = only.name if only else name
+        also = [function_of(subject or "")]
+        target = stack.enter_context(_target(function, name, order=order, container=inputs, also=also))
         jobs = [job for job in list_jobs(target, [name] if name else []).jobs if subject in (None, job.subject.name)]
         if len(jobs) > 1:
             raise UsageError(
@@ -93,14 +124,14 @@ def _read(baseline: BaselineFile) -> Baseline:
 
 def check(
     function: Implementation,
-    metric: str | None = None,
+    metric: Standard = None,
     *,
     seed: int = 0,
     conventions: Settings | None = None,
     order: Literal["truth-first", "prediction-first"] | None = None,
     inputs: Literal["array", "list", "series", "tensor"] | None = None,
 ) -> Result:
-    """Judges one implementation of one metric, or of the model "random_patches" or "forest".
+    """Judges one implementation of one metric or formula, or of the model "random_patches" or "forest".
 
     `conventions` pins those intended; `{}` pins the textbook.
     """
@@ -123,7 +154,7 @@ def _raise_for(review: Review, fail_on: str, strict: bool, trigger: str | None =
 
 def assert_conforms(
     function: Implementation,
-    metric: str | None = None,
+    metric: Standard = None,
     *,
     fail_on: str = DEFAULT_FAIL_ON,
     baseline: BaselineFile = None,
@@ -142,7 +173,7 @@ def assert_conforms(
 
 
 def parametrize_with_checks(
-    implementations: Mapping[str, Implementation] | Iterable[Implementation | tuple[Implementation, str]],
+    implementations: Mapping[str, Implementation] | Iterable[Implementation | tuple[Implementation, Standard]],
     *,
     fail_on: str = DEFAULT_FAIL_ON,
     baseline: BaselineFile = None,
@@ -162,13 +193,13 @@ def parametrize_with_checks(
     if isinstance(implementations, Mapping):
         implementations = [(function, metric) for metric, function in implementations.items()]
     for listed in [implementations] if isinstance(implementations, str) else implementations:
-        function, name = listed if isinstance(listed, tuple) else (listed, None)
-        jobs, lost = _jobs_and_losses(function, name, accepted, options.get("order"))
+        function, standard = listed if isinstance(listed, tuple) else (listed, None)
+        jobs, lost = _jobs_and_losses(function, standard, accepted, options.get("order"))
         parameters += [
             pytest.param(function, partial(_fail, change), id=f"{change.subject}-covered") for change in lost
         ]
         for job in jobs:
-            review = cache(partial(_review, function, job.name, accepted, job.subject.name, **options))
+            review = cache(partial(_review, function, standard, accepted, job, **options))
             parameters += [
                 pytest.param(function, _trigger_check(review, trigger, fail_on, strict), id=f"{_label(job)}-{trigger}")
                 for trigger in TRIGGERS
@@ -177,17 +208,17 @@ def parametrize_with_checks(
 
 
 def _jobs_and_losses(
-    function: Implementation, name: str | None, baseline: Baseline, order: str | None
+    function: Implementation, standard: Standard, baseline: Baseline, order: str | None
 ) -> tuple[list[Job], list[Change]]:
     """What there is to check, and what the baseline covers that has changed without being among it."""
-    names = [name] if name else []
-    origin = _origin(function)
-    covered = required_of(baseline, origin, names, _installed(baseline.entries))
-    with _target(function, name, order=order, also=functions_in(covered)) as target:
-        listing = survey(target, names)
-        lost = [change for change in unreviewed_changes(target, listing, covered) if change.fails]
-        if not listing.jobs and not lost:
-            raise listing.nothing_to_check(target, names)
+    with _named(standard, function) as name:
+        names = [name] if name else []
+        covered = required_of(baseline, _origin(function), names, _installed(baseline.entries))
+        with _target(function, name, order=order, also=functions_in(covered)) as target:
+            listing = survey(target, names)
+            lost = [change for change in unreviewed_changes(target, listing, covered) if change.fails]
+            if not listing.jobs and not lost:
+                raise listing.nothing_to_check(target, names)
     return listing.jobs, lost
 
 

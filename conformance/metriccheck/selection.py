@@ -45,8 +45,11 @@ def _taken_as(subject: Subject, metric: Metric) -> Subject:
 def select(target: Target, subjects: Sequence[Subject], names: Sequence[str]) -> Selection:
     wanted = list(dict.fromkeys(catalogue.find(name) for name in names))
     selection = Selection(skipped=dict(target.contents().skipped))
+    formulas = [metric for metric in wanted if catalogue.is_own(metric)]
+    # A formula that stands beside its one rewrite leaves no doubt about what is to be held to it.
+    rewrites = [subject for subject in subjects if catalogue.meant_by(subject.name) not in formulas]
     for whole in subjects:
-        for subject, metric in _identified(target, whole, wanted, alone=len(subjects) == 1):
+        for subject, metric in _identified(target, whole, wanted, alone=[whole] in (list(subjects), rewrites)):
             if isinstance(metric, _Unchecked):
                 selection.skipped[subject.name] = metric.reason
                 selection.others += [subject] if metric.can_be_called else []
@@ -61,9 +64,12 @@ def _identified(
 ) -> Sequence[tuple[Subject, Metric | _Unchecked]]:
     """The subject or its parts, each with its metric or the reason why it has none."""
     if subject.metric:
-        declared = catalogue.named(subject.metric)
+        declared = catalogue.meant_by(subject.metric)
         return [(subject, declared or _Unchecked(f"{subject.metric} is no known metric", can_be_called=True))]
-    named = catalogue.suggested_by(subject.name)
+    formulas = (
+        metric for metric in wanted if catalogue.is_own(metric) and catalogue.mentioned_in(subject.name, metric)
+    )
+    named = next(formulas, None) or catalogue.suggested_by(subject.name)
     if not (named or subject.safe_to_try):
         return [(subject, _Unchecked(_NO_EVIDENCE))]
     answer = first_answer(target, subject)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import re
+from collections.abc import Iterable, Iterator
 
 from ..errors import UsageError
 from ..worker.reading.syntax import words_of
@@ -22,11 +24,46 @@ def _key(name: str) -> str:
 
 
 _BY_KEY = {_key(name): metric for metric in METRICS.values() for name in (metric.name, *metric.aliases)}
-NAME_KEYS = sorted(_BY_KEY)
+#: The user's formulas that are in use, by the keys of their names.
+_OWN: dict[str, Metric] = {}
+
+
+def add(own: Iterable[Metric]) -> None:
+    for metric in own:
+        _OWN.update(dict.fromkeys(map(_key, (metric.name, *metric.aliases)), metric))
+
+
+@contextlib.contextmanager
+def including(own: Iterable[Metric]) -> Iterator[None]:
+    before = dict(_OWN)
+    add(own)
+    try:
+        yield
+    finally:
+        _OWN.clear()
+        _OWN.update(before)
+
+
+def in_use() -> list[Metric]:
+    """The user's own come first."""
+    return list(dict.fromkeys([*_OWN.values(), *METRICS.values()]))
+
+
+def is_own(metric: Metric) -> bool:
+    return METRICS.get(metric.name) is not metric
+
+
+def name_keys() -> list[str]:
+    return sorted({*_BY_KEY, *_OWN})
 
 
 def named(name: str) -> Metric | None:
-    return _BY_KEY.get(_key(name))
+    return _BY_KEY.get(_key(name)) or _OWN.get(_key(name))
+
+
+def meant_by(name: str) -> Metric | None:
+    """In the user's code, a name that they gave to a formula means that formula."""
+    return _OWN.get(_key(name)) or named(name)
 
 
 #: Words that may stand around a metric's name without changing what it means.
@@ -43,9 +80,15 @@ def suggested_by(function_name: str) -> Metric | None:
     for length in range(len(words), 0, -1):
         for start in range(len(words) - length + 1):
             rest = words[:start] + words[start + length :]
-            if metric := named("".join(words[start : start + length])):
+            if metric := meant_by("".join(words[start : start + length])):
                 return metric if all(map(_FILLER.fullmatch, rest)) else None
     return None
+
+
+def mentioned_in(function_name: str, metric: Metric) -> bool:
+    words = words_of(function_name.rpartition(".")[2])
+    runs = ("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
+    return metric in map(meant_by, runs)
 
 
 def find(name: str) -> Metric:

@@ -135,6 +135,16 @@ class Bounded:
         largest = self.value.max(axis, keepdims=True)
         return Bounded(largest.squeeze(axis), (self.radius - (largest - self.value)).max(axis), self.u)
 
+    def cumsum(self) -> Bounded:
+        growth = np.expm1(np.arange(1, len(self) + 1, dtype=WIDE) * self.u)
+        carried = np.cumsum(np.broadcast_to(self.radius, self.value.shape))
+        return Bounded(np.cumsum(self.value), carried + (np.cumsum(abs(self.value)) + carried) * growth, self.u)
+
+    def sorted(self) -> Bounded:
+        """Along the last axis. Errors may change the order, but the k-th value stays between the k-th ends."""
+        middle, low, high = (np.sort(self.value + side * self.radius if side else self.value) for side in (0, -1, 1))
+        return Bounded(middle, np.maximum(high - middle, middle - low), self.u)
+
     def or_zero(self) -> Bounded:
         """0/0 as 0."""
         return self.where(~np.isnan(self.value), 0)

@@ -86,7 +86,12 @@ def exact(metric: Metric, case: Case, settings: Settings | None = None) -> Value
     """The reference's value. It raises as the reference does."""
     arguments = {k: v for k, v in {**(settings or {}), **case.options}.items() if k in keywords(metric)}
     weights = case.sample_weight
-    if case.repeats is not None and weights is None and "sample_weight" in keywords(metric):
+    if (
+        case.repeats is not None
+        and weights is None
+        and metric.weights_repeat_rows
+        and "sample_weight" in keywords(metric)
+    ):
         weights = case.repeats
     elif case.repeats is not None:
         case = case.expanded()
@@ -121,7 +126,7 @@ def modelled(metric: Metric, formula: Formula, case: Case, settings: Settings, r
 def expect(metric: Metric, case: Case, settings: Settings, roundoff: float) -> Expectation:
     """The reference gives the value wherever it has the convention; the textbook formula gives the allowance."""
     merged = {**metric.defaults, **settings, **case.options}
-    if not reference_has(metric, merged):
+    if case.rows > metric.most_exact_rows or not reference_has(metric, merged):
         try:
             model = modelled(metric, metric.textbook, case, settings, roundoff)
         except (ValueError, IndexError) as error:

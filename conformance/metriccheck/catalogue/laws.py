@@ -213,3 +213,7 @@ WEIGHT_LAWS = (
 )
 #: What holds for every weighted average over the rows.
 ROW_LAWS = (AGREEMENT, ROW_ORDER, DUPLICATION, *WEIGHT_LAWS)
+#: What a user may declare of a formula, by id.
+DECLARABLE = {
+    law.id: law for law in (ROW_ORDER, DUPLICATION, scaling(0), scaling(1), SHIFT, SIGN_FLIP, SYMMETRY, perfect(0))
+}

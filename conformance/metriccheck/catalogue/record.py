@@ -164,6 +164,12 @@ class Metric:
     mistakes: Sequence[Mistake] = ()
     #: Families that are more or less ordinary for this metric than for others. None leaves one out.
     tiers: Mapping[str, Tier | None] = field(default_factory=dict)
+    #: False if a whole weight is not known to equal repeating the row.
+    weights_repeat_rows: bool = True
+    #: On a longer case the reference is too slow, and the formula in extended precision gives the value.
+    most_exact_rows: float = math.inf
+    #: On a longer case even that is too slow, so the case is left out.
+    most_rows: float = math.inf
 
 
 def options_for(options: Options, case: Case) -> Settings:

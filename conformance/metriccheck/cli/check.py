@@ -26,6 +26,7 @@ def command(
         str | None, typer.Argument(help="An adapter such as sklearn; a file, notebook or module; or file.py:name.")
     ] = None,
     metric: options.Metrics = None,
+    against: options.Against = None,
     model: options.Model = None,
     convention: Annotated[
         list[str] | None,
@@ -68,9 +69,14 @@ def command(
 
     at_least(fail_on, fail_on)
     outputs = {"--baseline": baseline if update else None, "--json": json, "--junit": junit, "--html": html}
-    inputs_read = [data, None if update else baseline, *options.files_named([target], [worker], python)]
+    inputs_read = [
+        data,
+        None if update else baseline,
+        *options.files_named([target, *(against or ())], [worker], python),
+    ]
     require_safe(outputs, inputs_read, baseline_option="--baseline")
-    names = options.selected(metric, model)
+    options.use_formulas_in(target)
+    names = options.selected(metric, model, against)
     pins = options.assignments(convention, "--convention") if convention else None
     if pins:
         pins.pop("textbook", None)

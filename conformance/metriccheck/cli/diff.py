@@ -28,6 +28,7 @@ def command(
         str | None, typer.Option(metavar="TARGET", help="What to run on both. By default, the package's adapter.")
     ] = None,
     metric: options.Metrics = None,
+    against: options.Against = None,
     model: options.Model = None,
     order: options.Order = None,
     inputs: options.Inputs = None,
@@ -47,11 +48,15 @@ def command(
     from ..files import write_json, write_text
     from ..views import changes, changes_markdown
 
-    require_safe({"--json": json, "--markdown": markdown, "--html": html}, options.files_named([old, new, target]))
-    names = options.selected(metric, model)
+    inputs_read = options.files_named([old, new, target, *(against or ())])
+    require_safe({"--json": json, "--markdown": markdown, "--html": html}, inputs_read)
     saved = {word: _read(word) for word in (old, new) if word.endswith(".json")}
     if saved and not target:
         target = next(iter(saved.values())).report.target
+    # The old side's formulas are the standard, so that a changed formula does not pass as a fix.
+    for word in (target, new, old):
+        options.use_formulas_in(word)
+    names = options.selected(metric, model, against)
     hints = {"order": order, "model": model, "container": inputs}
     with ExitStack() as stack:
         before, after = (

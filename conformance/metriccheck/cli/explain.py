@@ -9,9 +9,13 @@ from typing import Annotated
 
 import typer
 
+from . import options
+
 
 def command(
-    name: Annotated[str | None, typer.Argument(help="A metric, or forest. With none, they are listed.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="A metric, forest, or file.py:formula. With none, they are listed.")
+    ] = None,
     html: Annotated[
         str | None,
         typer.Option(metavar="FOLDER|FILE.html", help="Write a linked site of every page, or all in one file."),
@@ -25,7 +29,7 @@ def command(
         atexit.register(gc.freeze)
     from ..teaching import every_page, explain
 
-    page = explain(name) if name else None
+    page = explain(options.selected([name])[0] if ":" in name else name) if name else None
     if not html:
         from ..views import explain as view
 

@@ -17,6 +17,10 @@ Metrics = Annotated[
     list[str] | None,
     typer.Option("--metric", metavar="NAME[,NAME]", help="Only these metrics.", show_default=False),
 ]
+Against = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FILE.py:NAME", help="Take this NumPy formula as the metric.", show_default=False),
+]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Chooses the generated cases.")]
 Timeout = Annotated[float, typer.Option(min=0.01, metavar="SECONDS", help="The longest that one call may take.")]
 Json = Annotated[str | None, typer.Option("--json", metavar="FILE|-", help="Write the report as JSON.")]
@@ -45,12 +49,34 @@ def names(values: list[str] | None) -> list[str]:
     return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
 
 
-def selected(metrics: list[str] | None, model: str | None) -> list[str]:
-    """The catalogue's own names for the metrics and models asked for."""
-    from ..catalogue import find
+def selected(metrics: list[str] | None, model: str | None = None, against: list[str] | None = None) -> list[str]:
+    """The catalogue's own names for the metrics, models and formulas asked for. The formulas join the catalogue."""
     from ..report import MODELS
 
-    return [name if name in MODELS else find(name).name for name in (*names(metrics), *filter(None, [model]))]
+    for reference in against or ():
+        if ":" not in reference:
+            raise UsageError(f"--against {reference} names no formula. Write it as in formulas.py:nrmse.")
+    asked = (*names(metrics), *(against or ()), *filter(None, [model]))
+    return [name if name in MODELS else _metric_name(name) for name in asked]
+
+
+def _metric_name(name: str) -> str:
+    from .. import catalogue
+
+    if ":" not in name:
+        return catalogue.find(name).name
+    from ..formulas import load_formula
+
+    catalogue.add([formula := load_formula(name)])
+    return formula.name
+
+
+def use_formulas_in(target: str | None) -> None:
+    """Those that the target's own file declares."""
+    from .. import catalogue
+    from ..formulas import declared_in
+
+    catalogue.add(declared_in(target or ""))
 
 
 def words(command: str) -> list[str]:

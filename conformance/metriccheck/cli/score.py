@@ -25,6 +25,7 @@ def command(
     ] = None,
     weight: Annotated[str | None, typer.Option(metavar="COLUMN", help="The sample weights.")] = None,
     metric: options.Metrics = None,
+    against: options.Against = None,
     claim: Annotated[
         list[str] | None, typer.Option(metavar="NAME=FIGURE", help="Judge a reported figure, as in mape=11.65.")
     ] = None,
@@ -47,14 +48,15 @@ def command(
     from ..scoring import score
     from ..tables import Request, read_table
 
-    require_safe({"--json": json}, [file, train])
+    require_safe({"--json": json}, [file, train, *options.files_named(against or ())])
+    names = options.selected(metric, against=against)
     claims = [_claim(item) for given in claim or () for item in re.split(r",\s*(?=[A-Za-z])", given)]
     settings = options.assignments(option or [], "--option")
     table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels"))
     if train:
         series = ",".join(table.names("truth"))
         settings["y_train"] = read_table(train, Request(series, series, None, decimal, encoding)).case.y_true
-    result = score(table, options.names(metric), claims, settings, kind)
+    result = score(table, names, claims, settings, kind)
     if json != "-":
         from ..views.score import show
 

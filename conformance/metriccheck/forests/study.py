@@ -43,14 +43,14 @@ def _data() -> tuple[Array, Array]:
     return X, y
 
 
-def _divide(seed: int) -> tuple[Array, Array, Array, Array]:
+def divide(seed: int) -> tuple[Array, Array, Array, Array]:
     X, y = _data()
     test, train = np.split(np.random.RandomState(seed).permutation(len(y)), [TEST_ROWS])
     return X[train], y[train], X[test], y[test]
 
 
 def run_split(seed: int, trees: int) -> Split:
-    X, y, X_test, y_test = _divide(seed)
+    X, y, X_test, y_test = divide(seed)
     forest = RandomPatchesClassifier(trees, random_state=seed).fit(X, y)
     members = zip(forest.estimators_, forest.estimators_features_, strict=True)
     probabilities = np.array([tree.predict_proba(X_test[:, features]) for tree, features in members])
@@ -87,7 +87,7 @@ def counterexample() -> dict[str, Any]:
 def describe(count: int = SPLITS) -> Iterator[str]:
     stored = counterexample()
     seed, trees = stored["seed"], len(stored["votes"])
-    example, (X, y, X_test, y_test) = run_split(seed, trees), _divide(seed)
+    example, (X, y, X_test, y_test) = run_split(seed, trees), divide(seed)
     yield f"Refuted: {stored['claim']} Accuracy on split {seed}:"
     accuracies = {f"tree {index}": right / TEST_ROWS for index, right in enumerate(example.trees, 1)}
     accuracies["their vote"] = example.vote / TEST_ROWS

@@ -66,7 +66,7 @@ class Battery:
     def _growing(self, family: Family, cases: Sequence[Case]) -> list[Observation]:
         examiner, observations = self._examiner, []
         for case in sorted(cases, key=lambda c: c.rows):
-            if self._forecast(case.rows) > SLOWEST_CALL_SECONDS:
+            if case.rows > examiner.metric.most_rows or self._forecast(case.rows) > SLOWEST_CALL_SECONDS:
                 self.left_out.append(f"{family.id} from {case.rows:,} rows on, which would take too long")
                 break
             (observation,) = examiner.observe(family, [case])

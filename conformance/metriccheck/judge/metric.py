@@ -36,7 +36,7 @@ class Plan:
 def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
     result = Result(target.name, metric.name, subject.name)
     standings = calibrated(target, subject, metric, plan.seed)
-    main = _main(standings)
+    main = main_examiner(standings)
     everything: list[Observation] = []
     for examiner, standing in sorted(standings, key=lambda pair: pair[0] is not main):
         name = examiner.task.domain.name
@@ -72,7 +72,7 @@ def _judge_own_data(examiners: Sequence[Examiner], data: Case, result: Result) -
     return [seen]
 
 
-def _main(standings: Sequence[tuple[Examiner, calibration.Standing]]) -> Examiner:
+def main_examiner(standings: Sequence[tuple[Examiner, calibration.Standing]]) -> Examiner:
     """The task that the implementation is meant for."""
     answered = [(examiner, standing) for examiner, standing in standings if standing != "refuses"]
     for examiner, standing in answered:

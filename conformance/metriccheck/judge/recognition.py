@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..case import Value
-from ..catalogue import METRICS
+from ..catalogue import METRICS, in_use, is_own
 from ..catalogue.record import Metric
 from ..kinds import kind_of
 from ..targets import Subject, Target
@@ -17,7 +17,7 @@ def recognise(target: Target, subject: Subject) -> Metric | None:
     """Of the metrics that fit, the one that needs the fewest conventions; among those, the first."""
     fits: list[tuple[int, int, Metric]] = []
     examiners: dict[tuple[str, str], Examiner] = {}
-    for metric in METRICS.values():
+    for metric in in_use():
         for rank, task in enumerate(metric.tasks):
             examiner = Examiner(target, subject, metric, task, settings=dict(task.defaults))
             plain = task.domain.cases(task.domain.families[0], 0)[0]
@@ -35,7 +35,8 @@ def recognise(target: Target, subject: Subject) -> Metric | None:
         if fits and fits[-1][:2] == (0, 0):
             break
     best = min(fits, key=lambda fit: fit[:2])[2] if fits else None
-    return _told_from_rankings(target, subject, best) if best and kind_of(best) == "labels" else best
+    may_be_a_ranking = best is not None and kind_of(best) == "labels" and not is_own(best)
+    return _told_from_rankings(target, subject, best) if best and may_be_a_ranking else best
 
 
 def _told_from_rankings(target: Target, subject: Subject, metric: Metric) -> Metric | None:

@@ -51,7 +51,7 @@ class _Rows:
         self.w = None if case.sample_weight is None else case.sample_weight.astype(float)
         self.values = {question.metric.name: value for question, value in group}
         #: Scores that compare the model with a constant prediction.
-        self.skills = [question.metric.name for question, _ in group if question.metric.low == -np.inf]
+        self.skills = [q.metric.name for q, _ in group if q.metric.low == -np.inf and q.metric.best == 1]
 
     def floats(self) -> tuple[Array, Array]:
         return self.y.astype(float, copy=False), self.p.astype(float, copy=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import catalogue
 from ..report import MODELS
-from .metrics import metric_page
+from .metrics import formula_page, metric_page
 from .page import Page
 
 __all__ = ["Page", "every_page", "explain"]
@@ -15,8 +15,9 @@ def explain(name: str) -> Page:
         from .forest import forest_page
 
         return forest_page()
-    return metric_page(catalogue.find(name))
+    metric = catalogue.find(name)
+    return formula_page(metric) if catalogue.is_own(metric) else metric_page(metric)
 
 
 def every_page() -> list[Page]:
-    return [explain(name) for name in (*catalogue.METRICS, MODELS[0])]
+    return [explain(name) for name in (*(metric.name for metric in catalogue.in_use()), MODELS[0])]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 import metricfixtures
+from metricref import UndefinedMetricError
 
 from .. import catalogue
 from ..case import Case, to_plain
@@ -27,6 +28,40 @@ _LEGENDS = {
     "labels": "y is a true label and p its prediction. TP, FP, FN and TN count true and false positives and negatives.",
     "scores": "y is a true label and p the model's score.",
 }
+
+
+#: Few enough to follow by eye.
+_EXAMPLE_ROWS = 5
+
+
+def formula_page(metric: Metric) -> Page:
+    """For a user's own formula, which has no fixture and no conventions."""
+    plain = metric.tasks[0].domain.sample(np.random.default_rng(0), _EXAMPLE_ROWS)
+    case = plain.but(y_true=plain.y_true.round(2), y_pred=plain.y_pred.round(2))
+    try:
+        example = _example(metric, case, "The formula is evaluated exactly, and the result is rounded once.")
+    except UndefinedMetricError:
+        example = None
+    facts = {"Range": f"{_number(metric.low)} to {_number(metric.high)}", "Undefined": metric.undefined}
+    if parameters := sorted(keywords(metric)):
+        facts["Keywords"] = ", ".join(parameters)
+    return Page(
+        name=metric.name,
+        title=metric.title,
+        family="Your own formulas",
+        formula=metric.formula,
+        tex="",
+        legend=_LEGENDS[kind_of(metric)],
+        lesson=metric.lesson,
+        facts=facts,
+        example=example,
+        laws=[f"{law.statement} (Declared, and true on the cases tried.)" for law in metric.laws if law.relation],
+        refutations=[],
+        conventions={},
+        mistakes={},
+        command=f"metriccheck check my_metrics.py --against FILE.py:{metric.aliases[0]}",
+        survey="",
+    )
 
 
 def metric_page(metric: Metric) -> Page:

@@ -43,8 +43,10 @@ def _conventions(page: Page) -> Iterator[str]:
 
 
 def page_text(page: Page, verbose: bool = False) -> str:
+    formula = _wrapped(page.formula) if page.tex else textwrap.indent(page.formula, "  ")
+    lesson = ["", _wrapped(page.lesson)] if page.lesson else []
     sections: dict[str, Iterable[str]] = {
-        f"{page.title} ({page.name})": [_wrapped(page.formula), _wrapped(page.legend), "", _wrapped(page.lesson)],
+        f"{page.title} ({page.name})": [formula, _wrapped(page.legend), *lesson],
         "Facts": _pairs(page.facts),
         "Worked example": _example(page),
         "Always true, wherever the formula has a value": (_wrapped(law, "  - ") for law in page.laws),

@@ -4,11 +4,12 @@ from __future__ import annotations
 import __future__
 
 import ast
+import contextlib
 import os
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
-from typing import Any, Callable, Sequence
+from typing import Any, Callable, Iterator, Sequence
 
 from ..failures import lacks_resource
 from ..guard.scopes import installed_folders
@@ -64,3 +65,13 @@ class _Finder:
 
 def import_own_modules_from_source() -> None:
     sys.meta_path.insert(0, _Finder())
+
+
+@contextlib.contextmanager
+def own_modules_from_source() -> Iterator[None]:
+    """For a process that goes on with other work."""
+    sys.meta_path.insert(0, finder := _Finder())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)

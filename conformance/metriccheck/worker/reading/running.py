@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import linecache
 import logging
 from types import ModuleType
 from typing import Any, Collection, Sequence
@@ -23,6 +24,8 @@ class Reading:
         self.outline = Outline(trees.values())
         self.missing: dict[str, Missing] = {}
         self._cells = cells
+        # A notebook's cells are no files, so `inspect` and tracebacks find their lines only here.
+        linecache.cache.update({name: (len(text), None, text.splitlines(True), name) for name, text in cells.items()})
         self._top = [(path, part) for path, tree in trees.items() for node in tree.body for part in _apart(node)]
         self._steps = steps_of([node for _, node in self._top])
         self._slicer = Slicer(self._steps, self.outline, interest)

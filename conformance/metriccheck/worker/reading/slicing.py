@@ -28,6 +28,8 @@ class Interest:
     #: The one name that the user gave.
     asked_for: str | None = None
     models: bool = False
+    #: Run only what `asked_for` depends on, and no other import or definition.
+    nothing_else: bool = False
 
 
 class Slicer:
@@ -44,7 +46,7 @@ class Slicer:
     def chosen(self) -> set[Step]:
         """What is cheap is tried as it stands, and fails if it needs work that nothing else asks for."""
         needed = self._with_dependencies(filter(self._is_essential, self._steps)) | self.start_up()
-        for step in filter(self._is_cheap, self._steps):
+        for step in () if self._interest.nothing_else else filter(self._is_cheap, self._steps):
             needed |= {step, *_blocks_around(step)}
         return needed
 
