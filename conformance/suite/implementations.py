@@ -1,0 +1,148 @@
+"""What the suite's tests are given: the target's metrics and forests, with the few verbs that the tests use."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import hypothesis
+import numpy as np
+import pytest
+
+import metricfixtures
+from metriccheck import catalogue
+from metriccheck.baseline import Baseline, read_baseline, review_job
+from metriccheck.baseline.audit import unreviewed_changes
+from metriccheck.baseline.coverage import functions_in, required_of
+from metriccheck.case import Case
+from metriccheck.engine import Job, survey
+from metriccheck.forests.bench import Bench
+from metriccheck.forests.designs import Design
+from metriccheck.formulas import declared_in
+from metriccheck.inputs.family import Family, Tier
+from metriccheck.judge import Plan, laws
+from metriccheck.judge.calibration import calibrated
+from metriccheck.judge.metric import main_examiner
+from metriccheck.judge.snippets import call_and_snippet
+from metriccheck.targets import WorkerTarget
+from metriccheck.views.text import describe
+
+SEEDED = hypothesis.settings(
+    max_examples=30,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+
+
+class Suite:
+    def __init__(self, name, baseline, model):
+        names = [model] if model else []
+        self.name, self.baseline_name = name, baseline or ("known:scikit-learn" if name == "sklearn" else None)
+        self.baseline = read_baseline(self.baseline_name) if self.baseline_name else Baseline()
+        catalogue.add(declared_in(name))
+        self.target = WorkerTarget(name, model=model, also=functions_in(required_of(self.baseline, name, names, {})))
+        self._listing = survey(self.target, names)
+        if not self._listing.jobs:
+            raise self._listing.nothing_to_check(self.target, names)
+        self.versions = self.target.contents().versions
+        self._covered = required_of(self.baseline, name, names, self.versions)
+        self.untested = self._listing.skipped
+        self.metrics = [Metric(self, job) for job in self._listing.jobs if job.metric]
+        self.forests = [Forest(self, job) for job in self._listing.jobs if not job.metric]
+
+    def other_changes(self):
+        """Of functions that the baseline covers, and that are no longer checked as they were."""
+        return unreviewed_changes(self.target, self._listing, self._covered)
+
+
+@dataclass(eq=False)
+class Implementation:
+    suite: Suite
+    job: Job
+
+    def __str__(self):
+        subject = self.job.subject.name
+        return subject if subject == self.job.name else f"{subject}-{self.job.name}"
+
+    @cached_property
+    def review(self):
+        """Its whole check, set against the baseline. The tests of its laws share it."""
+        return review_job(self.suite.target, self.job, Plan(), self.suite.baseline, self.suite.versions)
+
+
+class Metric(Implementation):
+    @cached_property
+    def _examiner(self):
+        """It knows the conventions and the precision that the implementation follows."""
+        return main_examiner(calibrated(self.suite.target, self.job.subject, self.job.metric, seed=0))
+
+    def assert_keeps(self, law_id, amounts=None):
+        """Hypothesis searches for a case that breaks the law, and shrinks it."""
+        __tracebackhide__ = True
+        (law,) = (law for law in self.job.metric.laws if law.id == law_id)
+        law, standings = replace(law, amounts=amounts or law.amounts), set()
+
+        @SEEDED
+        @hypothesis.given(laws.strategy(self._examiner.task.domain, [law]))
+        def holds(example):
+            __tracebackhide__ = True
+            seen, outcomes = laws.observe(self._examiner, law, [example[1:]])
+            standings.update(outcomes)
+            if "broken" in outcomes:
+                raise AssertionError("\n".join([law.statement, *map(self._shown, seen)]))
+
+        holds()
+        self._require_held(standings)
+
+    def assert_kept_in_its_check(self, law_id):
+        __tracebackhide__ = True
+        standing = self.review.result.laws.get(law_id)
+        if standing == "broken":
+            new = self.review.failures("fragile")
+            if not new:
+                pytest.xfail(f"{self.suite.baseline_name} accepts that it breaks this law")
+            (law,) = (law for law in self.job.metric.laws if law.id == law_id)
+            raise AssertionError(f"{law.statement}\n\n{describe(new)}")
+        self._require_held({standing})
+
+    def assert_matches_fixture(self, fixture_id):
+        __tracebackhide__ = True
+        (fixture,) = (one for one in metricfixtures.cases(self.job.name) if one["id"] == fixture_id)
+        cases = [Case.from_json(fixture)]
+        family = Family(fixture_id, fixture["trigger"], "", lambda _: cases, Tier[fixture["tier"].upper()])
+        (seen,) = self._examiner.observe(family, cases)
+        if seen.failed:
+            raise AssertionError(f"{fixture['reason']}\n{self._shown(seen)}")
+        if seen.status != "passed":
+            pytest.skip(f"the case is {seen.status}")
+
+    def _require_held(self, standings):
+        if "waived" in standings:
+            pytest.xfail(f"its conventions set this law aside: {self._examiner.settings}")
+        if "held" not in standings:
+            pytest.skip("no case could test this law")
+
+    def _shown(self, seen):
+        call, _ = call_and_snippet(self.job.subject, seen.case)
+        got = seen.outcome.message if seen.outcome.value is None else seen.outcome.value
+        return f"  {call}\n  gave {got}; the exact value is {seen.expectation.value}"
+
+
+class Forest(Implementation):
+    def right_answers(self, split, trees, seed):
+        """How many test rows the forest gets right, and how many each of its trees does, if it shows them."""
+        X, y, X_test, y_test = split
+        trial = Design(X.tolist(), y.tolist(), X_test.tolist()).trial(trees, seed, observe=["members"])
+        (reply,) = Bench(self.suite.target, self.job.subject, seed).run([trial])
+        members = reply.get("members", {}).get("votes", [])
+        return np.sum(reply["labels"] == y_test), [np.sum(votes == y_test) for votes in members]
+
+
+def for_each(argument, values_of):
+    """Runs a test once for each of the values that `values_of` gives for an implementation."""
+
+    def mark(test):
+        test.for_each = argument, values_of
+        return test
+
+    return mark
