@@ -24,6 +24,7 @@ from .targets import Subject, Target
 Progress = Callable[[int, int, str], None]
 MAX_WORKERS = 4
 NOT_IN_TARGET = "the target does not have it"
+_HOW_TO_NAME = "Name the function and the metric, as in file.py:name --metric r2, or a formula with --against."
 _Job = TypeVar("_Job")
 _Done = TypeVar("_Done")
 
@@ -108,7 +109,7 @@ class Listing:
         elif names:
             what, advice = f"{' or '.join(names)} to check", "Leave out --metric to check what it has."
         else:
-            what, advice = "metric to check", "Name the function and the metric, as in file.py:name --metric r2."
+            what, advice = "metric to check", _HOW_TO_NAME
         reasons = "".join(f"\n  {name}: {reason}" for name, reason in self.reasons.items())
         return UsageError(f"Found no {what} in {target.name}. {advice}{reasons}")
 
@@ -158,7 +159,7 @@ def run_check(
     plan = plan or Plan()
     listing = listing or list_jobs(target, metrics)
     jobs = listing.jobs
-    check_pins(plan, jobs)
+    check_pins(plan if jobs else Plan(), jobs)
     results: list[Result] = []
 
     def work(worker: Target, job: Job) -> Result:

@@ -17,6 +17,8 @@ MODELS = ("random_patches", "forest")
 DEFAULT_FAIL_ON = "unstable"
 #: A finding's `expected`, where no number is right.
 NO_NUMBER = "an error or NaN"
+#: A finding's `task`, where its `expected` is the function's own value on plain arrays.
+SELF_CHECK = "self-check"
 HOW_TO_SAVE = "Save one with: metriccheck check TARGET --json FILE"
 
 
@@ -89,8 +91,17 @@ class Result:
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Result:
-        findings = [Finding(**_known_fields(Finding, finding)) for finding in record["findings"]]
-        return cls(**_known_fields(cls, {**record, "findings": findings}))
+        return cls(**_known_fields(cls, {**record, "findings": _findings(record)}))
+
+
+@dataclass
+class SelfCheck:
+    """Of a function that is no known metric. It has no verdict, because nothing says what its values should be."""
+
+    subject: str
+    findings: list[Finding]
+    #: Each law's id, and "held", "broken" or "untested". These are facts, and no faults.
+    laws: dict[str, str]
 
 
 @dataclass
@@ -100,19 +111,33 @@ class Report:
     seed: int = 0
     versions: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    self_checks: list[SelfCheck] = field(default_factory=list)
+
+    def with_self_checks_as_results(self) -> Report:
+        """Those that found something, for the views that show only results."""
+        faulty = [
+            Result(self.target, SELF_CHECK, one.subject, one.findings) for one in self.self_checks if one.findings
+        ]
+        return dataclasses.replace(self, results=[*self.results, *faulty], self_checks=[])
 
     def fails(self, fail_on: str = DEFAULT_FAIL_ON) -> bool:
-        return any(result.failures(fail_on) for result in self.results)
+        return any(result.failures(fail_on) for result in self.with_self_checks_as_results().results)
 
     def to_json(self) -> dict[str, Any]:
-        return {"schema": SCHEMA, **vars(self), "results": [result.to_json() for result in self.results]}
+        results, self_checks = [one.to_json() for one in self.results], map(dataclasses.asdict, self.self_checks)
+        return {"schema": SCHEMA, **vars(self), "results": results, "self_checks": to_plain(list(self_checks))}
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Report:
         if record["schema"] != SCHEMA:
             raise UsageError(f"The report has schema {record['schema']}. Upgrade metriccheck to read it.")
         results = [Result.from_json(result) for result in record["results"]]
-        return cls(**_known_fields(cls, {**record, "results": results}))
+        self_checks = [SelfCheck(one["subject"], _findings(one), one["laws"]) for one in record.get("self_checks", ())]
+        return cls(**_known_fields(cls, {**record, "results": results, "self_checks": self_checks}))
+
+
+def _findings(record: Mapping[str, Any]) -> list[Finding]:
+    return [Finding(**_known_fields(Finding, finding)) for finding in record["findings"]]
 
 
 def _known_fields(kind: type, record: Mapping[str, Any]) -> dict[str, Any]:

@@ -92,9 +92,10 @@ def command(
     open_target, versions = opener(
         target, worker, python, requirements, timeout, order=order, model=model, container=inputs
     )
+    nothing_judged = None
     with options.progress() as progress:
         if accepted is None:
-            found = _check(open_target, names, plan, progress, with_snapshots=bool(json))
+            found, nothing_judged = _check(open_target, names, plan, progress, with_snapshots=bool(json))
         else:
             found = audit(open_target, accepted, names, plan, progress, versions, update)
     report = found.report
@@ -117,33 +118,42 @@ def command(
     if junit:
         from ..views.junit import render_junit
 
-        write_text(junit, render_junit(fresh, fail_on, found.changes))
+        write_text(junit, render_junit(fresh.with_self_checks_as_results(), fail_on, found.changes))
     if html:
         from ..views.html import render_report
 
-        write_text(html, render_report(report, found.changes))
+        write_text(html, render_report(report.with_self_checks_as_results(), found.changes))
     stale = strict and any(review.gone for review in found.reviews)
     if not update and (fresh.fails(fail_on) or stale or any(change.fails for change in found.changes)):
         raise typer.Exit(1)
+    if nothing_judged:
+        raise nothing_judged
     if data:
         _require_data_judged(data, report)
 
 
 def _check(
     open_target: Callable[[], Target], names: list[str], plan: Plan, progress: Progress, with_snapshots: bool
-) -> Audit:
+) -> tuple[Audit, UsageError | None]:
+    """The error is for when functions could only be held to themselves, which is no pass."""
     from ..baseline.audit import Audit, signatures_of
+    from ..comparison.consistency import self_check
     from ..comparison.snapshot import take_snapshot
-    from ..engine import list_jobs, run_check
+    from ..engine import run_check, survey
 
     with open_target() as target:
-        listing = list_jobs(target, names)
+        listing = survey(target, names)
+        self_checks = [one for subject in ([] if names else listing.others) if (one := self_check(target, subject))]
+        nothing_judged = None if listing.jobs else listing.nothing_to_check(target, names)
+        if nothing_judged and not self_checks:
+            raise nothing_judged
         found = Audit(run_check(target, names, plan, progress, open_target, listing), signatures=signatures_of(target))
+        found.report.self_checks = self_checks
         if with_snapshots:
             checked = zip(listing.jobs, found.report.results, strict=True)
             found.snapshots = [take_snapshot(target, job).with_result(result, plan.seed) for job, result in checked]
             found.snapshots += [] if names else [take_snapshot(target, subject) for subject in listing.others]
-    return found
+    return found, nothing_judged
 
 
 def _require_data_judged(data: str, report: Report) -> None:

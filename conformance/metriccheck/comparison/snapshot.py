@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from ..case import Case, Outcome, to_plain
-from ..catalogue.counts import class_count
 from ..engine import Job
 from ..forests import fingerprints
-from ..judge.calibration import CONTAINERS
-from ..judge.conventions import COARSE
 from ..kinds import Kind, kind_of
 from ..report import Result
 from ..targets import Subject, Target
-from .probes import LONG_ROWS, Probe, probes
+from .calling import Caller
+from .probes import probes
 
 #: The forms of input that each kind of metric is for, under the names of the tasks that an adapter may list.
 _OWN_FORMS: dict[Kind, dict[str, str]] = {
@@ -28,15 +23,7 @@ _OWN_FORMS: dict[Kind, dict[str, str]] = {
 }
 #: A label metric may take scores, and threshold them itself.
 _THRESHOLDED = ("probabilities", "logits", "class-scores", "one-hot")
-#: For options that a function cannot be called without. Any other keeps its default, so that a new default shows.
-_USUAL_OPTIONS: dict[str, Any] = {
-    **{"alpha": 0.3, "beta": 2.0, "power": 1.5, "k": 2, "n_features": 2, "seasonality": 1, "pos_label": 1},
-    **{"average": "macro", "eps": 1e-7, "y_train": np.array([61.0, 75, 52, 98, 120, 87, 93, 141, 110, 132, 171])},
-}
-#: If 5,003 rows take longer, the function may be quadratic, and 70,001 would take minutes.
-_QUICK_SECONDS = 0.015
 _FITS = ("plain", "three-classes", "weighted")
-_MESSAGE_LENGTH = 120
 
 
 @dataclass
@@ -78,7 +65,7 @@ def take_snapshot(target: Target, function: Job | Subject) -> Snapshot:
     tasks = _OWN_FORMS[kind] if kind else dict.fromkeys(probes(), "")
     own = [form for form, task in tasks.items() if subject.tasks is None or task in subject.tasks]
     thresholded = _THRESHOLDED if kind == "labels" and subject.tasks is None else ()
-    caller = _Caller(target, subject, [*own, *thresholded])
+    caller = Caller(target, subject, [*own, *thresholded])
     for form in (*own, *thresholded):
         snapshot.answers |= caller.answers(probes()[form])
     steady = [form for form in (*own, *thresholded) if caller.repeats(probes()[form], snapshot.answers)]
@@ -98,84 +85,3 @@ def _record_fits(snapshot: Snapshot, target: Target, subject: Subject) -> None:
 
     snapshot.answers = predictions()
     snapshot.forms = ["fit"] if snapshot.answers and predictions() == snapshot.answers else []
-
-
-def _stored(outcome: Outcome) -> Any:
-    return {"raises": outcome.message[:_MESSAGE_LENGTH]} if outcome.value is None else to_plain(outcome.value)
-
-
-class _Caller:
-    """Puts probes to one function, in the first container in which it answers."""
-
-    def __init__(self, target: Target, subject: Subject, forms: Sequence[str]) -> None:
-        self._target, self._subject = target, subject
-        #: After one hang it is not called again, since each would cost a whole time-out.
-        self._hang: Outcome | None = None
-        containers = [target.container] if target.container else CONTAINERS
-        for container in containers:
-            self._container = container
-            if any(self._call(probes()[form][0].case).value is not None for form in forms):
-                return
-        self._container = containers[0]
-
-    def answers(self, among: Sequence[Probe]) -> dict[str, Any]:
-        found, slowest = {}, 0.0
-        for probe in among[:2] if self._subject.budget else among:
-            too_long = probe.case.rows == LONG_ROWS[-1] and slowest > _QUICK_SECONDS
-            if too_long or not self._subject.accepts(probe.case):
-                continue
-            outcome = self._call(probe.case)
-            slowest = outcome.seconds
-            if outcome.kind != "unsupported":
-                found[probe.id] = _stored(outcome)
-            if outcome.value is None and probe is among[0]:
-                break
-        return found
-
-    def repeats(self, among: Sequence[Probe], answers: Mapping[str, Any]) -> bool:
-        """It gives values, and the same again."""
-        first = self._call(among[0].case)
-        again = [probe for probe in among[1:4] if probe.id in answers]
-        same = all(_stored(self._call(probe.case)) == answers[probe.id] for probe in again)
-        return first.finite and _stored(first) == answers.get(among[0].id) and same
-
-    def heeds_predictions(self, probe: Probe) -> bool:
-        others = (probe.case.but(y_pred=np.roll(probe.case.y_pred, step, axis=0)) for step in (1, 2, 3))
-        value = self._call(probe.case).value
-        return any(self._call(case).value != value for case in others)
-
-    def thresholds(self, probe: Probe) -> bool:
-        """Moving the scores a little, up or down, changes nothing. One way may cross a threshold that a score is on."""
-        nudged = (probe.case.but(y_pred=probe.case.y_pred + step) for step in (2.0**-16, -(2.0**-16)))
-        value = self._call(probe.case).value
-        return any(self._call(case).value == value for case in nudged)
-
-    def combines_outputs(self, probe: Probe) -> bool:
-        """It pools a table's columns or scores each. A formula for vectors gives anything else by accident."""
-        y, p = probe.case.y_true, probe.case.y_pred
-        pairs = [(y, p), (y.ravel(), p.ravel()), *zip(y.T, p.T, strict=True)]
-        table, pooled, *columns = (self._call(Case(*pair)).value for pair in pairs)
-        if table is None or not all(isinstance(value, float) for value in (pooled, *columns)):
-            return False
-        meant = np.array([pooled, np.mean(np.array(columns))])
-        return isinstance(table, list) or bool(np.isclose(table, meant, rtol=COARSE, atol=0).any())
-
-    def _call(self, case: Case) -> Outcome:
-        if self._hang:
-            return self._hang
-        (outcome,) = self._target.run(self._subject, [self._prepared(case)])
-        if outcome.kind == "timeout":
-            self._hang = outcome
-        return outcome
-
-    def _prepared(self, case: Case) -> Case:
-        subject = self._subject
-        usual = {**_USUAL_OPTIONS, **class_count(case), "n_rows": case.rows}
-        # An adapter's function may need the number of classes without saying so.
-        needed = [name for name in usual if name in (*subject.required, "num_classes") and name in subject.options]
-        by_keyword = {subject.options[name]: name for name in reversed(needed)}
-        case = case.with_options({name: usual[name] for name in by_keyword.values()})
-        if case.sample_weight is None and "sample_weight" in subject.required:
-            case = case.but(sample_weight=np.ones(len(case.y_true)))
-        arrays = [*case.arrays(), *(name for name, value in case.options.items() if isinstance(value, np.ndarray))]
-        return case.but(containers=dict.fromkeys(arrays, self._container))

@@ -171,6 +171,13 @@ def owes(examiner: Examiner, main: Examiner) -> bool:
     return examiner.task.owed == "always" or (examiner.task.owed == "if symmetric" and _treats_classes_alike(examiner))
 
 
+def is_a_distance(target: Target, subject: Subject, metric: Metric) -> bool:
+    """On 0 and 1 every power of |y - p| equals the error rate. On more classes it departs, and is no faulty one."""
+    (main, _), *others = calibrated(target, subject, metric, seed=0)
+    departs = any(standing == "differs" and owes(examiner, main) for examiner, standing in others)
+    return departs and not _thresholds(main)
+
+
 def _unmoved(examiner: Examiner, change: Callable[[Case], Case]) -> bool:
     plain = conventions.plain_probes(examiner)
     return all(

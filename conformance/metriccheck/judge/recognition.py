@@ -35,8 +35,10 @@ def recognise(target: Target, subject: Subject) -> Metric | None:
         if fits and fits[-1][:2] == (0, 0):
             break
     best = min(fits, key=lambda fit: fit[:2])[2] if fits else None
-    may_be_a_ranking = best is not None and kind_of(best) == "labels" and not is_own(best)
-    return _told_from_rankings(target, subject, best) if best and may_be_a_ranking else best
+    if best is None or kind_of(best) != "labels" or is_own(best):
+        return best
+    told = _told_from_rankings(target, subject, best)
+    return None if told is best and calibration.is_a_distance(target, subject, best) else told
 
 
 def _told_from_rankings(target: Target, subject: Subject, metric: Metric) -> Metric | None:

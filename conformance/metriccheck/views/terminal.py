@@ -42,13 +42,26 @@ def show(report: Report, console: Console, fail_on: str, verbose: bool = False) 
         evident = result.name in MODELS or suggested_by(result.subject) is named(result.name)
         label = result.name if evident and names.count(result.name) == 1 else f"{result.name} ({result.subject})"
         table.add_row(_text(label), _text(result.verdict, STYLES[result.verdict]), _text(headline(result)))
-    console.print(Padding(table, (0, 2), expand=False))
+    if report.results:
+        console.print(Padding(table, (0, 2), expand=False))
     _show_findings(report, console, fail_on, verbose)
     _show_notes(report, console, verbose)
+    _show_self_checks(report, console)
     if report.skipped:
         console.print("\nSkipped")
         for name, reason in report.skipped.items():
             console.print(_text(f"  {name}: {reason}"), soft_wrap=True)
+
+
+def _show_self_checks(report: Report, console: Console) -> None:
+    for one in report.self_checks:
+        console.print()
+        console.print(_text(one.subject, "bold") + _text(" is no known metric, so it was only held to itself."))
+        for title, standing in (("Keeps", "held"), ("Does not keep", "broken")):
+            if names := [law for law, found in one.laws.items() if found == standing]:
+                console.print(_text(f"  {title}: {', '.join(names)}"), soft_wrap=True)
+        for finding in one.findings:
+            _show_finding(finding, console)
 
 
 def _show_findings(report: Report, console: Console, fail_on: str, verbose: bool) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..report import MODELS, Finding, Result
+from ..report import MODELS, SELF_CHECK, Finding, Result
 
 
 def printable(text: str) -> str:
@@ -45,6 +45,8 @@ def evidence(finding: Finding) -> str:
     if finding.task == "model":
         chance = "" if finding.p_value is None else f" (p ≤ {max(finding.p_value, 1e-300):.1g})"
         return f"{finding.got}; expected {finding.expected}{chance}"
+    if finding.task == SELF_CHECK:
+        return f"returned {number(finding.got)}, but {number(finding.expected)} on plain arrays"
     if isinstance(finding.got, str) and finding.got not in ("nan", "inf", "-inf"):
         return finding.got
     if isinstance(finding.expected, str) or finding.id.endswith("/undefined-value"):
