@@ -33,6 +33,11 @@ def variance(items, ddof=0):
     return sum((x - mean(items)) ** 2 for x in items) / (len(items) - ddof)
 
 
+def interpolated(items, share):
+    place, items = share * (len(items) - 1), sorted(items)
+    return items[int(place)] + (place - int(place)) * (items[int(place) + 1] - items[int(place)])
+
+
 def looped(y, p):
     total = 0.0
     for a, b in zip(y, p, strict=True):
@@ -43,7 +48,7 @@ def looped(y, p):
 def assigned(y, p):
     errors = np.zeros(len(y))
     errors[y > p] = (y - p)[y > p] ** 3
-    return np.asarray(errors, dtype=float).sum() + p[0]
+    return np.asarray(np.copy(errors), dtype=y.dtype).sum() + p[0]
 
 
 #: Each formula in NumPy, and again over lists of mpmath's numbers: y, p and the errors e.
@@ -76,6 +81,18 @@ PAIRS = {
     "median": (lambda y, p: np.median(abs(y - p)), lambda y, p, e: median(map(abs, e))),
     "diff": (lambda y, p: abs(np.diff(y - p)).sum(), lambda y, p, e: sum(abs(b - a) for a, b in pairwise(e))),
     "cumsum": (lambda y, p: np.cumsum(y - p).max(), lambda y, p, e: max(accumulate(e))),
+    "norm": (lambda y, p: np.linalg.norm(y - p) + np.linalg.norm(y - p, 1), lambda y, p, e: mp.norm(e) + mp.norm(e, 1)),
+    "cov": (lambda y, p: np.cov(y, p)[0, 1], lambda y, p, e: (variance(y, 1) + variance(p, 1) - variance(e, 1)) / 2),
+    "quantile": (lambda y, p: np.quantile(y - p, 0.3), lambda y, p, e: interpolated(e, mp.mpf(0.3))),
+    "percentile": (
+        lambda y, p: np.diff(np.percentile(y - p, [10, 100]))[0],
+        lambda y, p, e: max(e) - interpolated(e, mp.mpf(1) / 10),
+    ),
+    "keywords": (lambda y, p: np.nanmean(y - p, axis=0, dtype=np.float64, keepdims=True)[0], lambda y, p, e: mean(e)),
+    "finite": (
+        lambda y, p: np.sum((p / y)[np.isfinite(p / y) & ~np.isnan(y)]),
+        lambda y, p, e: sum(b / a for a, b in zip(y, p, strict=True) if a),
+    ),
     "loop": (looped, lambda y, p, e: mean(mp.sqrt(d) if d > 0 else -d / 4 for d in e)),
     "assignment": (assigned, lambda y, p, e: sum(d**3 for d in e if d > 0) + p[0]),
 }
@@ -100,7 +117,8 @@ def test_the_value_is_correctly_rounded_and_numpy_s_lies_within_the_allowance(na
     ys, ps = ([mp.mpf(value) for value in column] for column in (y.tolist(), p.tolist()))
     expected = expect(metric_of(formula), Case(y, p), {}, ROUNDOFF["float64"])
     assert expected.value == nearest_float(oracle(ys, ps, [a - b for a, b in zip(ys, ps, strict=True)]))
-    assert expected.admits(float(formula(y, p)))
+    with np.errstate(all="ignore"):
+        assert expected.admits(float(formula(y, p)))
 
 
 @pytest.mark.parametrize("name", PAIRS)
@@ -118,6 +136,10 @@ def test_cancellation_costs_no_digits():
     one_pass = lambda y, p: (y * y).mean() - y.mean() ** 2  # noqa: E731
     assert exactly(one_pass, [1e15, 1e15 + 1, 1e15 + 2], [0.0] * 3) == 2 / 3
     assert exactly(lambda y, p: (y + p - y).sum(), [1e300], [1e-300]) == 1e-300
+
+
+def test_a_correlation_is_exact():
+    assert exactly(lambda y, p: np.corrcoef(y, p)[0, 1], [1e15, 1e15 + 1, 1e15 + 2], [1.0, 3.0, 2.0]) == 0.5
 
 
 def test_a_comparison_is_decided_exactly():

@@ -80,7 +80,7 @@ class _StandIns:
         return copy
 
     def for_thing(self, thing: Any) -> Any:
-        if thing is np or thing is math:
+        if thing is np or thing is math or thing is np.linalg:
             return _Module(thing, self.for_thing)
         if thing is np.asarray or thing is np.array or thing is np.asanyarray:
             return lambda a, dtype=None, **more: (

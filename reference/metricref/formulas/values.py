@@ -51,6 +51,8 @@ def _method(function: Any) -> Callable[..., Any]:
 
 
 class Values:
+    dtype = np.dtype(float)
+
     def __init__(self, numbers: Numbers, arithmetic: Arithmetic) -> None:
         self.numbers, self.arithmetic = numbers, arithmetic
 

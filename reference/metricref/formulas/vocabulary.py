@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +19,22 @@ Lift: TypeAlias = Callable[[Any], Values]
 
 def stands_for(*functions: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
     return lambda meaning: VOCABULARY.update(dict.fromkeys(functions, meaning))
+
+
+def reduction(*functions: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
+    """For a meaning that takes an axis. It gains NumPy's `keepdims`, and a `dtype` that asks for float64."""
+
+    def register(meaning: Callable[..., Any]) -> None:
+        def reduced(
+            lift: Lift, a: Any, axis: int | None = None, *, dtype: Any = float, keepdims: bool = False, **more: Any
+        ) -> Any:
+            result = meaning(lift, lift(a).astype(dtype), axis, **more)
+            kept = tuple(range(lift(a).ndim)) if axis is None else axis
+            return result.moved(lambda items: np.expand_dims(items, kept)) if keepdims else result
+
+        stands_for(*functions)(reduced)
+
+    return register
 
 
 def _on_numbers(operation: Callable[..., Any]) -> Callable[..., Values]:
@@ -62,6 +79,7 @@ VOCABULARY.update(
         np.greater_equal: _comparison(operator.ge),
         np.equal: _comparison(operator.eq),
         np.not_equal: _comparison(operator.ne),
+        np.copy: lambda lift, a: lift(a).copy(),
         np.ravel: lambda lift, a: lift(a).reshape(-1),
         np.reshape: lambda lift, a, shape: lift(a).reshape(shape),
         np.squeeze: lambda lift, a: lift(a).moved(np.squeeze),
@@ -70,6 +88,8 @@ VOCABULARY.update(
         np.ndim: lambda lift, a: lift(a).ndim,
         np.zeros_like: lambda lift, a: lift(np.zeros(lift(a).shape)),
         np.ones_like: lambda lift, a: lift(np.ones(lift(a).shape)),
+        np.full_like: lambda lift, a, value: lift(value).moved(lambda item: np.broadcast_to(item, lift(a).shape)),
+        np.isfinite: lambda lift, x: lift(x) * 0 == 0,
     }
 )
 
@@ -109,27 +129,28 @@ def _reduced(a: Values, axis: int | None, reduce: Callable[[Any], Any]) -> Value
     return Values(reduce(_along(a, axis).numbers), a.arithmetic)
 
 
-@stands_for(np.sum)
+# Input holds no NaN. Where a formula makes one and then skips it, the formula counts as having no value.
+@reduction(np.sum, np.nansum)
 def _sum(lift: Lift, a: Any, axis: int | None = None) -> Values:
     return _reduced(lift(a), axis, lambda numbers: numbers.sum(-1))
 
 
-@stands_for(np.max, np.amax)
+@reduction(np.max, np.amax, np.nanmax)
 def _max(lift: Lift, a: Any, axis: int | None = None) -> Values:
     return _reduced(lift(a), axis, lambda numbers: numbers.max(-1))
 
 
-@stands_for(np.min, np.amin)
+@reduction(np.min, np.amin, np.nanmin)
 def _min(lift: Lift, a: Any, axis: int | None = None) -> Any:
     return -np.max(-lift(a), axis)
 
 
-@stands_for(np.ptp)
+@reduction(np.ptp)
 def _range(lift: Lift, a: Any, axis: int | None = None) -> Any:
     return np.max(lift(a), axis) - np.min(lift(a), axis)
 
 
-@stands_for(np.mean)
+@reduction(np.mean, np.nanmean)
 def _mean(lift: Lift, a: Any, axis: int | None = None) -> Any:
     items = _along(lift(a), axis)
     return items.sum(-1) / items.shape[-1]
@@ -142,13 +163,13 @@ def _average(lift: Lift, a: Any, axis: int | None = None, weights: Any = None) -
     return (lift(a) * weights).sum(axis) / lift(weights).sum(axis)
 
 
-@stands_for(np.var)
+@reduction(np.var, np.nanvar)
 def _variance(lift: Lift, a: Any, axis: int | None = None, *, ddof: float = 0) -> Any:
     items = _along(lift(a), axis)
     return ((items - items.mean(-1)[..., None]) ** 2).sum(-1) / (items.shape[-1] - ddof)
 
 
-@stands_for(np.std)
+@reduction(np.std, np.nanstd)
 def _deviation(lift: Lift, a: Any, axis: int | None = None, *, ddof: float = 0) -> Any:
     return np.sqrt(lift(a).var(axis, ddof=ddof))
 
@@ -161,12 +182,57 @@ def _dot(lift: Lift, a: Any, b: Any) -> Any:
     return (a * b).sum(-1) if a.ndim and b.ndim else a * b
 
 
+@stands_for(np.linalg.norm)
+def _norm(lift: Lift, x: Any, ord: float | None = None) -> Any:
+    sizes, power = abs(lift(x)), 2 if ord is None else ord
+    if sizes.ndim != 1 or power not in (1, 2, np.inf):
+        raise UnsupportedError("a norm other than the 1, 2 and maximum norms of a vector")
+    return sizes.max() if power == np.inf else sizes.sum() if power == 1 else np.sqrt(sizes @ sizes)
+
+
+@stands_for(np.cov)
+def _covariances(lift: Lift, m: Any, y: Any, *, ddof: float = 1) -> Values:
+    centred = [lift(vector) - lift(vector).mean() for vector in (m, y)]
+    return lift([[a @ b / (len(a) - ddof) for b in centred] for a in centred])
+
+
+@stands_for(np.corrcoef)
+def _correlations(lift: Lift, x: Any, y: Any) -> Any:
+    covariances: Any = np.cov(lift(x), lift(y))
+    deviations = np.sqrt(covariances[[0, 1], [0, 1]])
+    return covariances / deviations / deviations[:, None]
+
+
+@stands_for(np.isnan, np.isinf)
+def _never_met(lift: Lift, x: Any) -> Any:
+    """An interval cannot tell a NaN from an infinity, so a formula that meets either has no value."""
+    if not np.all(finite := np.isfinite(lift(x))):
+        raise ArithmeticError("it meets a NaN or an infinity")
+    return ~finite
+
+
+@stands_for(np.quantile, np.nanquantile)
+def _quantile(lift: Lift, a: Any, q: Any, *, out_of: int = 1) -> Any:
+    """Interpolated, as is NumPy's default."""
+    if np.ndim(q):
+        return lift([VOCABULARY[np.quantile](lift, a, one, out_of=out_of) for one in q])
+    items = np.sort(lift(a).ravel())
+    below = min(int(Fraction(q) / out_of * (len(items) - 1)), max(len(items) - 2, 0))
+    share = lift(q) / out_of * (len(items) - 1) - below
+    return items[below] + share * (items[min(below + 1, len(items) - 1)] - items[below])
+
+
+@stands_for(np.percentile, np.nanpercentile)
+def _percentile(lift: Lift, a: Any, q: Any) -> Any:
+    return VOCABULARY[np.quantile](lift, a, q, out_of=100)
+
+
 @stands_for(np.sort)
 def _sort(lift: Lift, a: Any) -> Values:
     return Values(lift(a).numbers.sorted(), lift(a).arithmetic)
 
 
-@stands_for(np.median)
+@reduction(np.median, np.nanmedian)
 def _median(lift: Lift, a: Any, axis: int | None = None) -> Any:
     items = np.sort(_along(lift(a), axis))
     count = items.shape[-1]
