@@ -20,6 +20,7 @@ from .worker.reading.slicing import Interest
 from .worker.reading.sources import Source, open_file, open_module, open_notebook
 from .worker.reading.syntax import dotted, imported, in_scope
 
+_FILES = (".py", ".ipynb")
 _DECORATOR = "metriccheck.metric"
 
 
@@ -31,6 +32,8 @@ def load_formula(reference: str) -> Metric:
     place, name = split_target(reference)
     if not name:
         raise UsageError(f"{reference} names no formula. Write it as in formulas.py:nrmse.")
+    if not place.endswith(_FILES) and (os.sep in place or os.path.isfile(place)):
+        raise UsageError(f"Could not load {place}. A formula is in a .py file, a notebook or a module.")
     try:
         with _imports_kept_apart(), ThreadGuard().watching():
             source = _open(place, Interest(asked_for=name, nothing_else=True))
@@ -65,7 +68,7 @@ def _imports_kept_apart() -> Iterator[None]:
 def declared_in(target: str) -> list[Metric]:
     """The formulas that a target's file declares with the decorator."""
     place = split_target(target)[0]
-    if not place.endswith((".py", ".ipynb")) or not os.path.isfile(place):
+    if not place.endswith(_FILES) or not os.path.isfile(place):
         return []
     with open(place, "rb") as file:
         if b"metriccheck" not in (content := file.read()):

@@ -112,6 +112,7 @@ def declared(**declaration):
         (declared(laws=["symmetry"]), "breaks what is declared of it. Swapping"),
         (declared(range=(0, 1)), r"breaks what is declared of it. The value lies in \[0, 1\]"),
         (declared(laws=["nice"]), "no law called 'nice'"),
+        (declared(name="a/b"), "cannot name a metric"),
         (declared(domain="complex"), "no domain called 'complex'"),
     ],
 )
@@ -188,6 +189,7 @@ def test_score_and_explain_take_a_formula(cli, tmp_path):
     ("reference", "message"),
     [
         ("slow.py", "names no formula"),
+        ("notes/slow.txt:bias", "in a .py file"),
         ("absent.py:bias", "Could not load absent.py"),
         ("slow.py:other", "has no function called other"),
         ("broken.py:bias", "no_such_package"),

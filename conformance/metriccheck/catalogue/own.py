@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import inspect
 import math
+import re
 import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -135,6 +136,8 @@ def metric_of(function: Callable[..., Any]) -> Metric:
         raise UsageError(str(error)) from None
     declared = declaration_of(function)
     name = declared.name or calls.formula.function.__name__.strip("<>")
+    if not re.fullmatch(r"[A-Za-z]\w*", name.lstrip("_"), re.ASCII):
+        raise UsageError(f"{name!r} cannot name a metric. Give it a name= of ASCII letters, digits and underscores.")
     standard = named(name)
     domain, (low, high) = _domain(calls, name, declared.domain), declared.range or (-math.inf, math.inf)
     title, _, lesson = (inspect.getdoc(function) or name).partition("\n")
