@@ -234,6 +234,7 @@ REGRESSORS = """
 
 
 @pytest.mark.parametrize("target", ["sklearn.ensemble:RandomForestRegressor", "m.py:BaggingRegressor", "m.py:Forest"])
+@pytest.mark.slow
 def test_a_regressor_is_not_a_wrong_classifier(cli, tmp_path, target):
     write(tmp_path, {"m.py": REGRESSORS})
     done = cli("check", target, "--model", "forest")

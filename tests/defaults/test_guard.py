@@ -123,11 +123,13 @@ def test_no_connection_is_made(project, python):
 
 
 @pytest.mark.parametrize(("handling", "checked"), [("pass", True), ("return -1.0", False)])
+@pytest.mark.slow
 def test_a_refusal_that_is_caught_leaves_no_finding(project, handling, checked):
     found = listing(project, f"try: open(HERE / 'kept.csv', 'a')\n    except OSError: {handling}")
     assert bool(found.jobs) == checked
 
 
+@pytest.mark.slow
 def test_libraries_keep_their_caches_and_joblib_its_processes(project):
     write(project, {"helper.py": "def error(y, p):\n    return abs(y - p)\n"})
     statement = (

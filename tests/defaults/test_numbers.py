@@ -151,6 +151,7 @@ def test_a_malformed_row_is_refused_at_any_length(row):
     st.integers(0, 2),
     st.sampled_from(",;\t"),
 )
+@pytest.mark.slow
 def test_one_grammar_at_every_size(pieces, odd, separator):
     row = separator.join("".join(cell) if place == odd else "1" for place, cell in enumerate(pieces))
     short, long = at_both_lengths(row, separator)

@@ -44,6 +44,7 @@ FILES = {
         "explain --html site",
     ],
 )
+@pytest.mark.slow
 def test_the_call_is_refused_and_every_file_is_whole(cli, tmp_path, command):
     write(tmp_path, FILES)
     (tmp_path / "link").symlink_to("rows.txt")

@@ -34,6 +34,7 @@ def train(n_estimators, random_state):
 """
 
 
+@pytest.mark.slow
 def test_a_file_is_searched_for_models_and_a_hang_is_an_error(cli, tmp_path):
     (tmp_path / "woods.py").write_text(SOURCE)
     done = cli("check", "woods.py", "--model", "forest", "--timeout", 3, "--json", "report.json")

@@ -84,6 +84,7 @@ def test_printing_stays_off_the_protocol(judge):
         ("while True: pass", "no answer within 2 s"),
     ],
 )
+@pytest.mark.slow
 def test_a_misbehaving_target_is_an_error_and_leaves_no_process(
     judge, tmp_path_factory, monkeypatch, statement, evidence
 ):

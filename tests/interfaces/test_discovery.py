@@ -95,6 +95,7 @@ def test_names(name, metric):
     assert getattr(suggested_by(name), "name", None) == metric
 
 
+@pytest.mark.slow
 def test_a_function_that_returns_several_metrics_is_checked_part_by_part(cli, tmp_path):
     (tmp_path / "m.py").write_text(
         textwrap.dedent("""
@@ -142,6 +143,7 @@ def test_helpers_that_bear_a_metric_s_name_are_skipped_and_methods_are_found(tmp
     assert metriccheck.check(f"{tmp_path / 'm.py'}:Scores.max_error").failures() == []
 
 
+@pytest.mark.slow
 def test_a_ranking_metric_is_not_taken_for_the_label_metric_that_it_equals_on_0_and_1(tmp_path):
     (tmp_path / "m.py").write_text(
         textwrap.dedent("""

@@ -29,6 +29,7 @@ def test_the_report_opens_whole():
     assert contains(Report.from_json(record).to_json()["results"], record["results"])
 
 
+@pytest.mark.slow
 def test_the_baseline_still_excuses_and_an_update_keeps_every_entry(cli, tmp_path):
     before = json.loads((STORED / "baseline.json").read_text())["entries"]
     assert cli("check", "metrics.py", "--baseline", "baseline.json", "--strict").returncode == 0

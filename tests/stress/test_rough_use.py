@@ -39,6 +39,7 @@ def write(folder, body="", before=""):
         ("os.closerange(3, 50)", "error", "the process exited"),
     ],
 )
+@pytest.mark.slow
 def test_an_unruly_target(cli, tmp_path, body, verdict, evidence):
     write(tmp_path, body)
     done = cli("check", "m.py", "--timeout", "2", "--json", "r.json", "--html", "r.html", "--junit", "r.xml")
@@ -72,6 +73,7 @@ def test_an_interrupted_run_is_no_pass_and_leaves_nothing(tmp_path, tmp_path_fac
 
 
 @pytest.mark.parametrize("option", [["--json"], ["--html"], ["--junit"], ["--update", "--baseline"]])
+@pytest.mark.slow
 def test_a_full_disk_keeps_the_old_file(tmp_path, option):
     write(tmp_path)
     (tmp_path / "kept").write_text(
@@ -98,6 +100,7 @@ def test_output_that_cannot_be_written_is_no_pass(tmp_path, options):
 
 
 @pytest.mark.parametrize("text", ["", "<<<<<<< HEAD", "[]", '{"baseline": 1, "entries": [{}]}', "[" * 10**5], ids=len)
+@pytest.mark.slow
 def test_a_damaged_file_is_named_and_left_alone(cli, tmp_path, text):
     write(tmp_path)
     (tmp_path / "b.json").write_text(text)
@@ -107,6 +110,7 @@ def test_a_damaged_file_is_named_and_left_alone(cli, tmp_path, text):
     assert (tmp_path / "b.json").read_text() == text
 
 
+@pytest.mark.slow
 def test_paths_with_spaces_and_accents(cli, tmp_path):
     (folder := tmp_path / "mes données d'été").mkdir()
     (file := folder / "métriques 2.py").write_text("def mae(y, p):\n    return abs(y - p).sum()\n")
