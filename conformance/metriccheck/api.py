@@ -34,8 +34,8 @@ from .worker.classes import methods_of
 
 #: A function or class, which runs in this process, or a target's name as on the command line, which runs in a worker.
 Implementation: TypeAlias = Callable[..., Any] | str
-#: A metric's or a model's name, a NumPy formula, or a formula's place as in "formulas.py:nrmse".
-Standard: TypeAlias = Callable[..., Any] | str | None
+#: A metric's or a model's name, a NumPy formula or its place as in "formulas.py:nrmse", or a metric's record.
+Standard: TypeAlias = Callable[..., Any] | Metric | str | None
 #: A baseline file, or a name such as "known:scikit-learn".
 BaselineFile: TypeAlias = str | PathLike[str] | None
 
@@ -64,11 +64,12 @@ def _named(standard: Standard, implementation: Implementation) -> Iterator[str |
     if standard is None and is_declared(implementation):
         standard = implementation
     formulas = declared_in(implementation) if isinstance(implementation, str) else []
-    if callable(standard) or (standard and ":" in standard):
-        formulas.append(_formula(standard))
-        standard = formulas[-1].name
+    if callable(standard) or (isinstance(standard, str) and ":" in standard):
+        standard = _formula(standard)
+    if isinstance(standard, Metric):
+        formulas.append(standard)
     with catalogue.including(formulas):
-        yield standard
+        yield standard.name if isinstance(standard, Metric) else standard
 
 
 def _formula(given: Callable[..., Any] | str) -> Metric:

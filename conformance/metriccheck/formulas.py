@@ -6,8 +6,9 @@ import ast
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
 
 from .catalogue.record import Metric
 from .errors import UsageError
@@ -15,16 +16,16 @@ from .targets.notebooks import code_cells
 from .worker.failures import describe_error
 from .worker.guard import ThreadGuard
 from .worker.loading import split_target
-from .worker.reading.importing import own_modules_from_source
+from .worker.reading.importing import is_users_own, own_modules_from_source
 from .worker.reading.slicing import Interest
 from .worker.reading.sources import Source, open_file, open_module, open_notebook
 from .worker.reading.syntax import dotted, imported, in_scope
 
 _FILES = (".py", ".ipynb")
+_OURS = ("metriccheck", "metricref", "metricfixtures")
 _DECORATOR = "metriccheck.metric"
 
 
-@cache
 def load_formula(reference: str) -> Metric:
     """From file.py:name, notebook.ipynb:name or package.module:name."""
     from .catalogue.own import metric_of  # Arb is loaded only for those who use a formula.
@@ -34,17 +35,22 @@ def load_formula(reference: str) -> Metric:
         raise UsageError(f"{reference} names no formula. Write it as in formulas.py:nrmse.")
     if not place.endswith(_FILES) and (os.sep in place or os.path.isfile(place)):
         raise UsageError(f"Could not load {place}. A formula is in a .py file, a notebook or a module.")
+    with _imports_kept_apart(), contextlib.redirect_stdout(sys.stderr):
+        return ThreadGuard().run_apart(lambda: metric_of(_function(place, name)))
+
+
+def _function(place: str, name: str) -> Callable[..., Any]:
     try:
-        with _imports_kept_apart(), ThreadGuard().watching():
-            source = _open(place, Interest(asked_for=name, nothing_else=True))
-    except (OSError, SyntaxError, ImportError) as error:
+        source = _open(place, Interest(asked_for=name, nothing_else=True))
+    except (OSError, SyntaxError, ImportError, ValueError) as error:
         raise UsageError(f"Could not load {place}: {describe_error(error)}") from error
     for needed, why in source.missing.items():
-        if needed == name or why.broken_import:
-            raise UsageError(f"Could not load the formula {reference}: {why.reason}")
-    if not callable(function := getattr(source.module, name, None)):
+        if needed == name or (why.broken_import and not why.handled):
+            raise UsageError(f"Could not load the formula {place}:{name}: {why.reason}")
+    function = getattr(source.module, name, None) or getattr(_already_imported(place), name, None)
+    if not callable(function):
         raise UsageError(f"{place} has no function called {name}. Check the name.")
-    return metric_of(function)
+    return function
 
 
 def _open(place: str, interest: Interest) -> Source:
@@ -53,16 +59,31 @@ def _open(place: str, interest: Interest) -> Source:
     return open_file(os.path.abspath(place), place, interest) if place.endswith(".py") else open_module(place, interest)
 
 
+def _already_imported(place: str) -> ModuleType | None:
+    """A module of a package that the calling program has imported is not read again."""
+    path = os.path.abspath(place)
+    modules = list(sys.modules.items())
+    return next((module for name, module in modules if name == place or _file_of(module) == path), None)
+
+
+def _file_of(module: ModuleType) -> str:
+    return getattr(module, "__dict__", {}).get("__file__") or ""
+
+
 @contextlib.contextmanager
 def _imports_kept_apart() -> Iterator[None]:
-    """A user's random.py must not take the place of a module that we import later."""
-    before = sys.path[:]
+    """A user's utils.py must not take the place of another folder's, or of its own later edit."""
+    path, loaded = sys.path[:], set(sys.modules)
     sys.path.insert(0, os.getcwd())
     try:
         with own_modules_from_source():
             yield
     finally:
-        sys.path[:] = before
+        sys.path[:] = path
+        for name in sys.modules.keys() - loaded:
+            file = _file_of(sys.modules[name])
+            if file and is_users_own(file) and name.partition(".")[0] not in _OURS:
+                del sys.modules[name]
 
 
 def declared_in(target: str) -> list[Metric]:

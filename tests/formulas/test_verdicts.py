@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ import metriccheck
 from folders import state, write
 from formulas import rewrites
 from metriccheck import UsageError, catalogue
+from metriccheck.formulas import load_formula
+from metriccheck.worker.guard import landlock
 
 FORMULAS = [
     rewrites.nrmse,
@@ -206,3 +209,45 @@ def test_a_formula_that_cannot_be_loaded_is_a_usage_error(cli, tmp_path, referen
 @metriccheck.parametrize_with_checks([(rewrites.nrmse_right, rewrites.nrmse), rewrites.nrmse])
 def test_pytest_takes_a_formula(function, check):
     check(function)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "dependency",
+    [
+        "def load():\n    open('data.parquet', 'w').write('x')\n    return 1.0\nSCALE = load()\n",
+        "def load():\n    pq.write_table(pa.table({'a': [1]}), 'data.parquet')\n    return 1.0\nSCALE = load()\n",
+        "from helper import SCALE\n",
+    ],
+)
+def test_what_a_formula_depends_on_changes_no_file(cli, tmp_path, dependency):
+    if "pq." in dependency and not landlock.version():
+        pytest.skip("only the kernel can stop a compiled library")
+    source = "import pyarrow as pa, pyarrow.parquet as pq\n" + dependency + DECLARED.replace("scale *", "SCALE *")
+    helper = "import os\nos.remove('data.parquet')\nSCALE = 1.0\n"
+    write(tmp_path, {"m.py": source, "helper.py": helper, "data.parquet": "mine"})
+    before = state(tmp_path)
+    run = cli("check", "m.py")
+    assert state(tmp_path) == before and "Traceback" not in run.stderr
+    assert run.returncode == (0 if "helper" in dependency else 2)
+
+
+@pytest.mark.slow
+def test_a_formula_that_prints_does_not_spoil_the_report(cli, tmp_path):
+    noisy = BIAS.replace("    return", "    print(f'{np.mean(y_true):.2f}', y_pred)\n    return")
+    write(tmp_path, {"slow.py": noisy, "fast.py": WRONG})
+    assert results(cli("check", "fast.py", "--against", "slow.py:bias", "--json", "-")) == {"quick": ("bias", "wrong")}
+
+
+@pytest.mark.parametrize("place", ["shop/slow.py", "shop.slow"])
+def test_an_edited_formula_is_read_again(tmp_path, monkeypatch, place):
+    monkeypatch.chdir(tmp_path)
+    source = "from .units import SCALE\n" + BIAS.replace("scale *", "SCALE *")
+    for scale in (2.0, 3.0):
+        write(tmp_path, {"shop/__init__.py": "", "shop/units.py": f"SCALE = {scale}\n", "shop/slow.py": source})
+        assert load_formula(f"{place}:bias").reference([1.0], [2.0]) == scale
+    assert "shop" not in sys.modules
+
+
+def test_a_formula_s_module_may_be_imported_already():
+    assert load_formula("formulas.rewrites:nrmse").reference([1.0, 3.0], [2.0, 4.0]) == 1.0

@@ -122,7 +122,7 @@ class _Calls:
         try:
             with self._guard.watching():
                 yield
-        except (UnsupportedError, Refused, NameError, AttributeError) as error:
+        except (UnsupportedError, Refused, OSError, ImportError, NameError, AttributeError) as error:
             advice = "A formula only calculates, with the functions that docs/formulas.md lists."
             raise UsageError(f"{self.formula.function.__name__} is no formula: {error}\n{advice}") from None
 

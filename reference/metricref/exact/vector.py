@@ -46,8 +46,19 @@ class Vector:
     def __sub__(self, other: Vector) -> Vector:
         return Vector(self.rows, lambda start: self.block(start).minus(other.block(start)))
 
+    def __neg__(self) -> Vector:
+        return self.filled(0) - self
+
+    def __add__(self, other: Vector) -> Vector:
+        return self - -other
+
     def __mul__(self, other: Vector) -> Vector:
         return _Product(self, other)
+
+    def __pow__(self, exponent: int) -> Vector:
+        if exponent < 1 or exponent % 1:
+            raise ValueError(f"An exact vector has only whole powers from 1 up, not {exponent}. Use `mean_of`.")
+        return self if exponent == 1 else self * self ** (exponent - 1)
 
     def __abs__(self) -> Vector:
         return self * Vector(self.rows, lambda start: self.block(start).signs())

@@ -105,7 +105,8 @@ class _StandIns:
         def imported(*arguments: Any) -> Any:
             return self.for_thing(__import__(*arguments))
 
-        return {"float": _Float, "__import__": imported}
+        # It runs thousands of times, and what it prints would spoil a report on standard output.
+        return {"float": _Float, "__import__": imported, "print": lambda *_, **__: None}
 
 
 class _Module:

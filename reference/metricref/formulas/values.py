@@ -99,6 +99,9 @@ class Values:
 
         self.numbers = self.moved(replaced, replacement).numbers
 
+    def __format__(self, _: str) -> str:
+        return "<exact numbers>"
+
     def __bool__(self) -> bool:
         return bool(self != 0)
 

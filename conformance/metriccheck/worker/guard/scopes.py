@@ -12,7 +12,8 @@ import sys
 import sysconfig
 import tempfile
 import threading
-from typing import Iterator, Sequence
+from concurrent.futures import Future
+from typing import Callable, Iterator, Sequence, TypeVar
 
 from . import landlock
 from .hooks import Policy, enforce
@@ -22,6 +23,7 @@ from .scratch import Scratch, is_inside
 _CACHE_VARIABLE = re.compile(r"\w*CACHE\w*|(HF|TORCH|KERAS)_HOME|MPLCONFIGDIR|JOBLIB_TEMP_FOLDER|LOCALAPPDATA")
 #: Terminals, shared memory for joblib's processes, and GPUs.
 _DEVICES = ("/dev", "/proc")
+_Result = TypeVar("_Result")
 
 
 def installed_folders() -> list[str]:
@@ -101,3 +103,20 @@ class ThreadGuard:
             stack.callback(enforce, None)
             enforce(self._policy)
             yield
+
+    def run_apart(self, work: Callable[[], _Result]) -> _Result:
+        """On a thread of its own, because Landlock binds a thread for the rest of its life."""
+        outcome: Future[_Result] = Future()
+
+        def guarded() -> None:
+            try:
+                if landlock.version():
+                    landlock.restrict([*self._policy.writable, *installed_folders()], may_connect=False)
+                with self.watching():
+                    outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        tempfile.gettempdir()
+        threading.Thread(target=guarded, daemon=True).start()
+        return outcome.result()

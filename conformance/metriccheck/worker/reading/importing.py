@@ -75,3 +75,4 @@ def own_modules_from_source() -> Iterator[None]:
         yield
     finally:
         sys.meta_path.remove(finder)
+        READERS.clear()

@@ -28,7 +28,7 @@ class Interest:
     #: The one name that the user gave.
     asked_for: str | None = None
     models: bool = False
-    #: Run only what `asked_for` depends on, and no other import or definition.
+    #: For a formula: run only what `asked_for` depends on, and prepare nothing for child processes.
     nothing_else: bool = False
 
 

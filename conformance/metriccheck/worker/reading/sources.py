@@ -171,9 +171,10 @@ def _run_loose(source: Source, path: str, shown: str) -> None:
     _run(source, source.module)
     source.preamble = f"{_on_path(os.path.dirname(shown) or '.')}__file__ = {shown!r}\n"
     # A child process, such as joblib's, imports the definitions under this module's name.
-    sys.path.append(folder := tempfile.mkdtemp())
-    with contextlib.suppress(OSError), open(os.path.join(folder, f"{_LOOSE}.py"), "w", encoding="utf-8") as file:
-        file.write(_program(f"__file__ = {path!r}\n", source.reading.code()))
+    if not source.interest.nothing_else:
+        sys.path.append(folder := tempfile.mkdtemp())
+        with contextlib.suppress(OSError), open(os.path.join(folder, f"{_LOOSE}.py"), "w", encoding="utf-8") as file:
+            file.write(_program(f"__file__ = {path!r}\n", source.reading.code()))
 
 
 def _open_in_package(path: str, name: str, on_path: str, interest: Interest) -> Source:
