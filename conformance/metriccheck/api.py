@@ -73,7 +73,7 @@ def _named(standard: Standard, implementation: Implementation) -> Iterator[str |
 
 
 def _formula(given: Callable[..., Any] | str) -> Metric:
-    from .catalogue.own import metric_of  # Arb is loaded only for those who use a formula.
+    from .catalogue.own import metric_of  # Loaded only for those who use a formula.
 
     return load_formula(given) if isinstance(given, str) else metric_of(given)
 

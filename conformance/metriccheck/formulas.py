@@ -28,7 +28,7 @@ _DECORATOR = "metriccheck.metric"
 
 def load_formula(reference: str) -> Metric:
     """From file.py:name, notebook.ipynb:name or package.module:name."""
-    from .catalogue.own import metric_of  # Arb is loaded only for those who use a formula.
+    from .catalogue.own import metric_of  # Loaded only for those who use a formula.
 
     place, name = split_target(reference)
     if not name:
@@ -47,7 +47,7 @@ def _function(place: str, name: str) -> Callable[..., Any]:
     for needed, why in source.missing.items():
         if needed == name or (why.broken_import and not why.handled):
             raise UsageError(f"Could not load the formula {place}:{name}: {why.reason}")
-    function = getattr(source.module, name, None) or getattr(_already_imported(place), name, None)
+    function: object = getattr(source.module, name, None) or getattr(_already_imported(place), name, None)
     if not callable(function):
         raise UsageError(f"{place} has no function called {name}. Check the name.")
     return function

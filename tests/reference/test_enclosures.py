@@ -2,15 +2,14 @@
 
 from fractions import Fraction
 
-import gmpy2
 import mpmath
 import numpy as np
 import pytest
+from flint import arb
 from gmpy2 import mpq
 
-from metricref.exact.balls import Balls
+from metricref.exact.balls import Balls, ends, precision
 from metricref.exact.pairs import Pairs
-from metricref.exact.real import rationals
 
 THIRD, TENTH = mpq(1, 3), mpq(0.1)
 FORMULAS = {
@@ -91,12 +90,16 @@ def test_every_row_and_the_total_are_enclosed(name):
     low, high = formula(Pairs.of(a[:40]), Pairs.of(b[:40])).total()
     assert low <= sum(exact[:40]) <= high <= low + sum(map(abs, exact[:40])) / 2**70
 
-    with gmpy2.context(precision=70):
-        balls = formula(Balls(rationals(a)), Balls(rationals(b)))
-        low, high = formula(Balls(rationals(a[:40])), Balls(rationals(b[:40]))).total(fractions=False)
-    assert low <= sum(exact[:40]) <= high <= low + sum(map(abs, exact[:40])) / 2**55
-    if balls.radius is not None:
-        assert all(abs(mpq(m) - x) <= r for m, x, r in zip(balls.middle, exact, balls.radius, strict=True))
+    with precision(70):
+        rows = [ends(arb(row)) for row in formula(Balls.of(a), Balls.of(b)).rows]
+        low, high = formula(Balls.of(a[:40]), Balls.of(b[:40])).total(fractions=False)
+    assert holds(low, high, sum(exact[:40])) and high <= low + sum(map(abs, exact[:40])) / 2**55
+    assert all(holds(*row, value) for row, value in zip(rows, exact, strict=True))
+
+
+def holds(low, high, truth):
+    """An interval may be one exact point, and mpmath's value is rounded to 1,400 bits."""
+    return low - abs(truth) / 2**1300 <= truth <= high + abs(truth) / 2**1300
 
 
 def test_overflow_gives_no_enclosure():

@@ -9,6 +9,7 @@ import pytest
 
 import metricref
 import oracle
+from metricref.outputs import score
 
 NAMES = ["mean_squared_error", "mean_absolute_error", "mean_absolute_percentage_error", "r2_score"]
 ORDERED = ["median_absolute_error", "d2_pinball_score"]
@@ -165,3 +166,11 @@ def test_constant_target_conventions():
 def test_weights_whose_sum_passes_int64():
     errors = np.arange(4097.0)
     assert metricref.median_absolute_error(errors, 0 * errors, sample_weight=np.full(4097, 2**52)) == 2048
+
+
+@pytest.mark.parametrize("rows", [3, 500])
+def test_vectors_add_and_take_whole_powers(rows):
+    y, p = np.random.default_rng(0).lognormal(0, 20, (2, rows))
+    got = score(lambda output: output.mean(output.y + output.p + output.error**3), y, p, None, "uniform_average")
+    pairs = zip(map(Fraction, y), map(Fraction, p), strict=True)
+    assert got == float(sum(a + b + (a - b) ** 3 for a, b in pairs) / rows)

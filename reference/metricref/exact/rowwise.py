@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-import gmpy2
 import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from .balls import Balls
+from .balls import Balls, precision
 from .limbs import BLOCK_ROWS
 from .pairs import Pairs
-from .real import FIRST_BITS, Enclosure, Exact, Real, rationals
+from .real import FIRST_BITS, Enclosure, Exact, Real
 
 #: Takes one argument per column, and uses + - * / abs, `.square()`, `.log()` and `.power(exponent)`.
 Formula: TypeAlias = Callable[..., Any]
@@ -55,6 +54,6 @@ def _quick(formula: Formula, block: Sequence[NDArray[Any]]) -> Enclosure | None:
 
 
 def _precise(formula: Formula, block: Sequence[NDArray[Any]], bits: int, count: int) -> Enclosure:
-    with gmpy2.context(precision=bits + _GUARD_BITS):
-        terms: Balls = formula(*(Balls(rationals(column)) for column in block))
+    with precision(bits + _GUARD_BITS):
+        terms: Balls = formula(*map(Balls.of, block))
         return terms.total(fractions=bits > _BITS_BEFORE_FRACTIONS or count <= _FEW_ROWS)

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import math
-import threading
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from ..errors import UndefinedMetricError
 from ..exact import rounded
+from ..exact.balls import precision
 from .rebinding import Formula
 from .values import Arithmetic, UnsupportedError, Values
 
 #: Sums and products of a few float64 values are exact at the last of these, over float64's whole range. Two numbers
 #: that it cannot tell apart are taken to be equal, and a value that is still on a rounding boundary to be on it.
 _PRECISIONS = (128, 1280, 8192)
-#: Arb has one precision for the whole process.
-_ONE_AT_A_TIME = threading.RLock()
 #: Powers of two beyond this lie far outside float64's range, whatever the interval's digits.
 _HUGE_EXPONENT = 20_000
 
@@ -104,7 +102,7 @@ def exact_value(formula: Formula, arrays: Mapping[str, NDArray[Any]], constants:
     """Both are by the formula's own parameter names. Raises UndefinedMetricError where it has no finite value."""
     for bits in _PRECISIONS:
         arithmetic = _Exact(is_last_try=bits == _PRECISIONS[-1])
-        with _ONE_AT_A_TIME, ctx.workprec(bits), np.errstate(all="ignore"):
+        with precision(bits), np.errstate(all="ignore"):
             lifted = {name: Values(arithmetic.given(array), arithmetic) for name, array in arrays.items()}
             try:
                 result = formula.evaluate(arithmetic, {**constants, **lifted})
