@@ -22,6 +22,7 @@ from .targets import Subject, Target
 
 #: Told how many subjects are done, how many there are, and which has just begun.
 Progress = Callable[[int, int, str], None]
+#: The judge itself runs in this process, so more workers would only wait for it.
 MAX_WORKERS = 4
 NOT_IN_TARGET = "the target does not have it"
 _HOW_TO_NAME = "Name the function and the metric, as in file.py:name --metric r2, or a formula with --against."

@@ -21,6 +21,7 @@ from ..judge.observation import Observation
 from ..report import Finding, Result, at_least
 from ..targets import Target
 
+#: Only short cases are stored, so that the file stays small and readable.
 _WITNESS_ROWS = 12
 #: A value far below this is rounding noise about zero, and must not move a digest.
 _NEGLIGIBLE = 1e-3

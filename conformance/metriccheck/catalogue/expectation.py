@@ -21,6 +21,7 @@ VISIBLE = 1e-3
 TOO_WIDE = 5e-2
 #: Conventions that only rescale the value, and by how much.
 FACTORS = {"percent": 100.0, "halved": 0.5, "doubled": 2.0}
+#: Any implementation may round a few times after the formula's last step: a cast, a factor, a conversion.
 _FINAL_ROUNDINGS = 4
 _LEAST = _FINAL_ROUNDINGS * 2.0**-53
 

@@ -46,6 +46,7 @@ _TRIED_UNASKED = ("real", "probabilities", "binary")
 _MOST_EXACT_ROWS = 300
 #: A formula with a Python loop gets no case on which it would take longer than this.
 _SLOWEST_SECONDS = 0.2
+#: Long enough for a loop to stand out from the fixed cost of a call.
 _TIMED_ROWS = 400
 #: A declared law is tried on cases of these lengths, the shortest first so that a counterexample is readable.
 _DECLARATION_ROWS = (3, 3, 4, 4, 5, 6, 8, 12, 20, 40)

@@ -16,6 +16,7 @@ from ..judge.observation import Observation
 _SIZED = re.compile(r"u?(int|float)\d+")
 #: Differences in the last digits of a float64, and an error that no user would notice.
 _LAST_DIGITS = 1e-13
+#: About what float32 keeps: a side that is this close was right for any practical use.
 _ACCURATE = 1e-6
 #: Where a metric is undefined, so large a value is a division by a rounding error, and nobody's choice.
 _NOISE_OVER_ZERO = 1e9

@@ -102,5 +102,5 @@ def _crossings(examiner: Examiner, observations: Sequence[Observation]) -> Itera
     firsts = {seen.family: seen.drawn for seen in reversed(observations) if not seen.variation}
     for family, case in reversed(firsts.items()):
         odd = family.trigger in ("dtype", "degenerate", "zero") and family.tier is not Tier.INVALID
-        if odd and not family.varied and not family.id.startswith("fixture") and case.rows < 1000:
+        if odd and not family.varied and not family.is_fixture and case.rows < 1000:
             yield family, [case.with_options(options_for(v, case)) for v in examiner.task.variations[:_CROSSED]]

@@ -109,7 +109,7 @@ def _grouped(pairs: Sequence[Pair]) -> list[Change]:
             about = pair.new.expectation.undefined
         elif (effect, pair.task, pair.options) in on_plain:
             about = pair.options
-        elif family.id.startswith("fixture"):
+        elif family.is_fixture:
             alike = (key for key, group in groups.items() if group[0].new.family.trigger == family.trigger)
             about = next((about for known, about in alike if known == effect), family.trigger)
         groups[effect, about or family.id].append(pair)

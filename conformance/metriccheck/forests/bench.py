@@ -12,6 +12,7 @@ from ..report import Finding, Result
 from ..targets import Subject, Target
 from . import snippets
 from .designs import Trial
+from .facts import Fact
 from .faults import FAULTS
 from .statistics import Evidence
 
@@ -38,7 +39,7 @@ class Bench:
         self.strict = subject.metric == "random_patches"
         self.profile = self.result.conventions
         #: What has been established, for the checks that depend on it.
-        self.facts: set[str] = set()
+        self.facts = {Fact.STRICT} if self.strict else set()
         self._target, self._seed = target, seed
         self.begin("", "ordinary")
 

@@ -11,6 +11,7 @@ import numpy as np
 from . import designs
 from .bench import Bench, Unanswered
 from .designs import CLASS_ROWS, Trial
+from .facts import Fact
 from .learning import PLAIN
 
 _PROBABILITIES = "model.predict_proba(queries)"
@@ -63,7 +64,7 @@ def follows_weights(bench: Bench) -> None:
         weights = ([light] * 2 * CLASS_ROWS + [heavy] * CLASS_ROWS) * 2
         if not bench.expect("weights", design.trials(3, bench.seeds(3), sample_weight=weights), [0, 1]):
             return
-    if "bootstrapped" in bench.facts:
+    if Fact.BOOTSTRAPS in bench.facts:
         # A draw that ignores the weights misses the heavy row of two a quarter of the time.
         trials = designs.unsplittable([0, 1]).trials(1, bench.seeds(48), sample_weight=[1, 10_000])
         missed = len(bench.mistaken(trials, [1]))

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from . import designs, statistics
 from .bench import Bench
 from .designs import Design
+from .facts import Fact
 from .statistics import Evidence, coin, two_sided
 
 #: floor(√8) differs from the rounded root and from log2.
@@ -50,7 +51,7 @@ def _subsets(bench: Bench, width: int, count: int, thorough: int = 2) -> dict[in
     """Each seed's features. Past the first few, a strict subset of the right size is taken as it is."""
     seeds = bench.seeds(count)
     found = dict(zip(seeds, map(_used, bench.labels(_units(width).trials(1, seeds))), strict=True))
-    if bench.strict and "bootstrapped" not in bench.facts:
+    if bench.strict and Fact.BOOTSTRAPS not in bench.facts:
         thorough = 0  # If its rows depend on the labels, other labels shift the draws that follow.
     for index, seed in enumerate(seeds):
         if index < thorough or len(found[seed]) != math.isqrt(width):
@@ -117,14 +118,14 @@ def draws_features(bench: Bench) -> None:
         bench.report("features-per-split", _units(_WIDTH).trials(1, [seed]), got, "2")
     elif bench.strict:
         if _sized_rightly(bench, _WIDTH, subsets) and _lawful(bench):
-            bench.facts.add("one-of-three")
+            bench.facts.add(Fact.DRAWS_ONE_FEATURE_OF_THREE)
     else:
         if 0 < len(set().union(*subsets.values())) < _WIDTH:
             _test(bench, (48, 200), strict=False)
-        if style == "per tree" and "bootstrapped" in bench.facts:
+        if style == "per tree" and Fact.BOOTSTRAPS in bench.facts:
             narrow = _subsets(bench, 3, 18, thorough=6).values()
             if {tuple(subset) for subset in narrow} == {(0,), (1,), (2,)}:
-                bench.facts.add("one-of-three")
+                bench.facts.add(Fact.DRAWS_ONE_FEATURE_OF_THREE)
 
 
 def _lawful(bench: Bench) -> bool:

@@ -6,6 +6,7 @@ from . import designs, statistics
 from .ballots import cast
 from .bench import Bench
 from .designs import Design, Trial
+from .facts import Fact
 from .rows import chance_of_majority, small_votes_hold
 from .statistics import Evidence, coin
 
@@ -54,22 +55,22 @@ def _shared_features(bench: Bench) -> tuple[Evidence | None, list[Trial], bool]:
 
 
 def draws_independently(bench: Bench) -> None:
-    if "majority" not in bench.facts:
+    if Fact.TAKES_THE_MAJORITY not in bench.facts:
         return  # These laws are those of a majority.
-    rows, row_trials = _shared_rows(bench) if "bootstrapped" in bench.facts else (None, [])
-    readable = "one-of-three" in bench.facts and bench.profile.get("ties") in (None, "smallest label")
+    rows, row_trials = _shared_rows(bench) if Fact.BOOTSTRAPS in bench.facts else (None, [])
+    readable = Fact.DRAWS_ONE_FEATURE_OF_THREE in bench.facts and bench.profile.get("ties") in (None, "smallest label")
     features, trials, ever_differ = _shared_features(bench) if readable else (None, [], True)
-    if features and not ever_differ and "three features" in bench.facts:
+    if features and not ever_differ and Fact.USES_THREE_FEATURES in bench.facts:
         # The trees do differ, so it is a tie between two that one of them always wins.
         bench.profile["ties"] = "label of one tree"
         got = f"in {len(trials)} forests of two trees, one tree won every tie"
         if bench.strict:
             bench.convict(Evidence("tie-rule", features.p_value, got, "the smallest label"), trials)
-    elif rows and "several trees" not in bench.facts:
+    elif rows and Fact.TREES_DIFFER not in bench.facts:
         return bench.convict(Evidence("identical-trees", rows.p_value, rows.got, rows.expected), row_trials)
     elif features and (bench.strict or not ever_differ):
         bench.convict(features, trials)
-    elif "three features" in bench.facts:
+    elif Fact.USES_THREE_FEATURES in bench.facts:
         bench.profile.setdefault("ties", "label of one tree")
     if rows:
         bench.convict(rows, row_trials)

@@ -12,6 +12,7 @@ from ..targets import Subject, Target
 from ..worker.models import REGRESSION
 from . import designs, extras, features, independence, labels, learning, members, rows, state, votes
 from .bench import Bench, Halt, Unanswered
+from .facts import Fact
 from .statistics import RATE
 
 #: The conventions that can be pinned, and their values. The first is the textbook's.
@@ -21,9 +22,10 @@ PINS = {"vote": ("hard", "soft")}
 class Check(NamedTuple):
     name: str
     run: Callable[[Bench], None]
-    #: Facts that earlier checks establish, or options in the model's signature.
-    needs: str = ""
+    needs: tuple[Fact, ...] = ()
     trigger: str = "ordinary"
+    #: It runs only if the model's signature has this option.
+    option: str | None = None
     #: Whether its data is so odd that the model may refuse it.
     unusual: bool = False
     #: How many statistical tests it may make, each at the rate statistics.RATE.
@@ -35,29 +37,47 @@ CHECKS = (
     Check("separate instances", state.stands_alone, trigger="state"),
     Check("one tree", learning.one_tree_learns),
     Check("columns", learning.keeps_columns),
-    Check("the size of a one-tree forest", votes.one_tree_is_one, "single"),
+    Check("the size of a one-tree forest", votes.one_tree_is_one, (Fact.ONE_TREE_WORKS,)),
     Check("a rare class", learning.survives_a_rare_class),
     Check("repeatability", state.repeats, trigger="state"),
     Check("label renaming", labels.renames),
     Check("a second fit", state.forgets, trigger="state", unusual=True),
     Check("batches", learning.predicts_rows_apart, trigger="batching", unusual=True),
     Check("averaged labels", votes.never_averages),
-    Check("the bootstrap", rows.draws_a_bootstrap, "single seeded", unusual=True, tests=2),
-    Check("feature subsets", features.draws_features, "single seeded", unusual=True, tests=1),
-    Check("the choice of split", learning.splits_best, "strict one-of-three"),
+    Check("the bootstrap", rows.draws_a_bootstrap, (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED), unusual=True, tests=2),
+    Check(
+        "feature subsets", features.draws_features, (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED), unusual=True, tests=1
+    ),
+    Check("the choice of split", learning.splits_best, (Fact.STRICT, Fact.DRAWS_ONE_FEATURE_OF_THREE)),
     Check("the majority", votes.takes_the_majority, trigger="ties"),
-    Check("independence", independence.draws_independently, "single seeded", unusual=True, tests=2),
-    Check("hard or soft vote", votes.hard_or_soft, "majority seeded", "ties"),
-    Check("the plurality", votes.takes_the_plurality, "majority one-of-three unaveraged", "ties"),
-    Check("ties between other labels", votes.breaks_ties_by_value, "strict majority one-of-three labels", "ties"),
-    Check("many trees", votes.counts_many_trees, "counted", "size", unusual=True),
+    Check(
+        "independence",
+        independence.draws_independently,
+        (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED),
+        unusual=True,
+        tests=2,
+    ),
+    Check("hard or soft vote", votes.hard_or_soft, (Fact.TAKES_THE_MAJORITY, Fact.FOLLOWS_ITS_SEED), "ties"),
+    Check(
+        "the plurality",
+        votes.takes_the_plurality,
+        (Fact.TAKES_THE_MAJORITY, Fact.DRAWS_ONE_FEATURE_OF_THREE, Fact.NEVER_AVERAGES_LABELS),
+        "ties",
+    ),
+    Check(
+        "ties between other labels",
+        votes.breaks_ties_by_value,
+        (Fact.STRICT, Fact.TAKES_THE_MAJORITY, Fact.DRAWS_ONE_FEATURE_OF_THREE, Fact.TAKES_ANY_LABELS),
+        "ties",
+    ),
+    Check("many trees", votes.counts_many_trees, (Fact.VOTES_HARD,), "size", unusual=True),
     Check("probabilities", extras.gives_probabilities),
-    Check("weights", extras.follows_weights, "sample_weight", "weights", unusual=True),
-    Check("a tiny max_samples", extras.never_draws_nothing, "max_samples", "degenerate", unusual=True),
-    Check("the out-of-bag score", extras.scores_out_of_bag, "oob_score", unusual=True),
-    Check("class_weight", extras.weights_any_class, "class_weight", "dtype", unusual=True),
+    Check("weights", extras.follows_weights, option="sample_weight", trigger="weights", unusual=True),
+    Check("a tiny max_samples", extras.never_draws_nothing, option="max_samples", trigger="degenerate", unusual=True),
+    Check("the out-of-bag score", extras.scores_out_of_bag, option="oob_score", unusual=True),
+    Check("class_weight", extras.weights_any_class, option="class_weight", trigger="dtype", unusual=True),
     Check("members' rows", members.exposes_its_rows, unusual=True),
-    Check("members' votes", members.votes_as_its_members, "majority"),
+    Check("members' votes", members.votes_as_its_members, (Fact.TAKES_THE_MAJORITY,)),
 )
 
 
@@ -78,9 +98,8 @@ def judge_forest(target: Target, subject: Subject, seed: int = 0, pins: Settings
         raise UsageError(f"{pins['vote']!r} is no way to vote. Use vote=hard or vote=soft.")
     bench = Bench(target, subject, seed)
     result = bench.result
-    bench.facts |= {*subject.options, *(["strict"] if bench.strict else [])}
     for check in CHECKS:
-        if not bench.facts.issuperset(check.needs.split()):
+        if not bench.facts.issuperset(check.needs) or check.option not in (None, *subject.options):
             if check.tests:
                 result.left_out.append(f"{check.name}, which takes a one-tree forest that works and follows its seed")
             continue

@@ -3,46 +3,56 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import designs
 from .bench import Bench, Unanswered, brief
+from .facts import Fact
 
-_NAMES: dict[str, list[Sequence[Any]]] = {
-    "integers with gaps": [(1, 2), (7, 300), (9, 10)],
-    "negative integers": [(-1, 1), (-5, -2)],
-    "strings": [("no", "yes"), ("10", "9")],
-    "floats": [(1.0, 2.0)],
-}
+
+class _Kind(NamedTuple):
+    name: str
+    namings: list[Sequence[Any]]
+    #: The fault if they change the predictions, and the fault, if it is one, of refusing them.
+    if_changed: str
+    if_refused: str | None = None
+
+
+_GAPS = _Kind("integers with gaps", [(1, 2), (7, 300), (9, 10)], "labels", "labels-refused")
+_KINDS = (
+    _GAPS,
+    _Kind("negative integers", [(-1, 1), (-5, -2)], "labels", "negative-labels"),
+    _Kind("strings", [("no", "yes"), ("10", "9")], "label-types"),
+    _Kind("floats", [(1.0, 2.0)], "label-types"),
+)
 _BALLOT = designs.ballot(3)
 
 
 def renames(bench: Bench) -> None:
     refused = []
-    for kind, namings in _NAMES.items():
+    for kind in _KINDS:
         if bench.found("labels", "label-indices", "labels-refused"):
             return
         try:
-            for names in namings:
-                _compare(bench, names, "labels" if "integers" in kind else "label-types")
+            for names in kind.namings:
+                _compare(bench, names, kind.if_changed)
         except Unanswered as refusal:
             if refusal.kind != "refusal":
                 raise
-            refused.append(kind)
+            refused.append(kind.name)
             # An ensemble may turn such labels down on purpose, and then says so with a ValueError.
             deliberate = not bench.strict and refusal.message.startswith("ValueError")
-            if "integers" in kind and not deliberate:
-                fault = "negative-labels" if "negative" in kind else "labels-refused"
-                bench.report(fault, [refusal.trial], refusal.message, "predictions")
+            if kind.if_refused and not deliberate:
+                bench.report(kind.if_refused, [refusal.trial], refusal.message, "predictions")
     if refused:
         bench.profile["refused_labels"] = refused
-    if "integers with gaps" not in refused:
-        bench.facts.add("labels")
+    if _GAPS.name not in refused:
+        bench.facts.add(Fact.TAKES_ANY_LABELS)
 
 
 def _compare(bench: Bench, names: Sequence[Any], fault: str) -> None:
     # Only the two unanimous queries are the same in every fit of a forest that does not repeat itself.
-    design = _BALLOT if "seeded" in bench.facts else designs.separable([0] * 3, [1] * 3)
+    design = _BALLOT if Fact.FOLLOWS_ITS_SEED in bench.facts else designs.separable([0] * 3, [1] * 3)
     (seed,) = bench.seeds(1)
     renamed = design.relabelled(names).trial(3, seed)
     plain, got = bench.labels([design.trial(3, seed), renamed])

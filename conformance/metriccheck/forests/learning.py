@@ -7,6 +7,7 @@ from dataclasses import replace
 from . import designs
 from .ballots import cast
 from .bench import Bench, Halt, Unanswered, brief
+from .facts import Fact
 
 PLAIN = designs.separable([0] * 4, [1] * 4)
 #: Each column's value in class 0 and in class 1. A threshold learnt on one column is useless on most others.
@@ -38,7 +39,7 @@ def one_tree_learns(bench: Bench) -> None:
     if mistakes := bench.mistaken(PLAIN.trials(1, bench.seeds(8)), [0, 1]):
         bench.report(_why_it_does_not_learn(bench), [mistakes[0][0]], f"predicted {brief(mistakes[0][1])}", "[0, 1]")
     else:
-        bench.facts.add("single")
+        bench.facts.add(Fact.ONE_TREE_WORKS)
 
 
 def keeps_columns(bench: Bench) -> None:
@@ -47,7 +48,9 @@ def keeps_columns(bench: Bench) -> None:
     if not bench.expect("feature-values", alone, [0, 1]):
         return
     spread = designs.separable(*zip(*_COLUMNS, strict=True))
-    trials = spread.trials(3, bench.seeds(4)) + spread.trials(1, bench.seeds(16 if "single" in bench.facts else 0))
+    trials = spread.trials(3, bench.seeds(4)) + spread.trials(
+        1, bench.seeds(16 if Fact.ONE_TREE_WORKS in bench.facts else 0)
+    )
     if not bench.expect("columns", trials, [0, 1]):
         raise Halt
 
@@ -56,9 +59,11 @@ def survives_a_rare_class(bench: Bench) -> None:
     """A third of all samples lack the one row of class 0. Class 2 stands alone, whatever the classes weigh."""
     low, high = [0] * 4, [1] * 4
     design = designs.blocks([(low, 0, 1), (low, 1, designs.CLASS_ROWS), (high, 2, designs.CLASS_ROWS)], [high])
-    trials = design.trials(3, bench.seeds(6)) + design.trials(1, bench.seeds(12 if "single" in bench.facts else 0))
+    trials = design.trials(3, bench.seeds(6)) + design.trials(
+        1, bench.seeds(12 if Fact.ONE_TREE_WORKS in bench.facts else 0)
+    )
     if not bench.expect("missing-class", trials, [2]):
-        bench.facts.discard("single")
+        bench.facts.discard(Fact.ONE_TREE_WORKS)
 
 
 def splits_best(bench: Bench) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from . import designs, statistics
 from .bench import Bench, Unanswered
 from .designs import Design
+from .facts import Fact
 from .statistics import Evidence, coin, distinct_rows, two_sided
 
 #: Labels of identical rows. An odd number of draws cannot tie, so the law holds for a tree with any settings.
@@ -188,4 +189,4 @@ def draws_a_bootstrap(bench: Bench) -> None:
             bench.profile["rows"] = "not a bootstrap"
             return
     bench.profile["rows"] = "bootstrap"
-    bench.facts.add("bootstrapped")
+    bench.facts.add(Fact.BOOTSTRAPS)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from . import designs
 from .bench import Bench, Halt, Unanswered
+from .facts import Fact
 from .learning import PLAIN
 
 _FLIPPED = PLAIN.relabelled([1, 0])
@@ -25,7 +26,7 @@ def stands_alone(bench: Bench) -> None:
 def forgets(bench: Bench) -> None:
     if not bench.expect("refit", PLAIN.trials(5, bench.seeds(2), before=_FLIPPED.training()), [0, 1]):
         return
-    narrow = designs.separable([5], [3]).relabelled([1, 2] if "labels" in bench.facts else [0, 1])
+    narrow = designs.separable([5], [3]).relabelled([1, 2] if Fact.TAKES_ANY_LABELS in bench.facts else [0, 1])
     earlier = [narrow, designs.separable(range(9), range(1, 10))]
     try:
         trials = [PLAIN.trial(3, seed, before=first.training()) for first in earlier for seed in bench.seeds(2)]
@@ -61,4 +62,4 @@ def repeats(bench: Bench) -> None:
             if bench.strict:
                 bench.report("seed-ignored", trials, "the same predictions of noise for 40 seeds", "different ones")
             return
-    bench.facts.add("seeded")
+    bench.facts.add(Fact.FOLLOWS_ITS_SEED)

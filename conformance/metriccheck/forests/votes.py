@@ -10,6 +10,7 @@ from . import designs
 from .ballots import Ballot, cast
 from .bench import Bench, brief
 from .designs import CLASS_ROWS
+from .facts import Fact
 
 _WIDTH = 6
 #: Sizes of forest, and how many of each.
@@ -38,7 +39,7 @@ def one_tree_is_one(bench: Bench) -> None:
     for ballot in _ballots(bench, 1, 8):
         if not ballot.follows_one_column:
             _report(bench, "tree-count", ballot, "n_estimators=1 answered from several columns", "one")
-            bench.facts.discard("single")
+            bench.facts.discard(Fact.ONE_TREE_WORKS)
 
 
 def never_averages(bench: Bench) -> None:
@@ -49,7 +50,7 @@ def never_averages(bench: Bench) -> None:
         if labels not in ([0], [2]):
             bench.report("labels-averaged", [trial], f"predicted {brief(labels)}", "[0] or [2]")
             return
-    bench.facts.add("unaveraged")
+    bench.facts.add(Fact.NEVER_AVERAGES_LABELS)
 
 
 def takes_the_majority(bench: Bench) -> None:
@@ -58,7 +59,7 @@ def takes_the_majority(bench: Bench) -> None:
     ballots = [ballot for trees, count in _SIZES.items() for ballot in _ballots(bench, trees, count)]
     if misfits := [ballot for ballot in ballots if not ballot.is_plurality()]:
         # Boosted trees have unequal say, and are no worse for it.
-        if not bench.strict and "bootstrapped" not in bench.facts:
+        if not bench.strict and Fact.BOOTSTRAPS not in bench.facts:
             bench.profile["vote"] = "weighted"
             return
         expected = f"the majority of {misfits[0].trees}"
@@ -66,12 +67,12 @@ def takes_the_majority(bench: Bench) -> None:
             if all(ballot.is_plurality(size(ballot.trees)) for ballot in ballots):
                 return _report(bench, "tree-count", misfits[0], f"every answer was that of {miscount}", expected)
         return _report(bench, "vote", misfits[0], "no choice of columns explains the answers", expected)
-    bench.facts.add("majority")
+    bench.facts.add(Fact.TAKES_THE_MAJORITY)
     even = [ballot for ballot in ballots if ballot.trees % 2 == 0]
     if not all(ballot.follows_one_column for ballot in ballots):
-        bench.facts.add("several trees")
+        bench.facts.add(Fact.TREES_DIFFER)
     if any(not ballot.follows_one_column and ballot.trees % 2 for ballot in ballots):
-        bench.facts.add("three features")
+        bench.facts.add(Fact.USES_THREE_FEATURES)
     if rule := _tie_rule(even):
         bench.profile["ties"] = rule
     if bench.strict and (strays := [ballot for ballot in even if not ballot.ties_to_smallest]):
@@ -120,7 +121,7 @@ def breaks_ties_by_value(bench: Bench) -> None:
 
 def hard_or_soft(bench: Bench) -> None:
     """When two trees disagree, a soft vote sides with the surer one, and a hard vote does not notice."""
-    graded = "one-of-three" in bench.facts
+    graded = Fact.DRAWS_ONE_FEATURE_OF_THREE in bench.facts
     width = 3 if graded else _WIDTH
     pure = cast(bench, designs.ballot(width).trials(2, bench.seeds(14)))
     tied = [ballot for ballot in pure if not ballot.follows_one_column][:5]
@@ -137,9 +138,9 @@ def hard_or_soft(bench: Bench) -> None:
         bench.profile["vote"] = "weighted"
         if bench.strict:
             _report(bench, "weighted-vote", outvoted[0], "one of two trees always won on noisy data", "a tie")
-    elif "several trees" in bench.facts:
+    elif Fact.TREES_DIFFER in bench.facts:
         bench.profile["vote"] = "hard"
-        bench.facts.add("counted")
+        bench.facts.add(Fact.VOTES_HARD)
 
 
 def counts_many_trees(bench: Bench) -> None:

@@ -56,6 +56,8 @@ class Family:
     plain: bool = False
     #: A target that takes this option has said that it is not meant for these cases.
     unless_option: str = ""
+    #: Its cases are stored ones, and not drawn.
+    is_fixture: bool = False
 
 
 @lru_cache(maxsize=512)

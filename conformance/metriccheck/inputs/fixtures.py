@@ -23,4 +23,6 @@ def fixture_families(metric: str, task: str) -> list[Family]:
 
 def _family(trigger: str, tier: Tier, cases: Iterable[Case]) -> Family:
     identifier = f"fixture-{tier.name.lower()}-{trigger}"
-    return Family(identifier, trigger, "on a fixture", lambda random: cases, tier, cancels=trigger == "offset")
+    return Family(
+        identifier, trigger, "on a fixture", lambda random: cases, tier, cancels=trigger == "offset", is_fixture=True
+    )

@@ -21,11 +21,14 @@ from .observation import Observation
 
 #: A cause must account for all but this share of the error, which leaves room for an epsilon.
 _UNEXPLAINED = 1e-4
+#: A candidate is first tried on a few failures, which rules out nearly all, and then on fresh cases.
 _KNOWN_CASES = 8
 _FRESH_CASES = 16
+#: Every mistake is tried under each combination of conventions, so only the simplest are tried.
 _COMBINATIONS = 12
 #: On longer cases only the mistakes that need length are tried.
 _LONG = 5000
+#: Beyond this, trying the mistakes would take longer than the rest of the check.
 _LONGEST = 400_000
 
 

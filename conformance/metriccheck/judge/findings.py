@@ -65,9 +65,7 @@ class Findings:
             elif seen.status == "passed" and seen.tier is Tier.ORDINARY and seen.case.rows < 5000:
                 self._passes[seen.family.trigger, seen.variation].append(seen)
 
-        self._fixtures = [
-            o for o in observations if o.failed and o.family.id.startswith("fixture") and o.case.rows <= 5
-        ]
+        self._fixtures = [o for o in observations if o.failed and o.family.is_fixture and o.case.rows <= 5]
         self._impossible = [
             o for o in observations if o.failed and o.kind == "wrong" and out_of_range(self._examiner, o)
         ]
@@ -86,7 +84,7 @@ class Findings:
     def _is_stray(self, seen: Observation) -> bool:
         """A fixture, or a rare failure on plain input, likely has a trigger that another family shows better."""
         rare = self._plain_is_sound and seen.family.plain and not seen.variation
-        return rare or seen.family.id.startswith("fixture") or seen.family.id == own_data.FAMILY_ID
+        return rare or seen.family.is_fixture or seen.family.id == own_data.FAMILY_ID
 
     def _account_for(self, failures: list[Observation]) -> None:
         for entry in self._entries:
@@ -162,7 +160,7 @@ class Findings:
             return entry.cause is not None and entry.cause.mistake.id == cause.mistake.id
         example = entry.example
         same_trigger = (example.family.trigger, example.kind) == (failure.family.trigger, failure.kind)
-        if failure.family.id.startswith("fixture"):
+        if failure.family.is_fixture:
             return same_trigger or (failure.kind == "fragile" and example.family.trigger == failure.family.trigger)
         if example.family is failure.family and example.drawn.options.keys() == failure.drawn.options.keys():
             return same_trigger and failure.kind == "fragile" and bool(failure.variation)

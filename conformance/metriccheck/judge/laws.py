@@ -24,7 +24,9 @@ from .observation import Observation
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
+#: Enough to try each of a law's amounts once.
 SEEDED_EXAMPLES = 6
+#: The battery has run a thousand cases by then, so the search is short.
 SEARCHED_EXAMPLES = 25
 Example = tuple[Law, Case, float]
 

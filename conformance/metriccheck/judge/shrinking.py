@@ -11,9 +11,12 @@ from ..catalogue.expectation import VISIBLE, factor
 from .examiner import Examiner
 from .observation import Observation
 
+#: Each round may halve the rows, so this is ample for the longest case. A slow target gets only a few.
 _ROUNDS = 40
 _SLOW_ROUNDS = 2
+#: Candidates go out a few at a time, because the first that still fails ends the round.
 _BATCH = 4
+#: With fewer rows, a case is degenerate for many metrics and shows less.
 _READABLE_ROWS = 3
 
 

@@ -23,6 +23,7 @@ _COMBINATIONS: dict[str, Callable[[Array, Array], float]] = {
     "Only the last batch counts.": lambda values, sizes: values[-1],
     "It adds up the batches' values.": lambda values, sizes: values.sum(),
 }
+#: Fewer may agree with a wrong way of combining batches by chance, and more add only time.
 _FEWEST_WITNESSES, _MOST_WITNESSES = 3, 10
 #: A cause must account for all but this share of the error.
 _UNEXPLAINED = 1e-2

@@ -63,7 +63,7 @@ def _shown(
 ) -> list[Finding]:
     """A finding with the plainest case on which the other settings give another value."""
     passed = [seen for seen in observations if seen.status == "passed" and seen.expectation.value is not None]
-    passed = [seen for seen in passed if not seen.variation and not seen.family.id.startswith("fixture")]
+    passed = [seen for seen in passed if not seen.variation and not seen.family.is_fixture]
     revealing = {
         p for c in (*examiner.task.conventions, *examiner.metric.conventions) if c.name == name for p in c.probes
     }
