@@ -8,13 +8,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from . import catalogue
+from .case import Outcome
 from .catalogue.expectation import keywords
+from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
 from .catalogue.record import Metric
 from .judge.parts import first_answer, parts_of
-from .judge.recognition import recognise
+from .judge.recognition import is_meant_as, recognise
 from .targets import Subject, Target
 
 _UNKNOWN = "neither its name nor its values are those of a known metric"
+_NOT_AS_NAMED = "its values are not those of {metric}, or of a known mistake in it; --metric holds it to that"
+_BROKEN_CODE = ("ImportError", "ModuleNotFoundError")
 _NO_EVIDENCE = "nothing shows that it computes a value from targets and predictions; name it to check it"
 
 
@@ -66,11 +70,8 @@ def _identified(
     if subject.metric:
         declared = catalogue.meant_by(subject.metric)
         return [(subject, declared or _Unchecked(f"{subject.metric} is no known metric", can_be_called=True))]
-    formulas = (
-        metric for metric in wanted if catalogue.is_own(metric) and catalogue.mentioned_in(subject.name, metric)
-    )
-    named = next(formulas, None) or catalogue.suggested_by(subject.name)
-    if not (named or subject.safe_to_try):
+    claim = _claim(subject, wanted)
+    if not subject.safe_to_try and (claim is None or claim.certainty is Certainty.QUALIFIED):
         return [(subject, _Unchecked(_NO_EVIDENCE))]
     answer = first_answer(target, subject)
     if answer.blocked and answer.value is None and not answer.parts:
@@ -79,12 +80,38 @@ def _identified(
     if answer.blocked:
         # It caught the refusal, and what it returns may be a fallback. Only a right value says what it is.
         return [(one, recognise(target, one) or _Unchecked(answer.blocked)) for one in [*parts.values()] or [subject]]
-    meant = list(wanted) if alone and wanted else [named] if named else []
-    unknown = _Unchecked(_UNKNOWN if answer.value is not None or parts else f"it gives {answer.message}", True)
+    is_sure = claim is not None and (claim.certainty is Certainty.PLAIN or _is_broken(answer))
+    meant = list(wanted) if alone and wanted else [claim.metric] if claim and is_sure else []
+    reason = _UNKNOWN if answer.value is not None or parts else f"it gives {answer.message}"
     if not parts:
-        return [(subject, metric) for metric in meant] or [(subject, recognise(target, subject) or unknown)]
-    metrics = [catalogue.suggested_by(str(key)) or recognise(target, part) for key, part in parts.items()]
+        if claim and answer.value is not None:
+            reason = _NOT_AS_NAMED.format(metric=claim.metric.name)
+        identified = [(subject, metric) for metric in meant]
+        return identified or [(subject, _metric(target, subject, claim) or _Unchecked(reason, True))]
+    metrics = [_metric(target, part, claim_of(str(key))) for key, part in parts.items()]
+    valued = [index for index, metric in enumerate(metrics) if metric]
+    if claim and len(valued) == 1 and claim_of(str(key := list(parts)[valued[0]])) is None:
+        # As in ("rmse", value, False): the function's name speaks of its only metric.
+        is_as_named = is_meant_as(target, parts[key], claim.metric)
+        metrics[valued[0]] = claim.metric if is_as_named else metrics[valued[0]]
     if meant and not any(metric in meant for metric in metrics):
         # A faulty part matches nothing, and people put the main result first.
         metrics[0] = metrics[0] or meant[0]
-    return [(part, metric or unknown) for part, metric in zip(parts.values(), metrics, strict=True)]
+    return [(part, metric or _Unchecked(reason, True)) for part, metric in zip(parts.values(), metrics, strict=True)]
+
+
+def _claim(subject: Subject, wanted: Sequence[Metric]) -> Claim | None:
+    """A formula that was asked for claims every function that has its name, whatever stands around it."""
+    formulas = [metric for metric in wanted if catalogue.is_own(metric) and mentioned_in(subject.name, metric)]
+    return Claim(formulas[0], Certainty.PLAIN) if formulas else claim_of(subject.name)
+
+
+def _is_broken(answer: Outcome) -> bool:
+    """It fails whatever it is meant to compute."""
+    return answer.value is None and answer.message.partition(":")[0] in _BROKEN_CODE
+
+
+def _metric(target: Target, subject: Subject, claim: Claim | None) -> Metric | None:
+    if claim and (claim.certainty is Certainty.PLAIN or is_meant_as(target, subject, claim.metric)):
+        return claim.metric
+    return recognise(target, subject)

@@ -8,7 +8,7 @@ import textwrap
 import pytest
 
 import metriccheck
-from metriccheck.catalogue import suggested_by
+from metriccheck.catalogue.naming import suggested_by
 from metriccheck.selection import select
 from metriccheck.targets import WorkerTarget
 from metriccheck.worker.signatures import bind

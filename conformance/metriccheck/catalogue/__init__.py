@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..errors import UsageError
-from ..worker.reading.syntax import words_of
 from .metrics import agreement, errors, logarithmic, overlap, percentages, probabilities, ranking, skill
 from .record import Metric
 
@@ -64,31 +63,6 @@ def named(name: str) -> Metric | None:
 def meant_by(name: str) -> Metric | None:
     """In the user's code, a name that they gave to a formula means that formula."""
     return _OWN.get(_key(name)) or named(name)
-
-
-#: Words that may stand around a metric's name without changing what it means.
-_FILLER = re.compile(
-    r"my|custom|calc|calculate|compute|get|eval|evaluate|metrics?|score|loss|error|err|fn|func|function|np|numpy|torch"
-    r"|pytorch|tf|keras|manual|scratch|from|simple|naive|fast|safe|stable|impl|old|new|own|value|val|weighted|masked"
-    r"|binary|multiclass|multi|class|macro|micro|percent|pct|loop|vectorized|coefficient|coef|index|mean|avg|v?\d+"
-)
-
-
-def suggested_by(function_name: str) -> Metric | None:
-    """The metric whose name is the longest run of words in the function's, if the rest is filler."""
-    words = words_of(function_name.rpartition(".")[2])
-    for length in range(len(words), 0, -1):
-        for start in range(len(words) - length + 1):
-            rest = words[:start] + words[start + length :]
-            if metric := meant_by("".join(words[start : start + length])):
-                return metric if all(map(_FILLER.fullmatch, rest)) else None
-    return None
-
-
-def mentioned_in(function_name: str, metric: Metric) -> bool:
-    words = words_of(function_name.rpartition(".")[2])
-    runs = ("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
-    return metric in map(meant_by, runs)
 
 
 def find(name: str) -> Metric:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -21,6 +22,7 @@ Standing = Literal["matches", "differs", "refuses"]
 CONTAINERS = ("array", "list", "tensor", "float_tensor", "series")
 #: Far below float32's resolution, and far above float64's.
 _NUDGE = 2.0**-33
+_SCORES = re.compile("prob|score|conf|logit", re.IGNORECASE)
 
 
 Standings = list[tuple[Examiner, Standing]]
@@ -171,11 +173,20 @@ def owes(examiner: Examiner, main: Examiner) -> bool:
     return examiner.task.owed == "always" or (examiner.task.owed == "if symmetric" and _treats_classes_alike(examiner))
 
 
-def is_a_distance(target: Target, subject: Subject, metric: Metric) -> bool:
-    """On 0 and 1 every power of |y - p| equals the error rate. On more classes it departs, and is no faulty one."""
+def only_coincides(target: Target, subject: Subject, metric: Metric) -> bool:
+    """It equals a label metric on 0 and 1, as every power of |y - p| and the calibration error equal the error rate.
+
+    Such a function takes its predictions for quantities: it says so in a parameter's name, or departs on more classes.
+    """
     (main, _), *others = calibrated(target, subject, metric, seed=0)
     departs = any(standing == "differs" and owes(examiner, main) for examiner, standing in others)
-    return departs and not _thresholds(main)
+    takes_scores = any(_SCORES.search(parameter) for parameter in list(subject.signature)[:2])
+    return (departs or takes_scores) and _answers_between_labels(main) and not _thresholds(main)
+
+
+def _answers_between_labels(examiner: Examiner) -> bool:
+    case = examiner.cases(examiner.task.domain.families[0])[0]
+    return examiner.run([case.but(y_pred=case.y_pred * 0.5 + 0.25)])[0].finite
 
 
 def _unmoved(examiner: Examiner, change: Callable[[Case], Case]) -> bool:

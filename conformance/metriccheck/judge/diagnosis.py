@@ -92,6 +92,13 @@ def diagnose(
     return None
 
 
+def plain_mistake(examiner: Examiner) -> Cause | None:
+    """A mistake that shows on plain input, where it keeps the conventions from being identified."""
+    plain = examiner.task.domain.families[0]
+    failures = [seen for seen in examiner.judge(plain, *examiner.outcomes(plain)) if seen.failed]
+    return diagnose(examiner, failures, calibrated=False)
+
+
 def _accounts_for(examiner: Examiner, cause: Cause, observations: Sequence[Observation]) -> bool:
     """Invalid input of one family is spoilt in several ways; a cause answers only for those that it speaks of."""
     return all(

@@ -18,7 +18,7 @@ from ..targets import Subject, Target
 from . import calibration, conventions, digits, laws, own_data, streaming, undefined, variants
 from .battery import Battery
 from .calibration import calibrated
-from .diagnosis import diagnose
+from .diagnosis import plain_mistake
 from .examiner import Examiner
 from .findings import Findings, finding
 from .observation import Observation
@@ -80,8 +80,7 @@ def main_examiner(standings: Sequence[tuple[Examiner, calibration.Standing]]) ->
             return examiner
     # It is right nowhere, so take the task on which its mistake can be named.
     for examiner, _ in answered:
-        plain = examiner.task.domain.families[0]
-        if diagnose(examiner, [o for o in examiner.judge(plain, *examiner.outcomes(plain)) if o.failed], False):
+        if plain_mistake(examiner):
             return examiner
     return (answered or standings)[0][0]
 
@@ -140,9 +139,7 @@ def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, r
 
 def _see_past_mistake(examiner: Examiner) -> None:
     """A mistake on every input hides the conventions; naming it brings them back."""
-    plain = examiner.task.domain.families[0]
-    failures = [seen for seen in examiner.judge(plain, *examiner.outcomes(plain)) if seen.failed]
-    if cause := diagnose(examiner, failures, calibrated=False):
+    if cause := plain_mistake(examiner):
         examiner.settings = conventions.with_choices(examiner.settings, cause.picks)
         examiner.identified += cause.picks
 

@@ -8,6 +8,7 @@ from ..catalogue.record import Metric
 from ..kinds import kind_of
 from ..targets import Subject, Target
 from . import calibration, conventions
+from .diagnosis import plain_mistake
 from .examiner import Examiner
 
 _HARD_SCORES = "hard-scores"
@@ -38,7 +39,16 @@ def recognise(target: Target, subject: Subject) -> Metric | None:
     if best is None or kind_of(best) != "labels" or is_own(best):
         return best
     told = _told_from_rankings(target, subject, best)
-    return None if told is best and calibration.is_a_distance(target, subject, best) else told
+    return None if told is best and calibration.only_coincides(target, subject, best) else told
+
+
+def is_meant_as(target: Target, subject: Subject, metric: Metric) -> bool:
+    """It computes this metric, or a known mistake in it."""
+    standings = calibration.calibrated(target, subject, metric, seed=0)
+    if any(standing == "matches" for _, standing in standings):
+        return kind_of(metric) != "labels" or not calibration.only_coincides(target, subject, metric)
+    examiner, standing = standings[0]
+    return standing == "differs" and plain_mistake(examiner) is not None
 
 
 def _told_from_rankings(target: Target, subject: Subject, metric: Metric) -> Metric | None:

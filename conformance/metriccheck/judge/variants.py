@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from metricref import InvalidInputError
 
 from ..case import Settings
 from ..catalogue.expectation import Expectation
+from ..catalogue.naming import conventions_in
 from ..report import Finding
+from ..worker.signatures import named_as_pair
 from .examiner import Examiner
 from .findings import finding
 from .observation import Observation
+
+_AVERAGES = ("macro", "micro", "weighted")
 
 
 def record(examiner: Examiner) -> dict[str, Any]:
@@ -42,7 +46,9 @@ def review(examiner: Examiner, observations: Sequence[Observation], pins: Settin
             name: value for name, value in examiner.task.defaults.items() if name in own
         }
         departs = choice is not None and convention.departs
-        if any(not _same(actual.get(name, False), value) for name, value in pinned.items()) or (
+        if not pinned and (claimed := _contradicted(examiner, own, actual)):
+            findings += _against_its_name(examiner, observations, convention.name, without, claimed, actual)
+        elif any(not _same(actual.get(name, False), value) for name, value in pinned.items()) or (
             pins is not None and departs and not pinned
         ):
             intended = ", ".join(f"{name}={value}" for name, value in pinned.items()) or "the textbook"
@@ -50,6 +56,32 @@ def review(examiner: Examiner, observations: Sequence[Observation], pins: Settin
             findings += _shown(examiner, observations, without | pinned, convention.name, "wrong", summary)
         elif departs:
             findings += _shown(examiner, observations, without, convention.name, "variant", text)
+    return findings
+
+
+def _contradicted(examiner: Examiner, names: Collection[str], actual: Settings) -> Settings:
+    """What the function's name says of these settings, where the function does otherwise."""
+    subject = examiner.subject
+    # An adapter's names are the library's, and a parameter outranks a name.
+    said = {} if subject.metric else conventions_in(subject.name)
+    claimed = {name: value for name, value in said.items() if name in names and name not in subject.options}
+    # A function for multi-hot rows takes a vector for one class, and `weighted` may speak of sample weights.
+    if actual.get("average") not in _AVERAGES or "sample_weight" in subject.options:
+        claimed.pop("average", None)
+    # Swapped arguments turn alpha into 1 - alpha, so their order must be certain.
+    if len(subject.signature) < 2 or not named_as_pair(*list(subject.signature)[:2]):
+        claimed.pop("alpha", None)
+    return {name: value for name, value in claimed.items() if not _same(actual.get(name), value)}
+
+
+def _against_its_name(
+    examiner: Examiner, seen: Sequence[Observation], convention: str, others: Settings, said: Settings, actual: Settings
+) -> list[Finding]:
+    ((name, value),) = said.items()
+    findings = _shown(examiner, seen, {**others, **said}, convention, "wrong", "Contradicts its name.")
+    for found in findings:
+        found.cause = f"Its name says {name}={value}, but it computes {name}={actual.get(name)}."
+        found.fix = f"Use {name}={value}, or rename it."
     return findings
 
 

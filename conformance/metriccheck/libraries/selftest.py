@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import catalogue
 from ..case import Case, Outcome
+from ..catalogue.naming import suggested_by
 from ..catalogue.record import Metric
 from ..errors import UsageError
 from ..inputs.common import with_cell
@@ -48,7 +49,7 @@ def selftest(target: Target) -> Iterator[Step]:
 
 
 def _problem(target: Target, subject: Subject) -> str:
-    metric = catalogue.find(subject.metric) if subject.metric else catalogue.suggested_by(subject.name)
+    metric = catalogue.find(subject.metric) if subject.metric else suggested_by(subject.name)
     if metric is None:
         return 'Say which metric it computes, as in "metric": "mse".'
     if problem := _misdeclared(subject, metric):

@@ -9,7 +9,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..catalogue import named, suggested_by
+from ..catalogue import named
+from ..catalogue.naming import suggested_by
 from ..report import MODELS, Finding, Report, at_least
 from .text import details, headline, number, printable
 

@@ -10,7 +10,7 @@ from .binding import Binding
 
 #: Our name for each option, and the names that people give it. No one metric has two options that share a name.
 SYNONYMS = {
-    "sample_weight": "sample_weight sample_weights weights weight w case_weights wts",
+    "sample_weight": "sample_weight sample_weights weights weight w case_weights wts sw importance importances",
     "alpha": "alpha quantile q tau",
     "beta": "beta b",
     "power": "power p variance_power rho",

@@ -1,0 +1,97 @@
+"""What a function's name claims: which metric it computes, how surely, and under which conventions."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from ..worker.reading.syntax import words_of
+from . import is_own, meant_by
+from .record import Metric
+
+#: Words that may stand around a metric's name without changing what it means.
+_FILLER = re.compile(
+    r"my|custom|calc|calculate|compute|get|eval|evaluate|metrics?|score|loss|error|err|fn|func|function|np|numpy|torch"
+    r"|pytorch|tf|keras|manual|scratch|from|simple|naive|fast|safe|stable|impl|old|new|own|value|val|weighted|masked"
+    r"|binary|multiclass|multi|class|macro|micro|percent|pct|loop|vectorized|coefficient|coef|index|mean|avg|v?\d+"
+)
+#: Words that announce another formula, which may well equal a mistaken one: `neg_mse`, `rmse_log`, `pearson_r2`.
+_MODIFIER = re.compile(
+    r"neg\w*|minus|inv\w*|complement|flip\w*|rev\w*|log\w*|ln|exp|root|sqrt|sq|squared?|half|double|twice|scaled?"
+    r"|sum\w*|total|cum\w*|per|each|element\w*|norm\w*|rel|relative|ratio|percentage|std|var|variance|un\w+|non\w*|no"
+    r"|adj\w*|corrected|modified|pseudo|oos|centered|centred|pearson|corr\w*|skill|diff\w*|delta|gain|gap|dist\w*"
+    r"|clip\w*|cap\w*|bound\w*|trunc\w*|trim\w*|round\w*|abs\w*|signed|max\w*|min\w*|median|best|worst|first|last"
+    r"|top\d*|at|partial|within|soft|smooth\w*|grad\w*|deriv\w*|prime|hess\w*|balanced|sorted|rank\w*|window\w*"
+    r"|rolling|batch\w*|baseline|null|random|zeros?|mask|ignore\w*|without|with|and|or|plus|over|to|of|by|pos|positive|obj\w*"
+)
+#: Short names that other fields use for other things: ACC is also the anomaly correlation, and AUC any area.
+_AMBIGUOUS = {"acc", "auc", "ap", "phi", "prec", "kappa", "evs"}
+#: Beside a score for which 1 is best, these mean its complement.
+_LOWER_IS_BETTER = {"loss", "error", "err"}
+
+
+class Certainty(Enum):
+    #: A function that is not this metric is wrong.
+    PLAIN = auto()
+    #: It may be something else, so only its values or a confirmed mistake show that it was meant to be this metric.
+    AMBIGUOUS = auto()
+    #: The same, and the function may not even be a metric, as `plot_auc` is not.
+    QUALIFIED = auto()
+
+
+class Claim(NamedTuple):
+    metric: Metric
+    certainty: Certainty
+
+
+def claim_of(function_name: str) -> Claim | None:
+    """The metric whose name is the longest run of words in the function's, unless the other words say otherwise."""
+    words = words_of(function_name.rpartition(".")[2])
+    for length in range(len(words), 0, -1):
+        for start in range(len(words) - length + 1):
+            run, rest = "".join(words[start : start + length]), words[:start] + words[start + length :]
+            if metric := meant_by(run):
+                certainty = _certainty(metric, run, rest)
+                return Claim(metric, certainty) if certainty else None
+    return None
+
+
+def _certainty(metric: Metric, run: str, rest: list[str]) -> Certainty | None:
+    if metric.best == 1 and _LOWER_IS_BETTER.intersection(rest):
+        return None
+    qualifiers = [word for word in rest if not _FILLER.fullmatch(word)]
+    if any(_MODIFIER.fullmatch(word) or meant_by(word) for word in qualifiers):
+        return None
+    if qualifiers:
+        return Certainty.QUALIFIED
+    return Certainty.AMBIGUOUS if run in _AMBIGUOUS and not is_own(metric) else Certainty.PLAIN
+
+
+def suggested_by(function_name: str) -> Metric | None:
+    claim = claim_of(function_name)
+    return claim.metric if claim and claim.certainty is not Certainty.QUALIFIED else None
+
+
+def mentioned_in(function_name: str, metric: Metric) -> bool:
+    words = words_of(function_name.rpartition(".")[2])
+    runs = ("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
+    return metric in map(meant_by, runs)
+
+
+def conventions_in(function_name: str) -> dict[str, Any]:
+    """As in `macro_f1`, `f2_score`, `top5_accuracy` and `p90_loss`. A name that gives two values claims neither."""
+    name = "_".join(words_of(re.split(r"[.\[]", function_name)[-1]))
+
+    def found(pattern: str) -> list[str]:
+        return re.findall(rf"(?<![a-z\d])(?:{pattern})(?![a-z\d])", name)
+
+    claimed: dict[str, list[Any]] = {
+        "average": found("macro|micro|weighted"),
+        "weights": ["quadratic" if word == "qwk" else word for word in found("quadratic|qwk|linear")],
+        "beta": [float(re.sub(r"^0_?", "0.", digits)) for digits in found(r"f(0_?5|[2-5])")],
+        "k": [int(digits) for digits in found(r"top_?(\d)")],
+        "alpha": [int(digits) / 100 for digits in found(r"[pq]?(\d[05])")],
+        "pos_label": [1 for _ in found("sensitivity|tpr|ppv")],
+    }
+    return {convention: values[0] for convention, values in claimed.items() if len(set(values)) == 1}
