@@ -90,7 +90,7 @@ def _another_metric(old: Snapshot, new: Snapshot, difference: Change | None) -> 
     if difference and difference.kind == "regressed":
         return difference
     change = difference or _note(old, new.subject, "changed", "")
-    now = f"now computes {new.name}" if new.name else "is now no known metric"
+    now = f"is now checked as {new.name}" if new.name else "is now no known metric"
     change.kind, change.summary = "changed", f"It was checked as {old.name}, and {now}."
     return change
 
