@@ -1,6 +1,6 @@
 """Times every feature beside its peer, and prints a Markdown table.
 
-python benchmarks/run.py [commands] [reference] [forest] [score] [growth]
+python benchmarks/run.py [commands] [reference] [own_formulas] [forest] [score] [growth]
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ import importlib
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-PARTS = ("commands", "reference", "forest", "score", "growth")
+PARTS = ("commands", "reference", "own_formulas", "forest", "score", "growth")
 
 
 def measure(part: str) -> list[dict]:

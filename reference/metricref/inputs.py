@@ -35,10 +35,14 @@ def array(name: str, values: ArrayLike) -> NDArray[Any]:
 def refuse_masked(name: str, values: Any) -> None:
     """NumPy's conversion would drop the mask, and count the value under it."""
     masked: Any
-    if isinstance(values, list | tuple) and values and hasattr(values[0], "__len__") and not isinstance(values[0], str):
+    if _is_masked(values):
+        masked = np.atleast_1d(values.mask)
+    elif (
+        isinstance(values, list | tuple) and values and hasattr(values[0], "__len__") and not isinstance(values[0], str)
+    ):
         masked = [hasattr(row, "mask") and _is_masked(row) for row in values]
     else:
-        masked = np.atleast_1d(values.mask) if _is_masked(values) else []
+        return
     if np.any(masked):
         row = np.argwhere(masked)[0][0]
         raise InvalidInputError(f"{name} is masked in row {row}. Drop that row from every argument, or fill it.")
