@@ -175,6 +175,11 @@ def test_a_baseline_holds_a_formula_s_findings(cli, tmp_path):
     write(tmp_path, {"slow.py": BIAS, "fast.py": WRONG})
     check = ("check", "fast.py", "--against", "slow.py:bias", "--baseline", "known.json")
     assert [cli(*check, "--update").returncode, cli(*check).returncode] == [0, 0]
+    assert "--against" in cli("replay", "known.json").stderr
+    replay = ("replay", "known.json", "bias/sum-for-mean", "--against", "slow.py:bias")
+    assert cli(*replay).returncode == 1
+    write(tmp_path, {"fast.py": RIGHT})
+    assert cli(*replay).returncode == 0
     write(tmp_path, {"fast.py": RIGHT.replace(".mean()", ".max()")})
     assert cli(*check).returncode == 1
 

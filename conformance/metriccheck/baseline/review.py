@@ -9,13 +9,15 @@ from functools import cache
 
 import numpy as np
 
+from ..catalogue import named
 from ..comparison.answers import Fix
 from ..comparison.change import Change
 from ..comparison.inventory import Inventory, what_changed
 from ..comparison.snapshot import Snapshot, take_snapshot
 from ..engine import Job, survey
+from ..errors import UsageError
 from ..judge import Plan
-from ..report import Finding, Result, at_least
+from ..report import MODELS, Finding, Result, at_least
 from ..targets import Target
 from .coverage import borrowed, changed_conventions, covered_in
 from .entries import Baseline, Entry, examine
@@ -62,6 +64,8 @@ def replay_all(target: Target, entries: Sequence[Entry], versions: Mapping[str, 
     """Entries for other versions, or for subjects that the target lacks, are left out."""
     installed, replays = {**versions, **target.contents().versions}, []
     for name in dict.fromkeys(entry.name for entry in entries):
+        if name not in MODELS and not named(name):
+            raise UsageError(f"{name} is no known metric. If it is a formula, give it with --against FILE.py:NAME.")
         for job in survey(target, [name]).jobs:
             replays += replay_job(target, job, [entry for entry in entries if entry.concerns(job, installed)])
     return replays

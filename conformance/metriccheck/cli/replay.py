@@ -19,6 +19,7 @@ def command(
         str | None, typer.Option(metavar="TARGET", help="Run this in place of the target that each entry names.")
     ] = None,
     metric: options.Metrics = None,
+    against: options.Against = None,
     order: options.Order = None,
     inputs: options.Inputs = None,
     worker: options.Exec = None,
@@ -34,8 +35,8 @@ def command(
     from ..report import MODELS, SCHEMA
     from ..views.baseline import describe_replay, replays_json, tally
 
-    require_safe({"--json": json}, options.files_named([target], [worker], baseline, python))
-    names, entries = options.selected(metric, None), read_baseline(baseline).entries
+    require_safe({"--json": json}, options.files_named([target, *(against or ())], [worker], baseline, python))
+    names, entries = options.selected(metric, against=against), read_baseline(baseline).entries
     for unknown in set(ids or ()) - {entry.id for entry in entries}:
         raise UsageError(f"{baseline} has no entry {unknown}. Leave it out to see them all.")
     entries = [entry for entry in entries if (not ids or entry.id in ids) and (not names or entry.name in names)]
@@ -43,6 +44,7 @@ def command(
     groups = {id(e): (target or e.target, e.name if e.name in MODELS else None) for e in entries}
     replays = []
     for name, model in dict.fromkeys(groups.values()):
+        options.use_formulas_in(name)
         open_target, versions = opener(
             None if worker else name, worker, python, requirements, timeout, order=order, model=model, container=inputs
         )
