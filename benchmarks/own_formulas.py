@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -11,6 +9,7 @@ import mpmath
 import numpy as np
 
 import metriccheck
+from reference import seconds
 
 
 @metriccheck.metric
@@ -28,14 +27,8 @@ def rewrite(y_true: np.ndarray, y_pred: np.ndarray) -> float:
     return np.linalg.norm(y_true - y_pred) / len(y_true) ** 0.5
 
 
-def seconds(work: Callable[[], object], calls: int) -> float:
-    return min(timeit.repeat(work, timer=time.process_time, number=calls, repeat=3)) / calls
-
-
-def row(
-    work: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object], target: str, calls: int
-) -> dict:
-    times = {"ours_seconds": seconds(ours, calls), "peer_seconds": seconds(theirs, calls)}
+def row(work: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object], target: str) -> dict:
+    times = {"ours_seconds": seconds(ours, budget=1.0), "peer_seconds": seconds(theirs, budget=1.0)}
     return {"work": work, "peer": peer, "target": target, **times}
 
 
@@ -43,6 +36,6 @@ def rows() -> Iterator[dict]:
     for count in (10, 1_000, 100_000):
         data = np.random.default_rng(count).lognormal(3, 1, (2, count))
         ours, theirs = partial(root_error.exact, *data), partial(in_mpmath, *data)
-        yield row(f"A formula's .exact, {count:,} rows", ours, "mpmath", theirs, "2x as fast", 1 + 5_000 // count)
+        yield row(f"A formula's .exact, {count:,} rows", ours, "mpmath", theirs, "2x as fast")
     ours, theirs = (partial(metriccheck.check, rewrite, standard) for standard in (root_error, "rmse"))
-    yield row("check against a formula", ours, "against the built-in RMSE", theirs, "at most 2x its time", 1)
+    yield row("check against a formula", ours, "against the built-in RMSE", theirs, "at most 2x its time")

@@ -47,6 +47,8 @@ class Job:
 
 
 def check_pins(plan: Plan, jobs: Sequence[Job]) -> None:
+    if not jobs:
+        return  # That there is nothing to check is the better message.
     known = sorted({name for job in jobs for name in job.conventions})
     for name in plan.pins or {}:
         if name not in known:
@@ -160,7 +162,7 @@ def run_check(
     plan = plan or Plan()
     listing = listing or list_jobs(target, metrics)
     jobs = listing.jobs
-    check_pins(plan if jobs else Plan(), jobs)
+    check_pins(plan, jobs)
     results: list[Result] = []
 
     def work(worker: Target, job: Job) -> Result:

@@ -15,13 +15,12 @@ from .errors import UsageError
 from .targets.notebooks import code_cells
 from .worker.failures import describe_error
 from .worker.guard import ThreadGuard
-from .worker.loading import split_target
+from .worker.loading import SOURCE_SUFFIXES, split_target
 from .worker.reading.importing import is_users_own, own_modules_from_source
 from .worker.reading.slicing import Interest
 from .worker.reading.sources import Source, open_file, open_module, open_notebook
 from .worker.reading.syntax import dotted, imported, in_scope
 
-_FILES = (".py", ".ipynb")
 _OURS = ("metriccheck", "metricref", "metricfixtures")
 _DECORATOR = "metriccheck.metric"
 
@@ -33,7 +32,7 @@ def load_formula(reference: str) -> Metric:
     place, name = split_target(reference)
     if not name:
         raise UsageError(f"{reference} names no formula. Write it as in formulas.py:nrmse.")
-    if not place.endswith(_FILES) and (os.sep in place or os.path.isfile(place)):
+    if not place.endswith(SOURCE_SUFFIXES) and (os.sep in place or os.path.isfile(place)):
         raise UsageError(f"Could not load {place}. A formula is in a .py file, a notebook or a module.")
     with _imports_kept_apart(), contextlib.redirect_stdout(sys.stderr):
         return ThreadGuard().run_apart(lambda: metric_of(_function(place, name)))
@@ -89,7 +88,7 @@ def _imports_kept_apart() -> Iterator[None]:
 def declared_in(target: str) -> list[Metric]:
     """The formulas that a target's file declares with the decorator."""
     place = split_target(target)[0]
-    if not place.endswith(_FILES) or not os.path.isfile(place):
+    if not place.endswith(SOURCE_SUFFIXES) or not os.path.isfile(place):
         return []
     with open(place, "rb") as file:
         if b"metriccheck" not in (content := file.read()):

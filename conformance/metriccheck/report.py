@@ -91,7 +91,7 @@ class Result:
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Result:
-        return cls(**_known_fields(cls, {**record, "findings": _findings(record)}))
+        return cls(**known_fields(cls, {**record, "findings": _findings(record)}))
 
 
 @dataclass
@@ -133,12 +133,12 @@ class Report:
             raise UsageError(f"The report has schema {record['schema']}. Upgrade metriccheck to read it.")
         results = [Result.from_json(result) for result in record["results"]]
         self_checks = [SelfCheck(one["subject"], _findings(one), one["laws"]) for one in record.get("self_checks", ())]
-        return cls(**_known_fields(cls, {**record, "results": results, "self_checks": self_checks}))
+        return cls(**known_fields(cls, {**record, "results": results, "self_checks": self_checks}))
 
 
 def _findings(record: Mapping[str, Any]) -> list[Finding]:
-    return [Finding(**_known_fields(Finding, finding)) for finding in record["findings"]]
+    return [Finding(**known_fields(Finding, finding)) for finding in record["findings"]]
 
 
-def _known_fields(kind: type, record: Mapping[str, Any]) -> dict[str, Any]:
+def known_fields(kind: type, record: Mapping[str, Any]) -> dict[str, Any]:
     return {f.name: record[f.name] for f in dataclasses.fields(kind) if f.name in record}

@@ -15,6 +15,7 @@ from .catalogue.record import Metric
 from .judge.parts import first_answer, parts_of
 from .judge.recognition import is_meant_as, recognise
 from .targets import Subject, Target
+from .worker.failures import exception_in
 
 _UNKNOWN = "neither its name nor its values are those of a known metric"
 _NOT_AS_NAMED = "its values are not those of {metric}, or of a known mistake in it; --metric holds it to that"
@@ -53,7 +54,8 @@ def select(target: Target, subjects: Sequence[Subject], names: Sequence[str]) ->
     # A formula that stands beside its one rewrite leaves no doubt about what is to be held to it.
     rewrites = [subject for subject in subjects if catalogue.meant_by(subject.name) not in formulas]
     for whole in subjects:
-        for subject, metric in _identified(target, whole, wanted, alone=[whole] in (list(subjects), rewrites)):
+        alone = len(subjects) == 1 or rewrites == [whole]
+        for subject, metric in _identified(target, whole, wanted, alone):
             if isinstance(metric, _Unchecked):
                 selection.skipped[subject.name] = metric.reason
                 selection.others += [subject] if metric.can_be_called else []
@@ -108,7 +110,7 @@ def _claim(subject: Subject, wanted: Sequence[Metric]) -> Claim | None:
 
 def _is_broken(answer: Outcome) -> bool:
     """It fails whatever it is meant to compute."""
-    return answer.value is None and answer.message.partition(":")[0] in _BROKEN_CODE
+    return answer.value is None and exception_in(answer.message) in _BROKEN_CODE
 
 
 def _metric(target: Target, subject: Subject, claim: Claim | None) -> Metric | None:

@@ -64,7 +64,7 @@ def audit(
             return _of_broken_target(error, name, [] if updating else required)
         jobs, found = listing.jobs, Audit(Report(name, [], plan.seed, target.contents().versions, listing.skipped))
         found.signatures = signatures_of(target)
-        check_pins(plan if jobs else Plan(), jobs)
+        check_pins(plan, jobs)
 
         def work(worker: Target, job: Job) -> Review:
             progress(len(found.reviews), len(jobs), job.subject.name)

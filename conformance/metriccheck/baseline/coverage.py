@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ..comparison.answers import Fix, compare_conventions
 from ..comparison.change import Change
+from ..comparison.probes import form_of
 from ..comparison.snapshot import Snapshot
 from ..report import MODELS, Result
 from ..targets.base import function_of
@@ -78,5 +79,5 @@ def renewed(kept: Sequence[Snapshot], replaced: Sequence[Snapshot], taken: Seque
 
 def _compact(snapshot: Snapshot) -> Snapshot:
     """Only the answers that it is held to."""
-    answers = {key: value for key, value in snapshot.answers.items() if key.partition("/")[0] in snapshot.forms}
+    answers = {key: value for key, value in snapshot.answers.items() if form_of(key) in snapshot.forms}
     return dataclasses.replace(snapshot, answers=answers)

@@ -6,7 +6,7 @@ import re
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from ..worker.reading.syntax import words_of
+from ..worker.reading.syntax import runs_of, words_of
 from . import is_own, meant_by
 from .record import Metric
 
@@ -23,7 +23,8 @@ _MODIFIER = re.compile(
     r"|adj\w*|corrected|modified|pseudo|oos|centered|centred|pearson|corr\w*|skill|diff\w*|delta|gain|gap|dist\w*"
     r"|clip\w*|cap\w*|bound\w*|trunc\w*|trim\w*|round\w*|abs\w*|signed|max\w*|min\w*|median|best|worst|first|last"
     r"|top\d*|at|partial|within|soft|smooth\w*|grad\w*|deriv\w*|prime|hess\w*|balanced|sorted|rank\w*|window\w*"
-    r"|rolling|batch\w*|baseline|null|random|zeros?|mask|ignore\w*|without|with|and|or|plus|over|to|of|by|pos|positive|obj\w*"
+    r"|rolling|batch\w*|baseline|null|random|zeros?|mask|ignore\w*|without|with|and|or|plus|over|to|of|by"
+    r"|pos|positive|obj\w*"
 )
 #: Short names that other fields use for other things: ACC is also the anomaly correlation, and AUC any area.
 _AMBIGUOUS = {"acc", "auc", "ap", "phi", "prec", "kappa", "evs"}
@@ -74,9 +75,7 @@ def suggested_by(function_name: str) -> Metric | None:
 
 
 def mentioned_in(function_name: str, metric: Metric) -> bool:
-    words = words_of(function_name.rpartition(".")[2])
-    runs = ("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
-    return metric in map(meant_by, runs)
+    return metric in map(meant_by, runs_of(function_name.rpartition(".")[2]))
 
 
 def conventions_in(function_name: str) -> dict[str, Any]:

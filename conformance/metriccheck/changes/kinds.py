@@ -9,9 +9,10 @@ import numpy as np
 
 from ..case import Outcome
 from ..catalogue.expectation import VISIBLE, Expectation
-from ..comparison.change import exception_in, is_accident
+from ..comparison.change import is_accident
 from ..inputs.family import Tier
 from ..judge.observation import Observation
+from ..worker.failures import exception_in
 
 _SIZED = re.compile(r"u?(int|float)\d+")
 #: Differences in the last digits of a float64, and an error that no user would notice.

@@ -29,7 +29,9 @@ def command(
         atexit.register(gc.freeze)
     from ..teaching import every_page, explain
 
-    page = explain(options.selected([name])[0] if ":" in name else name) if name else None
+    if name and ":" in name:
+        (name,) = options.selected([name])
+    page = explain(name) if name else None
     if not html:
         from ..views import explain as view
 

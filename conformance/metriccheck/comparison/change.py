@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..worker.failures import exception_in
+
 #: Most serious first.
 KINDS = ("regressed", "changed", "convention", "fixed", "api", "drift")
 #: These alter numbers that a user had reason to trust.
@@ -40,10 +42,6 @@ class Change:
     @property
     def fails(self) -> bool:
         return self.kind in FAILING
-
-
-def exception_in(message: str) -> str:
-    return message.partition(":")[0]
 
 
 def is_accident(message: str) -> bool:

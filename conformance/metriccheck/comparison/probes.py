@@ -13,6 +13,8 @@ from functools import cache
 import numpy as np
 
 from ..case import Array, Case
+from ..inputs.common import with_cell
+from ..inputs.reals import mapped
 
 
 @dataclass(frozen=True)
@@ -95,32 +97,24 @@ _TRIGGERS = {"outputs": "shape", "columns": "shape", "multiclass": "invalid"}
 LONG_ROWS = (1_511, 5_003, 70_001)
 
 
-def _both(case: Case, change: Callable[[Array], Array]) -> Case:
-    return case.but(y_true=change(case.y_true), y_pred=change(case.y_pred))
-
-
-def _first(values: Array, value: float) -> Array:
-    return np.concatenate([[value], values[1:]])
-
-
 #: For each form: a probe's name, its trigger, and how a plain case becomes it.
 _SPECIAL: dict[str, list[tuple[str, str, Callable[[Case], Case]]]] = {
     "reals": [
-        ("signs", "sign", lambda case: _both(case, lambda values: np.round(values - 50.05, 2))),
-        ("negative", "sign", lambda case: _both(case, np.negative)),
-        ("zero-target", "zero", lambda case: case.but(y_true=_first(case.y_true, 0))),
-        ("zero-prediction", "zero", lambda case: case.but(y_pred=_first(case.y_pred, 0))),
-        ("ties", "ties", lambda case: _both(case, lambda values: values // 25 + 1)),
-        ("outlier", "scale", lambda case: case.but(y_pred=_first(case.y_pred, 12_345.6))),
-        ("near-one", "scale", lambda case: _both(case, lambda values: values / 50)),
-        ("small", "scale", lambda case: _both(case, lambda values: values / 10_000)),
-        ("large", "scale", lambda case: _both(case, lambda values: np.round(values * 100_000))),
+        ("signs", "sign", lambda case: mapped(case, lambda values: np.round(values - 50.05, 2))),
+        ("negative", "sign", lambda case: mapped(case, np.negative)),
+        ("zero-target", "zero", lambda case: case.but(y_true=with_cell(case.y_true, 0, row=0))),
+        ("zero-prediction", "zero", lambda case: case.but(y_pred=with_cell(case.y_pred, 0, row=0))),
+        ("ties", "ties", lambda case: mapped(case, lambda values: values // 25 + 1)),
+        ("outlier", "scale", lambda case: case.but(y_pred=with_cell(case.y_pred, 12_345.6, row=0))),
+        ("near-one", "scale", lambda case: mapped(case, lambda values: values / 50)),
+        ("small", "scale", lambda case: mapped(case, lambda values: values / 10_000)),
+        ("large", "scale", lambda case: mapped(case, lambda values: np.round(values * 100_000))),
     ],
     "binary": [("no-predicted-positive", "degenerate", lambda case: case.but(y_pred=0 * case.y_pred))],
     "multiclass": [("missed-class", "degenerate", lambda case: case.but(y_pred=case.y_pred.clip(max=2)))],
     "probabilities": [
         ("ties", "ties", lambda case: case.but(y_pred=np.round(case.y_pred, 1).clip(0.1, 0.9))),
-        ("near-certain", "scale", lambda case: case.but(y_pred=_first(case.y_pred, 1e-9))),
+        ("near-certain", "scale", lambda case: case.but(y_pred=with_cell(case.y_pred, 1e-9, row=0))),
         ("every-tenth", "ordinary", lambda _: Case(np.repeat([0, 1], [2, 9]), np.r_[0.5, 9.5, 1:10] / 10)),
         # Any move of a threshold by 0.01, or from > to >=, changes some row's label here.
         ("every-percent", "ordinary", lambda _: Case(np.repeat([0, 1], [2, 99]), np.r_[2, 98, 1:100] / 100)),

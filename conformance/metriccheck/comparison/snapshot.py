@@ -10,7 +10,7 @@ from typing import Any
 from ..engine import Job
 from ..forests import fingerprints
 from ..kinds import Kind, kind_of
-from ..report import Result
+from ..report import Result, known_fields
 from ..targets import Subject, Target
 from .calling import Caller
 from .probes import probes
@@ -50,7 +50,7 @@ class Snapshot:
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Snapshot:
-        return cls(**{f.name: record[f.name] for f in dataclasses.fields(cls) if f.name in record})
+        return cls(**known_fields(cls, record))
 
 
 def take_snapshot(target: Target, function: Job | Subject) -> Snapshot:

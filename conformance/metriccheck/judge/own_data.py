@@ -17,7 +17,7 @@ FAMILY_ID = "your-data"
 
 
 class NotJudged(Exception):
-    """The message completes "your data could not be judged: ..."."""
+    """The message completes "left out your data, because ..."."""
 
 
 def is_meant_for(examiner: Examiner, data: Case) -> bool:

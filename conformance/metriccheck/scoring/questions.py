@@ -15,7 +15,7 @@ from ..catalogue.record import Metric, Task
 from ..errors import UsageError
 from ..kinds import Kind, are_probabilities, kind_of, kinds_in, whole_columns
 from ..tables import Table
-from ..tables.class_columns import class_columns, class_named, paired_by_name, rounding_of_sums
+from ..tables.class_columns import class_columns, class_named, numbered_by_column, paired_by_name, rounding_of_sums
 
 _USUAL = {
     "regression": "mse rmse mae mape r2",
@@ -64,8 +64,12 @@ class Questions:
     def classes(self) -> list[Any]:
         return sorted({*self.true_classes, *np.unique(self._labelled.y_pred).tolist()})
 
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return kinds_in(self.table.case)
+
     def usual_metrics(self, kind: Kind | None) -> list[Metric]:
-        groups: list[str] = [kind] if kind else list(kinds_in(self.table.case))
+        groups: list[str] = [kind] if kind else list(self.kinds)
         groups += ["probabilities"] if "scores" in groups and are_probabilities(self.table.case.y_pred) else []
         return [catalogue.find(name) for group in groups for name in _USUAL[group].split()]
 
@@ -120,8 +124,7 @@ class Questions:
             columns = self._class_columns
             shown["columns"] = "one per class, " + ("by name" if columns else "in sorted order")
             if columns:
-                places = np.array([columns[label] for label in classes])
-                case = case.but(y_true=places[np.searchsorted(classes, case.y_true)])
+                case = case.but(y_true=numbered_by_column(case.y_true, classes, columns))
             # Of two classes, a ranking metric is that of the positive one.
             if not (len(names) == len(classes) == 2 and "average" in taken and "average" not in given):
                 return "multiclass", case

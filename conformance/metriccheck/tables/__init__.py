@@ -12,7 +12,7 @@ from ..case import Array, Case
 from ..errors import UsageError
 from ..kinds import whole_columns
 from . import arrow, cells, delimited
-from .class_columns import class_columns
+from .class_columns import class_columns, numbered_by_column
 from .columns import Request, Sheet
 
 __all__ = ["Request", "Table", "read_case", "read_table"]
@@ -64,10 +64,10 @@ def read_case(
         print(note, file=sys.stderr)
     whole, case = whole_columns(table.case), table.case
     if case.y_pred.ndim > case.y_true.ndim:
-        classes = np.unique(whole.get("y_true", case.y_true))
-        if columns := class_columns(table.names("pred"), classes.tolist(), case.y_pred):
+        classes = np.unique(whole.get("y_true", case.y_true)).tolist()
+        if columns := class_columns(table.names("pred"), classes, case.y_pred):
             # A function is given classes that are numbered as its columns are.
-            return case.but(y_true=np.array(list(columns.values()))[np.searchsorted(classes, case.y_true)])
+            return case.but(y_true=numbered_by_column(case.y_true, classes, columns))
     return table.case.but(**whole) if len(whole) == 2 else table.case
 
 

@@ -65,6 +65,12 @@ def columns_named(names: Sequence[str], classes: Sequence[Any]) -> dict[Any, int
     return best
 
 
+def numbered_by_column(labels: Array, classes: Sequence[Any], columns: dict[Any, int]) -> Array:
+    """Each label as the position of its class's column. `classes` are sorted."""
+    places: Array = np.array([columns[label] for label in classes])[np.searchsorted(classes, labels)]
+    return places
+
+
 def paired_by_name(predictions: Sequence[str], targets: Sequence[str]) -> list[int] | None:
     """For each column of targets, the position of the predictions that are named after it, if all are."""
     for labels in (list(targets), [" ".join(words) for words in _labels_in(targets)]):

@@ -26,6 +26,11 @@ def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"[:500]
 
 
+def exception_in(message: str) -> str:
+    """The exception's name, from what `describe_error` gave."""
+    return message.partition(":")[0]
+
+
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
     seen: list[BaseException] = []
     while error is not None and error not in seen:

@@ -18,7 +18,7 @@ from .reading.importing import import_own_modules_from_source
 from .reading.slicing import Interest
 from .reading.sources import Source, open_file, open_module, open_notebook
 
-_FILES = (".py", ".ipynb")
+SOURCE_SUFFIXES = (".py", ".ipynb")
 
 
 @dataclass
@@ -47,7 +47,7 @@ def load(request: dict[str, Any]) -> Loaded:
     """Puts this process under guard first. TMPDIR is its own folder, which its parent removes."""
     place, name = split_target(request["target"])
     working, path, is_adapter = os.getcwd(), os.path.abspath(place), adapters.exists(request["target"])
-    is_file = place.endswith(_FILES)
+    is_file = place.endswith(SOURCE_SUFFIXES)
     if is_file and not os.path.isfile(path):
         raise Absent(f"there is no file {place}. Check the path.")
     if not is_file and (os.sep in place or (os.path.isfile(place) and not place.isidentifier())):

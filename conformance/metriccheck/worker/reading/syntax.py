@@ -65,7 +65,11 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+", name)]
 
 
-def mentions(name: str, keys: Collection[str]) -> bool:
-    """Whether some run of its words, joined, is one of the keys."""
+def runs_of(name: str) -> Iterator[str]:
+    """Each run of consecutive words in it, joined."""
     words = words_of(name)
-    return any("".join(words[start:end]) in keys for end in range(len(words) + 1) for start in range(end))
+    return ("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
+
+
+def mentions(name: str, keys: Collection[str]) -> bool:
+    return any(run in keys for run in runs_of(name))
