@@ -8,9 +8,10 @@ import pytest
 import metricfixtures
 import metricref
 import oracle
-from metriccheck.case import Case, to_plain
 from metriccheck.catalogue import METRICS
-from metriccheck.catalogue.expectation import exact
+from metriccheck.core.case import Case
+from metriccheck.core.encoding import to_plain
+from metriccheck.core.expectation import exact
 
 FILES = sorted((metricfixtures.FOLDER / "cases").glob("*.json"))
 

@@ -15,14 +15,14 @@ from . import catalogue
 from .baseline import Baseline, Entry, Review, read_baseline, review_job
 from .baseline.audit import unreviewed_changes
 from .baseline.coverage import functions_in, required_of
-from .case import Settings
-from .catalogue.record import Metric
 from .comparison.change import Change
+from .core.case import Settings
+from .core.metric import Metric
+from .core.scenarios import Trigger
 from .declaring import is_declared
 from .engine import Job, check_pins, list_jobs, survey
 from .errors import UsageError
 from .formulas import declared_in, load_formula
-from .inputs.family import TRIGGERS
 from .judge import Plan
 from .report import DEFAULT_FAIL_ON, MODELS, Result, at_least
 from .targets import InProcessTarget, Target, WorkerTarget
@@ -145,7 +145,7 @@ def _raise_for(review: Review, fail_on: str, strict: bool, trigger: str | None =
     result, complaints = review.result, []
     if findings := [finding for finding in review.failures(fail_on) if trigger in (None, finding.trigger)]:
         complaints += [f"{result.subject} is not a right {result.name}.", describe(findings)]
-    if trigger in (None, "ordinary"):
+    if trigger in (None, Trigger.ORDINARY):
         complaints += [describe_change(change) for change in review.changes if change.fails]
     if gone := [replay for replay in review.gone if strict and trigger in (None, replay.entry.trigger)]:
         complaints += ["The baseline is out of date.", *map(describe_replay, gone)]
@@ -203,7 +203,7 @@ def parametrize_with_checks(
             review = cache(partial(_review, function, standard, accepted, job, **options))
             parameters += [
                 pytest.param(function, _trigger_check(review, trigger, fail_on, strict), id=f"{_label(job)}-{trigger}")
-                for trigger in TRIGGERS
+                for trigger in Trigger
             ]
     return pytest.mark.parametrize(("function", "check"), parameters)
 
@@ -240,7 +240,12 @@ def _trigger_check(review: Callable[[], Review], trigger: str, fail_on: str, str
         _raise_for(review(), fail_on, strict, trigger)
         result = review().result
         # Every call is watched for changed arguments and for state.
-        if trigger not in (*result.triggers, *(finding.trigger for finding in result.findings), "mutation", "state"):
+        if trigger not in (
+            *result.triggers,
+            *(finding.trigger for finding in result.findings),
+            Trigger.MUTATION,
+            Trigger.STATE,
+        ):
             pytest.skip(f"no case with the trigger {trigger!r} applies")
 
     return run

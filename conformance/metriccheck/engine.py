@@ -2,48 +2,58 @@
 
 from __future__ import annotations
 
-import os
-import queue
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from .catalogue import find
-from .catalogue.expectation import choices
-from .catalogue.record import Metric
+from .core.expectation import choices
+from .core.metric import Metric
 from .errors import UsageError
 from .forests import PINS, judge_forest, why_not_judged
 from .judge import Plan, judge_metric
+from .judge.observation import Observation
+from .parallel import Progress, on_workers, quietly
 from .report import MODELS, Report, Result
 from .selection import Selection, select
 from .targets import Subject, Target
 
-#: Told how many subjects are done, how many there are, and which has just begun.
-Progress = Callable[[int, int, str], None]
-#: The judge itself runs in this process, so more workers would only wait for it.
-MAX_WORKERS = 4
 NOT_IN_TARGET = "the target does not have it"
 _HOW_TO_NAME = "Name the function and the metric, as in file.py:name --metric r2, or a formula with --against."
-_Job = TypeVar("_Job")
-_Done = TypeVar("_Done")
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(ABC):
+    """One subject, and the metric or the model that it is held to."""
+
     subject: Subject
-    #: None for a model.
-    metric: Metric | None = None
+    #: The name that its result will have.
+    name: str
+    #: Those that can be pinned.
+    conventions: Sequence[str]
 
-    @property
-    def name(self) -> str:
-        """The name that its result will have."""
-        return self.metric.name if self.metric else str(self.subject.metric)
+    @abstractmethod
+    def judge(self, target: Target, plan: Plan) -> tuple[Result, list[Observation]]: ...
 
-    @property
-    def conventions(self) -> list[str]:
-        return [name for choice in choices(self.metric) for name in choice.names] if self.metric else list(PINS)
+    def __str__(self) -> str:
+        return self.subject.name
+
+
+class MetricJob(Job):
+    def __init__(self, subject: Subject, metric: Metric) -> None:
+        self.subject, self.metric, self.name = subject, metric, metric.name
+        self.conventions = [name for choice in choices(metric) for name in choice.names]
+
+    def judge(self, target: Target, plan: Plan) -> tuple[Result, list[Observation]]:
+        return judge_metric(target, self.subject, self.metric, plan)
+
+
+class ModelJob(Job):
+    def __init__(self, subject: Subject) -> None:
+        self.subject, self.name, self.conventions = subject, str(subject.metric), list(PINS)
+
+    def judge(self, target: Target, plan: Plan) -> tuple[Result, list[Observation]]:
+        return judge_forest(target, self.subject, plan.seed, plan.pins), []
 
 
 def check_pins(plan: Plan, jobs: Sequence[Job]) -> None:
@@ -53,35 +63,6 @@ def check_pins(plan: Plan, jobs: Sequence[Job]) -> None:
     for name in plan.pins or {}:
         if name not in known:
             raise UsageError(f"{name!r} is no convention of these metrics. They have: {', '.join(known) or 'none'}.")
-
-
-def on_workers(
-    first: Target,
-    another: Callable[[], Target] | None,
-    jobs: Sequence[_Job],
-    work: Callable[[Target, _Job], _Done],
-) -> Iterator[_Done]:
-    """Does the jobs, each on a target that no other is using. The results keep the jobs' order."""
-    count = min(len(jobs), os.cpu_count() or 1, MAX_WORKERS) if another else 1
-    if count <= 1 or another is None:
-        yield from (work(first, job) for job in jobs)
-        return
-    idle: queue.SimpleQueue[Target] = queue.SimpleQueue()
-
-    def run(job: _Job) -> _Done:
-        target = idle.get()
-        try:
-            return work(target, job)
-        finally:
-            idle.put(target)
-
-    pool = ThreadPoolExecutor(count)
-    with ExitStack() as stack:
-        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-        idle.put(first)
-        for _ in range(count - 1):
-            idle.put(stack.enter_context(another()))
-        yield from pool.map(run, jobs)
 
 
 @dataclass
@@ -123,7 +104,7 @@ def survey(target: Target, names: Sequence[str] = ()) -> Listing:
     kinds, metrics = [n for n in names if n in MODELS], [n for n in names if n not in MODELS]
     functions = [subject for subject in contents.subjects if subject.metric not in MODELS]
     selection = select(target, functions, metrics) if metrics or not kinds else Selection(skipped={**contents.skipped})
-    jobs, unwanted = ([Job(*pair) for pair in pairs] for pairs in (selection.jobs, selection.unwanted))
+    jobs, unwanted = (list[Job](itertools.starmap(MetricJob, pairs)) for pairs in (selection.jobs, selection.unwanted))
     absent = [name for name in (find(metric).name for metric in metrics) if all(job.name != name for job in jobs)]
     models = [subject for subject in contents.subjects if subject.metric in (kinds if names else MODELS)]
     for subject in models:
@@ -132,7 +113,7 @@ def survey(target: Target, names: Sequence[str] = ()) -> Listing:
         elif reason := why_not_judged(target, subject):
             selection.skipped[subject.name] = reason
         else:
-            jobs.append(Job(subject))
+            jobs.append(ModelJob(subject))
     return Listing(jobs, unwanted, selection.others, selection.skipped, absent)
 
 
@@ -144,31 +125,15 @@ def list_jobs(target: Target, names: Sequence[str] = ()) -> Listing:
     return listing
 
 
-def judge_job(target: Target, job: Job, plan: Plan) -> Result:
-    if job.metric is None:
-        return judge_forest(target, job.subject, plan.seed, plan.pins)
-    return judge_metric(target, job.subject, job.metric, plan)[0]
-
-
 def run_check(
     target: Target,
     metrics: Sequence[str] = (),
     plan: Plan | None = None,
-    progress: Progress = lambda done, total, name: None,
+    progress: Progress = quietly,
     another: Callable[[], Target] | None = None,
-    listing: Listing | None = None,
 ) -> Report:
     """`metrics` may name models too. `another` opens the same target again, to judge subjects side by side."""
-    plan = plan or Plan()
-    listing = listing or list_jobs(target, metrics)
-    jobs = listing.jobs
-    check_pins(plan, jobs)
-    results: list[Result] = []
-
-    def work(worker: Target, job: Job) -> Result:
-        progress(len(results), len(jobs), job.subject.name)
-        return judge_job(worker, job, plan)
-
-    for result in on_workers(target, another, jobs, work):
-        results.append(result)
+    plan, listing = plan or Plan(), list_jobs(target, metrics)
+    check_pins(plan, listing.jobs)
+    results = on_workers(target, another, listing.jobs, lambda worker, job: job.judge(worker, plan)[0], progress)
     return Report(target.name, results, plan.seed, target.contents().versions, listing.skipped)

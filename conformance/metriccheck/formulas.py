@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from .catalogue.record import Metric
+from .core.metric import Metric
 from .errors import UsageError
 from .targets.notebooks import code_cells
 from .worker.failures import describe_error

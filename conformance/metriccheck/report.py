@@ -3,18 +3,54 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from enum import StrEnum
+from typing import Any
 
-from .case import to_plain
+from .core.encoding import to_plain
+from .core.scenarios import Trigger
 from .errors import UsageError
 
 SCHEMA = 1
-#: Worst first.
-VERDICTS = ("error", "wrong", "unstable", "fragile", "variant", "conforms")
+
+
+class Verdict(StrEnum):
+    """Worst first."""
+
+    ERROR = "error"
+    WRONG = "wrong"
+    UNSTABLE = "unstable"
+    FRAGILE = "fragile"
+    VARIANT = "variant"
+    CONFORMS = "conforms"
+
+
+class LawStatus(StrEnum):
+    """In the order in which they outweigh one another."""
+
+    BROKEN = "broken"
+    #: The subject's own convention breaks it.
+    WAIVED = "waived"
+    HELD = "held"
+    UNTESTED = "untested"
+
+    @classmethod
+    def of_all(cls, statuses: Iterable[LawStatus]) -> LawStatus:
+        return min(statuses, key=list(cls).index, default=cls.UNTESTED)
+
+
+class OwnData(StrEnum):
+    JUDGED = "judged"
+    NOT_JUDGED = "not judged"
+    OF_ANOTHER_KIND = "of another kind"
+
+
+VERDICTS = tuple(Verdict)
 MODELS = ("random_patches", "forest")
-DEFAULT_FAIL_ON = "unstable"
+DEFAULT_FAIL_ON = Verdict.UNSTABLE
+#: A finding's `task`, where its `got` and `expected` are words about a fitted model.
+MODEL_TASK = "model"
 #: A finding's `expected`, where no number is right.
 NO_NUMBER = "an error or NaN"
 #: A finding's `task`, where its `expected` is the function's own value on plain arrays.
@@ -28,12 +64,39 @@ def at_least(verdict: str, threshold: str) -> bool:
     return VERDICTS.index(verdict) <= VERDICTS.index(threshold)
 
 
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=VERDICTS.index, default=Verdict.CONFORMS)
+
+
+class Fault:
+    """What a finding and a baseline's entry share, and when two of them are one."""
+
+    id: str
+    kind: Verdict
+    trigger: Trigger
+    summary: str
+    cause: str | None
+    checks: Collection[str]
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Two values of one convention have one id, and are two things."""
+        return self.id, self.summary if self.kind == Verdict.VARIANT else ""
+
+    def resembles(self, other: Fault) -> bool:
+        """Without a cause, the check that names a fault depends on the seed, so a shared check does as well."""
+        shares_a_check = (self.trigger, self.cause) == (other.trigger, other.cause) and set(self.checks) & set(
+            other.checks
+        )
+        return self.kind == other.kind and (self.key == other.key or bool(shares_a_check))
+
+
 @dataclass
-class Finding:
+class Finding(Fault):
     #: "metric/cause" if the cause is known, otherwise "metric/check".
     id: str
-    kind: str
-    trigger: str
+    kind: Verdict
+    trigger: Trigger
     summary: str
     cause: str | None = None
     fix: str | None = None
@@ -53,6 +116,19 @@ class Finding:
     #: Correct digits along an axis: {"axis", "points": [[x, digits, digits demanded], ...]}.
     curve: dict[str, Any] | None = None
 
+    @property
+    def is_exception(self) -> bool:
+        return isinstance(self.got, str) and self.got not in ("nan", "inf", "-inf") and self.task != MODEL_TASK
+
+    def accounts_for(self, other: Finding) -> bool:
+        """It is the same fault, or the other only shows this one's trigger again on another task."""
+        if (self.kind, self.id) == (other.kind, other.id):
+            return True
+        if (self.kind, self.trigger) != (other.kind, other.trigger):
+            return False
+        is_same_exception = other.is_exception and self.got == other.got
+        return is_same_exception or (other.kind == Verdict.WRONG and not other.cause and self.task != other.task)
+
 
 @dataclass
 class Result:
@@ -70,17 +146,33 @@ class Result:
     conventions: dict[str, Any] = field(default_factory=dict)
     precision: str | None = None
     worst_ulp: float | None = None
-    #: Each law's id, and "held", "broken" or "waived" (the target's convention itself breaks it).
-    laws: dict[str, str] = field(default_factory=dict)
+    laws: dict[str, LawStatus] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
+    #: Those lines of `left_out` that speak of a whole kind of input, which few functions take.
+    tasks_left_out: list[str] = field(default_factory=list)
     #: Each statistical check that ran, and the most often that it accuses a right implementation.
     false_alarm_rates: dict[str, float] = field(default_factory=dict)
     #: What became of the user's own data, if there was any. `left_out` says why it was not judged.
-    own_data: Literal["judged", "not judged", "of another kind"] | None = None
+    own_data: OwnData | None = None
 
     @property
-    def verdict(self) -> str:
-        return min((finding.kind for finding in self.findings), key=VERDICTS.index, default="conforms")
+    def verdict(self) -> Verdict:
+        return worst(finding.kind for finding in self.findings)
+
+    @property
+    def is_model(self) -> bool:
+        return self.name in MODELS
+
+    def add(self, new: Finding) -> None:
+        """The findings stay in order, worst first."""
+        if known := next((known for known in self.findings if known.accounts_for(new)), None):
+            known.checks += [check for check in new.checks if check not in known.checks]
+        else:
+            self.findings = sorted([*self.findings, new], key=lambda finding: VERDICTS.index(finding.kind))
+
+    def leave_out_task(self, line: str) -> None:
+        self.left_out.append(line)
+        self.tasks_left_out.append(line)
 
     def failures(self, fail_on: str = DEFAULT_FAIL_ON) -> list[Finding]:
         return [finding for finding in self.findings if at_least(finding.kind, fail_on)]
@@ -100,8 +192,8 @@ class SelfCheck:
 
     subject: str
     findings: list[Finding]
-    #: Each law's id, and "held", "broken" or "untested". These are facts, and no faults.
-    laws: dict[str, str]
+    #: These are facts, and no faults.
+    laws: dict[str, LawStatus]
 
 
 @dataclass

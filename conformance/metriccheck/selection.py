@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from . import catalogue
-from .case import Outcome
-from .catalogue.expectation import keywords
 from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
-from .catalogue.record import Metric
-from .judge.parts import first_answer, parts_of
-from .judge.recognition import is_meant_as, recognise
+from .core.expectation import keywords
+from .core.metric import Metric
+from .core.outcome import Outcome
+from .judge.recognition import first_answer, is_meant_as, recognise
+from .judge.runner import Runner
 from .targets import Subject, Target
 from .worker.failures import exception_in
 
@@ -75,13 +75,16 @@ def _identified(
     claim = _claim(subject, wanted)
     if not subject.safe_to_try and (claim is None or claim.certainty is Certainty.QUALIFIED):
         return [(subject, _Unchecked(_NO_EVIDENCE))]
-    answer = first_answer(target, subject)
+    answer = first_answer(Runner(target, subject), claim.metric if claim else None)
     if answer.blocked and answer.value is None and not answer.parts:
         return [(subject, _Unchecked(answer.blocked))]
-    parts = parts_of(subject, answer)
+    parts = {key: subject.part(key) for key in answer.parts}
     if answer.blocked:
         # It caught the refusal, and what it returns may be a fallback. Only a right value says what it is.
-        return [(one, recognise(target, one) or _Unchecked(answer.blocked)) for one in [*parts.values()] or [subject]]
+        return [
+            (one, recognise(Runner(target, one)) or _Unchecked(answer.blocked))
+            for one in [*parts.values()] or [subject]
+        ]
     is_sure = claim is not None and (claim.certainty is Certainty.PLAIN or _is_broken(answer))
     meant = list(wanted) if alone and wanted else [claim.metric] if claim and is_sure else []
     reason = _UNKNOWN if answer.value is not None or parts else f"it gives {answer.message}"
@@ -94,7 +97,7 @@ def _identified(
     valued = [index for index, metric in enumerate(metrics) if metric]
     if claim and len(valued) == 1 and claim_of(str(key := list(parts)[valued[0]])) is None:
         # As in ("rmse", value, False): the function's name speaks of its only metric.
-        is_as_named = is_meant_as(target, parts[key], claim.metric)
+        is_as_named = is_meant_as(Runner(target, parts[key]), claim.metric)
         metrics[valued[0]] = claim.metric if is_as_named else metrics[valued[0]]
     if meant and not any(metric in meant for metric in metrics):
         # A faulty part matches nothing, and people put the main result first.
@@ -114,6 +117,6 @@ def _is_broken(answer: Outcome) -> bool:
 
 
 def _metric(target: Target, subject: Subject, claim: Claim | None) -> Metric | None:
-    if claim and (claim.certainty is Certainty.PLAIN or is_meant_as(target, subject, claim.metric)):
+    if claim and (claim.certainty is Certainty.PLAIN or is_meant_as(Runner(target, subject), claim.metric)):
         return claim.metric
-    return recognise(target, subject)
+    return recognise(Runner(target, subject))

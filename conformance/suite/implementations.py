@@ -12,16 +12,18 @@ from metriccheck import catalogue
 from metriccheck.baseline import Baseline, read_baseline, review_job
 from metriccheck.baseline.audit import unreviewed_changes
 from metriccheck.baseline.coverage import functions_in, required_of
-from metriccheck.case import Case
-from metriccheck.engine import Job, survey
-from metriccheck.forests.bench import Bench
+from metriccheck.core.case import Case
+from metriccheck.core.scenarios import Scenario, Tier, Trigger
+from metriccheck.engine import Job, MetricJob, ModelJob, survey
 from metriccheck.forests.designs import Design
+from metriccheck.forests.trials import ForestProfile, Model
 from metriccheck.formulas import declared_in
-from metriccheck.inputs.family import Family, Tier
 from metriccheck.judge import Plan, laws
 from metriccheck.judge.calibration import calibrated
-from metriccheck.judge.metric import main_examiner
+from metriccheck.judge.metric import main_profile
+from metriccheck.judge.runner import Runner
 from metriccheck.judge.snippets import call_and_snippet
+from metriccheck.report import LawStatus
 from metriccheck.targets import WorkerTarget
 from metriccheck.views.text import describe
 
@@ -47,8 +49,8 @@ class Suite:
         self.versions = self.target.contents().versions
         self._covered = required_of(self.baseline, name, names, self.versions)
         self.untested = self._listing.skipped
-        self.metrics = [Metric(self, job) for job in self._listing.jobs if job.metric]
-        self.forests = [Forest(self, job) for job in self._listing.jobs if not job.metric]
+        self.metrics = [Metric(self, job) for job in self._listing.jobs if isinstance(job, MetricJob)]
+        self.forests = [Forest(self, job) for job in self._listing.jobs if isinstance(job, ModelJob)]
 
     def other_changes(self):
         """Of functions that the baseline covers, and that are no longer checked as they were."""
@@ -72,60 +74,63 @@ class Implementation:
 
 class Metric(Implementation):
     @cached_property
-    def _examiner(self):
-        """It knows the conventions and the precision that the implementation follows."""
-        return main_examiner(calibrated(self.suite.target, self.job.subject, self.job.metric, seed=0))
+    def _runner(self):
+        return Runner(self.suite.target, self.job.subject)
+
+    @cached_property
+    def _profile(self):
+        """The conventions and the precision that the implementation follows."""
+        return main_profile(self._runner, calibrated(self._runner, self.job.metric))
 
     def assert_keeps(self, law_id, amounts=None):
         """Hypothesis searches for a case that breaks the law, and shrinks it."""
         __tracebackhide__ = True
         (law,) = (law for law in self.job.metric.laws if law.id == law_id)
-        law, standings = replace(law, amounts=amounts or law.amounts), set()
+        law, statuses = replace(law, amounts=amounts or law.amounts), set()
 
         @SEEDED
-        @hypothesis.given(laws.strategy(self._examiner.task.domain, [law]))
+        @hypothesis.given(laws.strategy(self._profile.domain, [law]))
         def holds(example):
             __tracebackhide__ = True
-            seen, outcomes = laws.observe(self._examiner, law, [example[1:]])
-            standings.update(outcomes)
-            if "broken" in outcomes:
-                raise AssertionError("\n".join([law.statement, *map(self._shown, seen)]))
+            evidence = laws.observe(self._runner, self._profile, example[0], example[1:])
+            statuses.add(evidence.laws[law.id])
+            if evidence.laws[law.id] is LawStatus.BROKEN:
+                raise AssertionError("\n".join([law.statement, *map(self._shown, evidence.observations)]))
 
         holds()
-        self._require_held(standings)
+        self._require_held(statuses)
 
     def assert_kept_in_its_check(self, law_id):
         __tracebackhide__ = True
-        standing = self.review.result.laws.get(law_id)
-        if standing == "broken":
+        status = self.review.result.laws.get(law_id)
+        if status == LawStatus.BROKEN:
             new = self.review.failures("fragile")
             if not new:
                 pytest.xfail(f"{self.suite.baseline_name} accepts that it breaks this law")
             (law,) = (law for law in self.job.metric.laws if law.id == law_id)
             raise AssertionError(f"{law.statement}\n\n{describe(new)}")
-        self._require_held({standing})
+        self._require_held({status})
 
     def assert_matches_fixture(self, fixture_id):
         __tracebackhide__ = True
         (fixture,) = (one for one in metricfixtures.cases(self.job.name) if one["id"] == fixture_id)
         cases = [Case.from_json(fixture)]
-        family = Family(fixture_id, fixture["trigger"], "", lambda _: cases, Tier[fixture["tier"].upper()])
-        (seen,) = self._examiner.observe(family, cases)
+        scenario = Scenario(fixture_id, Trigger(fixture["trigger"]), "", lambda _: cases, Tier[fixture["tier"].upper()])
+        (seen,) = self._runner.observe(self._profile, scenario, cases)
         if seen.failed:
             raise AssertionError(f"{fixture['reason']}\n{self._shown(seen)}")
-        if seen.status != "passed":
-            pytest.skip(f"the case is {seen.status}")
+        if not seen.passed:
+            pytest.skip(f"the case is {seen.status.name.lower()}")
 
-    def _require_held(self, standings):
-        if "waived" in standings:
-            pytest.xfail(f"its conventions set this law aside: {self._examiner.settings}")
-        if "held" not in standings:
+    def _require_held(self, statuses):
+        if LawStatus.WAIVED in statuses:
+            pytest.xfail(f"its conventions set this law aside: {self._profile.settings}")
+        if LawStatus.HELD not in statuses:
             pytest.skip("no case could test this law")
 
     def _shown(self, seen):
-        call, _ = call_and_snippet(self.job.subject, seen.case)
-        got = seen.outcome.message if seen.outcome.value is None else seen.outcome.value
-        return f"  {call}\n  gave {got}; the exact value is {seen.expectation.value}"
+        call, _ = call_and_snippet(self.job.subject, seen.sent)
+        return f"  {call}\n  gave {seen.outcome.answer}; the exact value is {seen.expectation.value}"
 
 
 class Forest(Implementation):
@@ -133,7 +138,7 @@ class Forest(Implementation):
         """How many test rows the forest gets right, and how many each of its trees does, if it shows them."""
         X, y, X_test, y_test = split
         trial = Design(X.tolist(), y.tolist(), X_test.tolist()).trial(trees, seed, observe=["members"])
-        (reply,) = Bench(self.suite.target, self.job.subject, seed).run([trial])
+        (reply,) = Model(self.suite.target, ForestProfile(self.job.subject, seed)).run([trial])
         members = reply.get("members", {}).get("votes", [])
         return np.sum(reply["labels"] == y_test), [np.sum(votes == y_test) for votes in members]
 

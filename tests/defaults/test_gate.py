@@ -7,7 +7,7 @@ import pytest
 
 import metriccheck
 from folders import write
-from metriccheck.comparison.probes import probes
+from metriccheck import catalogue
 
 pytest_plugins = ["pytester"]
 
@@ -187,7 +187,7 @@ def test_an_upgrade_that_breaks_a_function_outside_the_catalogue_fails(cli, tmp_
 
 def test_the_probes_never_change():
     """Users' baselines hold answers to them. List only the ids that exist today when more are added."""
-    every = {probe.id: probe.case.to_json() for form in probes().values() for probe in form}
+    every = {probe.id: probe.case.to_json() for form in list(catalogue.forms().values())[:9] for probe in form.probes}
     assert (len(every), hashlib.sha256(json.dumps(every).encode()).hexdigest()[:16]) == (70, "a39cda8f0881e701")
 
 

@@ -46,7 +46,7 @@ def test_columns_named_after_classes_are_those_classes(scored, columns, classes)
 def test_check_gets_the_same_classes_and_a_class_may_be_absent(scored, tmp_path):
     result = scored("label,c,b,a a,0.1,0.1,0.8 c,0.5,0.25,0.25", "label", "c,b,a", ["log_loss"])
     assert result.values["log_loss"] == pytest.approx(-math.log(0.4) / 2)
-    assert read_case(tmp_path / "t.csv", "label", "c,b,a").y_true.tolist() == [2, 0]
+    assert read_case(tmp_path / "t.csv", "label", "c,b,a").truth.tolist() == [2, 0]
 
 
 @pytest.mark.parametrize("pred", ["p_ham", "p_spam", "p_spam,p_ham"])

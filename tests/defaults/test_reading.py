@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from folders import write
-from metriccheck.case import Case
+from metriccheck.core.case import Case
 from metriccheck.judge.snippets import call_and_snippet
 from metriccheck.targets import WorkerTarget
 from metriccheck.worker.reading.evidence import Outline

@@ -58,7 +58,7 @@ def test_a_sequential_test_keeps_its_rate_on_a_fair_coin():
     rng, fair = np.random.default_rng(0), statistics.coin(0.5)
 
     def tests(seen):
-        return [statistics.Evidence("biased", statistics.two_sided(fair, len(seen), [sum(seen)]), "", "")]
+        return [statistics.TestResult("biased", statistics.two_sided(fair, len(seen), [sum(seen)]), "", "")]
 
     def alarms(chance):
         runs = (

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import metriccheck
-from metriccheck.case import Case
-from metriccheck.catalogue.bounded import ROUNDOFF
-from metriccheck.catalogue.expectation import expect
 from metriccheck.catalogue.own import metric_of
+from metriccheck.core.bounded import ROUNDOFF
+from metriccheck.core.case import Case
+from metriccheck.core.expectation import expect
 from metricref import InvalidInputError, UndefinedMetricError
 from metricref.formulas import Formula, exact_value
 

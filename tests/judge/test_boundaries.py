@@ -8,10 +8,11 @@ import pytest
 import metriccheck
 from gallery import styles
 from metriccheck import catalogue
-from metriccheck.case import Case
-from metriccheck.catalogue.expectation import expect
+from metriccheck.core.case import Case
+from metriccheck.core.expectation import expect
 from metriccheck.engine import run_check
 from metriccheck.judge import Plan, laws
+from metriccheck.judge.evidence import Evidence
 from metriccheck.targets import InProcessTarget
 
 
@@ -122,7 +123,7 @@ def test_lost_digits_are_worded_and_plotted_as_such_and_a_wrong_value_is_not():
 
 def test_the_search_runs_although_unusual_input_fails(monkeypatch):
     searched = []
-    monkeypatch.setattr(laws, "search", lambda examiner: searched.append(examiner) or [])
+    monkeypatch.setattr(laws, "search", lambda runner, profile: searched.append(profile) or Evidence())
     assert metriccheck.check(lambda y, p: np.mean(np.abs(y - p)), "mae").verdict == "fragile" and len(searched) == 1
     assert metriccheck.check(lambda y, p: np.sum(np.abs(y - p)), "mae").verdict == "wrong" and len(searched) == 1
 
@@ -150,7 +151,7 @@ def test_an_example_avoids_the_values_that_a_fallback_gives():
     assert finding.expected not in (0, 1)
 
 
-def test_an_impossible_value_from_another_family_of_the_same_trigger_is_preferred():
+def test_an_impossible_value_from_another_scenario_of_the_same_trigger_is_preferred():
     def r2(y, p, sample_weight):
         total = sample_weight.sum()
         spread = np.average((y - np.average(y, weights=sample_weight)) ** 2, weights=sample_weight)

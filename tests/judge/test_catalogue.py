@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 
 from metriccheck.catalogue import METRICS
-from metriccheck.catalogue.expectation import exact
+from metriccheck.core.expectation import exact
 from metriccheck.judge import Plan, judge_metric, laws
 from metriccheck.judge.calibration import calibrated
+from metriccheck.judge.runner import Runner
 from metriccheck.targets import InProcessTarget
 
 each_metric = pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
@@ -27,13 +28,14 @@ def test_the_reference_conforms(metric):
 @each_metric
 def test_laws_hold_on_drawn_examples(metric):
     target = InProcessTarget(metric.reference)
-    examiner = calibrated(target, target.contents().subjects[0], metric, 0)[0][0]
+    runner = Runner(target, target.contents().subjects[0])
+    profile = calibrated(runner, metric)[0]
 
     @settings(max_examples=25)
-    @given(laws.strategy(examiner.task.domain, metric.laws))
+    @given(laws.strategy(profile.domain, metric.laws))
     def holds(example):
-        law, case, amount = example
-        assert laws.observe(examiner, law, [(case, amount)])[1] <= {"held", "untested"}
+        law, case = example
+        assert laws.observe(runner, profile, law, [case]).laws[law.id] in ("held", "untested")
 
     holds()
 

@@ -6,9 +6,10 @@ import metriccheck
 import metricref
 from gallery import styles
 from metriccheck import catalogue
-from metriccheck.case import Case
+from metriccheck.core.case import Case
 from metriccheck.judge import laws
 from metriccheck.judge.calibration import calibrated
+from metriccheck.judge.runner import Runner
 from metriccheck.targets import InProcessTarget
 from seeds import SEEDS
 
@@ -93,8 +94,8 @@ def test_state_is_found():
 @pytest.mark.parametrize("settings", [{}, {"force_finite": True}])
 def test_a_law_is_silent_where_the_textbook_has_no_value(settings):
     target = InProcessTarget(metrics.r2_score)
-    examiner, _ = calibrated(target, target.contents().subjects[0], catalogue.find("r2"), seed=0)[0]
-    examiner.settings = settings
+    runner = Runner(target, target.contents().subjects[0])
+    profile = calibrated(runner, catalogue.find("r2"))[0].but(settings=settings)
     constant = Case(np.full(3, 2.0), np.array([1.0, 2, 4]))
-    for law in laws.applicable(examiner):
-        assert "broken" not in laws.observe(examiner, law, [(constant, law.amounts[0])])[1], law.id
+    for law in laws.applicable(profile):
+        assert laws.observe(runner, profile, law, [constant]).laws[law.id] != "broken", law.id

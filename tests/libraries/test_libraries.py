@@ -17,11 +17,12 @@ import numpy as np
 import pytest
 
 from metriccheck import catalogue
-from metriccheck.engine import Job, judge_job, list_jobs
+from metriccheck.engine import MetricJob, list_jobs
 from metriccheck.judge import Plan, streaming
 from metriccheck.judge.calibration import calibrated
 from metriccheck.judge.conventions import identify_evident
-from metriccheck.judge.examiner import Examiner
+from metriccheck.judge.profile import Profile
+from metriccheck.judge.runner import Runner
 from metriccheck.libraries.selftest import selftest
 from metriccheck.report import MODELS
 from metriccheck.targets import WorkerTarget
@@ -87,7 +88,7 @@ def target(request, tmp_path_factory):
 @pytest.fixture(scope="module")
 def results(target):
     jobs = [job for job in list_jobs(target).jobs if job.subject.name in LIBRARIES[target.name].findings]
-    return {job.subject.name: judge_job(target, job, Plan()) for job in jobs}
+    return {job.subject.name: job.judge(target, Plan())[0] for job in jobs}
 
 
 def test_every_call_is_right_on_an_easy_case(target):
@@ -95,13 +96,13 @@ def test_every_call_is_right_on_an_easy_case(target):
     if target.name in WORKERS:
         assert [step for step in selftest(target) if step.problem] == []
         return
-    jobs = [job for job in list_jobs(target).jobs if job.metric]
+    jobs = [job for job in list_jobs(target).jobs if isinstance(job, MetricJob)]
     assert len(jobs) == sum(subject.metric not in MODELS for subject in target.contents().subjects)
     off = []
     for job in jobs:
         task = next(t for t in job.metric.tasks if job.subject.tasks is None or t.domain.name in job.subject.tasks)
-        examiner = Examiner(target, job.subject, job.metric, task, settings=dict(task.defaults))
-        if not identify_evident(examiner, quorum=0.9):
+        profile = Profile.blank(job.subject, job.metric, task)
+        if not identify_evident(Runner(target, job.subject), profile, quorum=0.9):
             off.append(job.subject.name)
     assert tuple(off) == LIBRARIES[target.name].off
 
@@ -151,7 +152,8 @@ def test_a_user_s_own_subclasses_are_recognised_and_judged(library, fault, monke
     monkeypatch.setenv("KERAS_BACKEND", "torch")
     with WorkerTarget(str(Path(__file__).with_name("subclasses") / f"own_{library}.py"), PYTHON) as own:
         right, faulty = own.contents().subjects
-        assert judge_job(own, Job(right, catalogue.find("mape")), Plan()).failures() == []
-        examiner, _ = calibrated(own, faulty, catalogue.find("mape"), seed=0)[0]
-        assert f"mape/{fault}" in [finding.id for finding in streaming.review(examiner)[1]]
+        assert MetricJob(right, catalogue.find("mape")).judge(own, Plan())[0].failures() == []
+        runner = Runner(own, faulty)
+        evidence = streaming.run(runner, calibrated(runner, catalogue.find("mape"))[0])
+        assert f"mape/{fault}" in [finding.id for finding in evidence.findings]
         assert right.safe_to_try

@@ -9,8 +9,8 @@ import pytest
 
 import metricfixtures
 from metriccheck import catalogue
-from metriccheck.case import Case
-from metriccheck.catalogue.expectation import exact
+from metriccheck.core.case import Case
+from metriccheck.core.expectation import exact
 from metriccheck.libraries.selftest import selftest
 from metriccheck.targets import WorkerTarget, protocol
 from metriccheck.worker.discovery import bind_object
@@ -64,7 +64,7 @@ def test_our_own_messages_follow_the_schema():
     (opened,) = session.handle({"op": "open", "protocol": 1})
     assert opened["subjects"] and protocol.problem(json.loads(json.dumps(opened)), "opened") is None
     domain = catalogue.find("mse").tasks[0].domain
-    cases = [case for family in domain.families if not family.grows for case in domain.cases(family, 0)[:2]]
+    cases = [case for scenario in domain.scenarios if not scenario.grows for case in domain.cases(scenario, 0)[:2]]
     request = {"op": "call", "subject": "RunningMSE", "items": [c.to_wire() for c in cases if c.sample_weight is None]}
     assert protocol.problem(request, "call") is None
     assert {protocol.problem(outcome, "outcome") for outcome in session.handle(request)} == {None}

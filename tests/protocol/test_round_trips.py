@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 import metricfixtures
-from metriccheck.case import Case, Outcome
+from metriccheck.core.case import WIRE_NAMES, Case
+from metriccheck.core.outcome import Outcome
 from metriccheck.targets import protocol
 from metriccheck.worker.wire import decode_array, encode_result
 
@@ -41,7 +42,7 @@ def test_the_worker_gets_what_was_sent(case):
     message = through_json(case.to_wire())
     assert protocol.problem({"op": "call", "subject": "f", "items": [message]}, "call") is None
     for name, sent in case.expanded().arrays().items():
-        assert_same(decode_array(message[name], message.get("repeats")), sent)
+        assert_same(decode_array(message[WIRE_NAMES[name]], message.get("repeats")), sent)
 
 
 @given(cases())

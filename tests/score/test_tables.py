@@ -54,7 +54,7 @@ SAME = {
 @pytest.mark.parametrize("name", SAME)
 def test_a_saved_file_gives_the_clean_values(read, name):
     case = read(SAME[name]).case
-    assert (case.y_true.tolist(), case.y_pred.tolist()) == (Y, P)
+    assert (case.truth.tolist(), case.prediction.tolist()) == (Y, P)
 
 
 REFUSED = [
@@ -93,10 +93,10 @@ def test_a_doubtful_file_is_refused_with_its_cause(read, content, message):
 
 
 def test_options_settle_what_is_doubtful(read):
-    assert read("y;y_pred\n1.234;950\n", decimal=",").case.y_true.tolist() == [1234]
-    assert read("y;y_pred\n1.234;950\n", decimal=".").case.y_true.tolist() == [1.234]
-    assert read(CLEAN.encode("utf-16"), encoding="utf-16").case.y_true.tolist() == Y
-    assert read("y,y_pred\n1,2\n3+,NA\n", labels=True).case.y_pred.tolist() == ["2", "NA"]
+    assert read("y;y_pred\n1.234;950\n", decimal=",").case.truth.tolist() == [1234]
+    assert read("y;y_pred\n1.234;950\n", decimal=".").case.truth.tolist() == [1.234]
+    assert read(CLEAN.encode("utf-16"), encoding="utf-16").case.truth.tolist() == Y
+    assert read("y,y_pred\n1,2\n3+,NA\n", labels=True).case.prediction.tolist() == ["2", "NA"]
 
 
 def test_what_is_assumed_is_said(read):
@@ -129,12 +129,12 @@ def test_floats_are_correctly_rounded(read):
     midpoint = "1.00000000000000011102230246251565404236316680908203125"
     text = "y,y_pred\n" + "".join(f"{value!r},{value:.17e}\n" for value in values) + f"{midpoint},{midpoint}1\n"
     case = read(text).case
-    assert (case.y_true.tolist(), case.y_pred.tolist()) == ([*values, 1], [*values, 1 + 2**-52])
+    assert (case.truth.tolist(), case.prediction.tolist()) == ([*values, 1], [*values, 1 + 2**-52])
 
 
 @pytest.mark.parametrize("other", [1, 0.5, 10**30 + 1])
 def test_large_integers_stay_exact(read, other):
-    assert read(f"y,y_pred\n1,1\n{2**53 + 1},1\n{other},1\n").case.y_true.tolist() == [1, 2**53 + 1, other]
+    assert read(f"y,y_pred\n1,1\n{2**53 + 1},1\n{other},1\n").case.truth.tolist() == [1, 2**53 + 1, other]
 
 
 @pytest.mark.parametrize(("odd", "message"), [("1.234;2", "line 302.*--decimal"), ("\n5;", "line 303.*missing")])
@@ -148,7 +148,7 @@ def test_a_long_plain_file_is_read_in_bulk(read, row):
     separator = row[-2]
     table = read(f"Title\r\ny{separator}y_pred\r\n" + f"{row}\r\n" * 30_000)
     assert table.sheet.places == range(3, 30_003)
-    assert set(table.case.y_true) == {float(row[:-2].strip('"').replace(",", "."))}
+    assert set(table.case.truth) == {float(row[:-2].strip('"').replace(",", "."))}
 
 
 def test_rows_keep_their_lines_past_blank_ones(read):
@@ -157,7 +157,7 @@ def test_rows_keep_their_lines_past_blank_ones(read):
 
 def test_labels_that_are_the_same_text_are_one_label(read):
     case = read("y,y_pred\ncaf\u00e9, cafe\u0301\n4K,HD\nHD,SD\n").case
-    assert (case.y_true == case.y_pred).tolist() == [True, False, False]
+    assert (case.truth == case.prediction).tolist() == [True, False, False]
 
 
 def test_a_negative_weight_is_named(read):
@@ -179,7 +179,7 @@ def test_parquet_keeps_its_types(tmp_path):
     parquet.write_table(pyarrow.table(columns), path, row_group_size=1)
 
     def values(name):
-        return read_case(path, name, name).y_true.tolist()
+        return read_case(path, name, name).truth.tolist()
 
     assert values("big") == [2**53 + 1, 2]
     assert values("single") == [float(np.float32(0.1)), 2]

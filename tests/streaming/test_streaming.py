@@ -8,9 +8,10 @@ import pytest
 
 import metriccheck
 from metriccheck import catalogue
-from metriccheck.case import Case
+from metriccheck.core.case import Case
 from metriccheck.judge import streaming
 from metriccheck.judge.calibration import calibrated
+from metriccheck.judge.runner import Runner
 from metriccheck.targets import InProcessTarget, WorkerTarget
 from metriccheck.worker.discovery import bind_object
 from metriccheck.worker.loading import Loaded
@@ -57,9 +58,11 @@ def review():
         subjects = {subject.name: subject for subject in target.contents().subjects}
 
         def run(name, metric):
-            examiner, standing = calibrated(target, subjects[name], catalogue.find(metric), seed=0)[0]
-            assert standing == "matches"
-            return streaming.review(examiner)
+            runner = Runner(target, subjects[name])
+            profile = calibrated(runner, catalogue.find(metric))[0]
+            assert profile.matches
+            evidence = streaming.run(runner, profile)
+            return evidence.observations, evidence.findings
 
         yield run
 
@@ -68,7 +71,7 @@ def review():
 def test_a_right_class_has_no_finding(review, name, metric):
     observations, findings = review(name, metric)
     assert findings == []
-    assert sum(seen.status == "passed" for seen in observations) >= 10
+    assert sum(seen.passed for seen in observations) >= 10
 
 
 @pytest.mark.parametrize(("name", "expected"), FAULTY.items())
@@ -189,5 +192,6 @@ def test_a_class_is_held_to_its_function(factor, expected):
     paired = dataclasses.replace(bind_object(streamed.IgniteStyleMAPE, "Paired"), twin="function")
     target = InProcessTarget(streamed.IgniteStyleMAPE)
     target._session = Session(lambda request: Loaded([paired, function]))
-    examiner, _ = calibrated(target, target.contents().subjects[0], catalogue.find("mape"), seed=0)[0]
-    assert [finding.id for finding in streaming.review(examiner)[1]] == expected
+    runner = Runner(target, target.contents().subjects[0])
+    evidence = streaming.run(runner, calibrated(runner, catalogue.find("mape"))[0])
+    assert [finding.id for finding in evidence.findings] == expected

@@ -15,9 +15,9 @@ from hypothesis.extra.numpy import arrays
 
 import metricref
 from metriccheck.catalogue import METRICS
-from metriccheck.catalogue.expectation import keywords
+from metriccheck.core.expectation import keywords
+from metriccheck.families.common.columns import ColumnFamily
 from metriccheck.forests.theorems import hard_vote_theorems
-from metriccheck.kinds import kind_of
 from metriccheck.teaching import explain
 from metriccheck.teaching.forest import vote
 
@@ -56,7 +56,7 @@ class Call:
 @st.composite
 def calls(draw, metric):
     """Values have few bits, in any unit, so that scaling and shifting them is exact."""
-    rows, kind, taken = draw(st.integers(1, 8)), kind_of(metric), keywords(metric)
+    rows, kind, taken = draw(st.integers(1, 8)), metric.family.name, keywords(metric)
     options = {name: draw(values) for name, values in PARAMETERS.items() if name in taken}
 
     def whole(low, high, *shape):
@@ -64,7 +64,7 @@ def calls(draw, metric):
 
     if kind == "regression":
         shape = draw(st.sampled_from([(), (2,)])) if "multioutput" in taken and "y_train" not in taken else ()
-        signed = metric.tasks[0].domain.family("signs") and "signs" not in metric.tiers
+        signed = metric.tasks[0].domain.scenario("signs") and "signs" not in metric.tiers
         low = -40 if signed else draw(st.sampled_from([0, 1, 1]))
         unit = 2.0 ** draw(st.sampled_from([0, 0, -3, -14, -20, 20]))
         y, p = whole(low, 40, *shape) * unit, whole(low, 40, *shape) * unit
@@ -269,6 +269,7 @@ def _(call, draw):
             metric, statement, id=f"{name}: {statement[:40]}", marks=() if name in ("mse", "r2") else pytest.mark.slow
         )
         for name, metric in METRICS.items()
+        if isinstance(metric.family, ColumnFamily)
         for statement in explain(name).laws
     ],
 )

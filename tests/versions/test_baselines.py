@@ -60,7 +60,7 @@ def test_a_known_failure_is_excused_under_another_seed_and_other_last_digits(ent
 
 def test_an_entry_does_not_hide_another_wrong_value_on_the_same_input(entries):
     outcome = review(largest_error(lambda y, value: value * 1.9 if (y < 0).any() else value), entries)
-    assert outcome.failures("wrong") and "changed" in [replay.standing for replay in outcome.gone]
+    assert outcome.failures("wrong") and "changed" in [replay.state for replay in outcome.gone]
 
 
 @pytest.mark.parametrize("seed", [0, 3])
@@ -75,7 +75,7 @@ def test_a_fix_is_certain_and_an_update_drops_only_what_ran(entries):
     grave = next(entry for entry in entries if entry.kind == "wrong")
     others = [dataclasses.replace(grave, **change) for change in ({"subject": "other"}, {"target": "elsewhere.py"})]
     replays = replay_all(InProcessTarget(largest_error()), [grave], {})
-    assert [replay.standing for replay in replays] == ["fixed"]
+    assert [replay.state for replay in replays] == ["fixed"]
     kept = updated([*entries, *others], [review(largest_error(), [*entries, *others])])
     assert [entry for entry in kept if entry.kind == "wrong"] == others
 

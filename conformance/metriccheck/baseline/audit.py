@@ -1,16 +1,19 @@
-"""A whole target against a baseline: its findings, and the functions that were covered."""
+"""A whole target, against a baseline if there is one: its findings, and the functions that were covered."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from ..comparison.change import Change
+from ..comparison.consistency import self_check
 from ..comparison.inventory import Inventory, called_for, inventory_of, what_changed
 from ..comparison.snapshot import Snapshot, take_snapshot
-from ..engine import Job, Listing, Progress, check_pins, on_workers, survey
-from ..errors import BrokenTarget
+from ..engine import Listing, check_pins, survey
+from ..errors import BrokenTarget, UsageError
 from ..judge import Plan
+from ..parallel import Progress, on_workers
 from ..report import Report
 from ..targets import Target
 from .coverage import borrowed, functions_in, renewed, required_of
@@ -28,6 +31,8 @@ class Audit:
     covered: list[Snapshot] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
     signatures: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    #: Set if functions could only be held to themselves, which is no pass.
+    nothing_judged: UsageError | None = None
 
     @property
     def changes(self) -> list[Change]:
@@ -35,51 +40,48 @@ class Audit:
 
     def applied_to(self, baseline: Baseline) -> Baseline:
         # An empty snapshot records that a function is no longer checked, where its entries would say otherwise.
-        taken = {snapshot.subject for snapshot in self.snapshots}
+        held = [snapshot for snapshot in self.snapshots if snapshot.name or snapshot.forms]
+        taken = {snapshot.subject for snapshot in held}
         lost = [c.subject for c in self.other_changes if c.fails and c.subject not in taken]
-        snapshots = [*self.snapshots, *(Snapshot(self.report.target, subject, None) for subject in dict.fromkeys(lost))]
+        snapshots = [*held, *(Snapshot(self.report.target, subject, None) for subject in dict.fromkeys(lost))]
         return Baseline(updated(baseline.entries, self.reviews), renewed(baseline.snapshots, self.covered, snapshots))
 
 
 def audit(
     open_target: Callable[..., Target],
-    baseline: Baseline,
+    baseline: Baseline | None,
     names: Sequence[str],
     plan: Plan,
     progress: Progress,
     versions: Mapping[str, str],
     updating: bool = False,
+    with_snapshots: bool = False,
 ) -> Audit:
     """Raises UsageError if nothing can be checked, unless that is a change from the baseline."""
-    name = open_target().name
-    required = required_of(baseline, name, names, versions)
-
-    def another() -> Target:
-        return open_target(also=functions_in(required))
-
+    name, accepted, record = open_target().name, baseline or Baseline(), with_snapshots or baseline is not None
+    required = required_of(accepted, name, names, versions)
+    another = partial(open_target, also=functions_in(required))
     with another() as target:
         try:
             listing = survey(target, names)
         except BrokenTarget as error:
             return _of_broken_target(error, name, [] if updating else required)
-        jobs, found = listing.jobs, Audit(Report(name, [], plan.seed, target.contents().versions, listing.skipped))
-        found.signatures = signatures_of(target)
-        check_pins(plan, jobs)
-
-        def work(worker: Target, job: Job) -> Review:
-            progress(len(found.reviews), len(jobs), job.subject.name)
-            return review_job(worker, job, plan, baseline, versions, record=True)
-
-        for review in on_workers(target, another, jobs, work):
-            found.reviews.append(review)
-            found.report.results.append(review.result)
-            found.snapshots += [review.snapshot] if review.snapshot else []
-        found.covered = required_of(baseline, name, names, {**versions, **target.contents().versions})
-        others = [] if names else [take_snapshot(target, subject) for subject in listing.others]
-        found.snapshots += [snapshot for snapshot in others if snapshot.forms]
-        found.other_changes = unreviewed_changes(target, listing, found.covered, borrowed(baseline, name, names))
-        if not jobs and (updating or not any(change.fails for change in found.changes)):
-            raise listing.nothing_to_check(target, names)
+        check_pins(plan, listing.jobs)
+        review = partial(review_job, plan=plan, baseline=accepted, versions=versions, record=record)
+        reviews = on_workers(target, another, listing.jobs, review, progress)
+        report = Report(name, [one.result for one in reviews], plan.seed, target.contents().versions, listing.skipped)
+        found = Audit(report, reviews, signatures=signatures_of(target))
+        others = [] if names else listing.others
+        # A baseline holds such a function to its snapshot instead.
+        report.self_checks = [] if baseline else list(filter(None, (self_check(target, subject) for subject in others)))
+        found.snapshots = [one.snapshot for one in reviews if one.snapshot]
+        found.snapshots += [take_snapshot(target, subject) for subject in others] if record else []
+        found.covered = required_of(accepted, name, names, {**versions, **report.versions})
+        found.other_changes = unreviewed_changes(target, listing, found.covered, borrowed(accepted, name, names))
+        if not listing.jobs and (updating or not any(change.fails for change in found.changes)):
+            found.nothing_judged = listing.nothing_to_check(target, names)
+            if not report.self_checks:
+                raise found.nothing_judged
     return found
 
 

@@ -6,10 +6,11 @@ import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 
 from ..comparison.answers import Fix, compare_conventions
-from ..comparison.change import Change
-from ..comparison.probes import form_of
+from ..comparison.change import Change, Kind
 from ..comparison.snapshot import Snapshot
-from ..report import MODELS, Result
+from ..core.probes import form_of
+from ..core.scenarios import Trigger
+from ..report import MODELS, Result, Verdict
 from ..targets.base import function_of
 from ..worker.adapters import ADAPTERS
 from ..worker.loading import split_target
@@ -58,12 +59,12 @@ def changed_conventions(
 
     def under(seed: int) -> list[Change]:
         result = checked(seed)
-        if old.conventions is None or old.name is None or result.verdict == "error":
+        if old.conventions is None or old.name is None or result.verdict == Verdict.ERROR:
             return []
         changes = compare_conventions(old.name, old.subject, old.conventions, result.to_json()["conventions"])
         if (old.precision, result.precision) == ("float64", "float32"):
             summary = "Works in float32 in place of float64."
-            changes.append(Change(old.name, old.subject, "regressed", "ordinary", summary))
+            changes.append(Change(old.name, old.subject, Kind.REGRESSED, Trigger.ORDINARY, summary))
         return [change for change in changes if not any(fix.explains(change.trigger) for fix in fixes)]
 
     return under(old.seed) if under(seed) else []

@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 from packaging.requirements import Requirement
 
-from ..case import to_plain
-from ..catalogue.expectation import VISIBLE
 from ..comparison.snapshot import Snapshot
-from ..engine import Job, judge_job
-from ..inputs.family import Tier
-from ..judge import Plan, judge_metric
+from ..core.case import WIRE_NAMES, Case
+from ..core.encoding import to_plain
+from ..core.expectation import VISIBLE
+from ..core.scenarios import Tier, Trigger
+from ..engine import Job
+from ..judge import Plan
 from ..judge.observation import Observation
-from ..report import Finding, Result, at_least
+from ..report import Fault, Finding, Result, Verdict, at_least
 from ..targets import Target
 
 #: Only short cases are stored, so that the file stays small and readable.
@@ -37,13 +38,13 @@ class Example:
 
 
 @dataclass
-class Entry:
+class Entry(Fault):
     target: str
     name: str
     subject: str
     id: str
-    kind: str
-    trigger: str
+    kind: Verdict
+    trigger: Trigger
     summary: str
     #: Why it is accepted. An update keeps what the user wrote here.
     reason: str
@@ -63,7 +64,9 @@ class Entry:
     @property
     def replayable(self) -> bool:
         """False where no single call shows the fault, so that the check itself must run again."""
-        return bool(self.examples) and "y_true" in self.examples[0].case and not self.id.endswith("/repeatability")
+        return (
+            bool(self.examples) and Case.is_stored_in(self.examples[0].case) and not self.id.endswith("/repeatability")
+        )
 
     def holds_for(self, versions: Mapping[str, str]) -> bool:
         wanted = Requirement(self.versions) if self.versions else None
@@ -74,12 +77,6 @@ class Entry:
 
     def is_from(self, target: str) -> bool:
         return same_target(self.target, target)
-
-    def resembles(self, other: Entry) -> bool:
-        """Which check names a finding depends on the seed."""
-        alike = (self.kind, self.trigger, self.cause) == (other.kind, other.trigger, other.cause)
-        named = self.id == other.id and (self.kind != "variant" or self.summary == other.summary)
-        return (named and self.kind == other.kind) or (alike and bool(self.checks.keys() & other.checks.keys()))
 
 
 @dataclass
@@ -97,10 +94,7 @@ def same_target(first: str, second: str) -> bool:
 
 def examine(target: Target, job: Job, plan: Plan, origin: str = "") -> tuple[Result, list[Entry]]:
     """The verdict, and an entry for each of its findings."""
-    if job.metric:
-        result, observations = judge_metric(target, job.subject, job.metric, plan)
-    else:
-        result, observations = judge_job(target, job, plan), []
+    result, observations = job.judge(target, plan)
     by_check = defaultdict(list)
     for seen in observations:
         by_check[seen.check].append(seen)
@@ -115,22 +109,26 @@ def _entry(
         seen = by_check.get(check.partition("/")[2], ())
         clear = sorted(filter(_clearly_fails, seen), key=lambda failure: failure.case.rows)
         checks[check] = [len(clear), len(seen)]
-        if finding.kind == "wrong" and (valued := [o for o in clear if o.outcome.finite and o.tier <= Tier.EDGE]):
+        if finding.kind == Verdict.WRONG and (valued := [o for o in clear if o.outcome.finite and o.tier <= Tier.EDGE]):
             digests[check] = [
                 _digest([o.expectation.value for o in valued]),
                 _digest([o.outcome.value for o in valued]),
             ]
-        for failure in clear[:1] if at_least(finding.kind, "wrong") else ():
+        for failure in clear[:1] if at_least(finding.kind, Verdict.WRONG) else ():
             if failure.case.rows <= _WITNESS_ROWS and failure.kind == finding.kind and not failure.outcome.fatal:
-                witnesses.setdefault(failure.family.trigger, failure)
+                witnesses.setdefault(failure.scenario.trigger, failure)
     examples = (
         [Example(finding.case, *to_plain([finding.got, finding.expected, finding.allowed]))] if finding.case else []
     )
     examples += [_example(failure) for trigger, failure in witnesses.items() if trigger != finding.trigger]
     dtypes = (finding.case or {}).get("dtypes", {})
     # On a constant target, a score is one rounding error divided by another.
-    constant = finding.trigger == "degenerate" and dtypes.get("y_true") == "float64"
-    rounding = constant or any(d in _NARROW for d in dtypes.values()) or finding.trigger in ("offset", "scale", "size")
+    constant = finding.trigger == Trigger.DEGENERATE and dtypes.get(WIRE_NAMES["truth"]) == "float64"
+    rounding = (
+        constant
+        or any(d in _NARROW for d in dtypes.values())
+        or finding.trigger in (Trigger.OFFSET, Trigger.SCALE, Trigger.SIZE)
+    )
     return Entry(
         target,
         result.name,
@@ -145,7 +143,7 @@ def _entry(
         examples=examples,
         checks=checks,
         digests=digests,
-        noisy=finding.kind == "unstable" or (finding.kind == "fragile" and rounding),
+        noisy=finding.kind == Verdict.UNSTABLE or (finding.kind == Verdict.FRAGILE and rounding),
     )
 
 
@@ -157,11 +155,12 @@ def _digest(values: Sequence[Any]) -> float:
 def _clearly_fails(seen: Observation) -> bool:
     """On any CPU."""
     narrow = any(array.dtype.name in _NARROW for array in seen.case.arrays().values())
-    if not seen.failed or narrow or seen.family.cancels or seen.family.grows or seen.tier is Tier.EXTREME:
+    if not seen.failed or narrow or seen.scenario.cancels or seen.scenario.grows or seen.tier is Tier.EXTREME:
         return False
     return seen.tier is Tier.INVALID or seen.severity > VISIBLE
 
 
 def _example(seen: Observation) -> Example:
-    got = seen.outcome.message if seen.outcome.value is None else seen.outcome.value
-    return Example(seen.case.to_json(), *to_plain([got, seen.expectation.value, seen.expectation.allowed]))
+    return Example(
+        seen.sent.to_json(), *to_plain([seen.outcome.answer, seen.expectation.value, seen.expectation.allowed])
+    )

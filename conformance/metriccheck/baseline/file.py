@@ -15,8 +15,8 @@ from packaging.requirements import Requirement
 
 from metricfixtures import known
 
-from ..case import Case
 from ..comparison.snapshot import Snapshot
+from ..core.case import Case
 from ..errors import UsageError
 from ..files import read_json, write_text
 from ..report import VERDICTS

@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..case import Case, Outcome, Value, from_plain
-from ..catalogue.expectation import VISIBLE, Expectation
-from ..report import NO_NUMBER
+from ..core.case import Case
+from ..core.encoding import Value, from_plain
+from ..core.expectation import VISIBLE, Expectation
+from ..core.outcome import Outcome, Reply
+from ..core.scenarios import Trigger
+from ..report import NO_NUMBER, Verdict
 from ..targets import Subject, Target
 from .entries import Entry, Example
 
-#: It fails as it did; it is right now; or it gives something else, which this entry does not excuse.
-Standing = Literal["stands", "fixed", "changed"]
 #: Another CPU or NumPy build moves a value by far less than this share.
 _SAME = 1e-6
 
 
+class State(StrEnum):
+    """Of an entry, as its counterexamples show it. In the order in which they outweigh one another."""
+
+    #: It gives something else, which this entry does not excuse.
+    CHANGED = "changed"
+    STANDS = "stands"
+    FIXED = "fixed"
+
+
 class Replay(NamedTuple):
     entry: Entry
-    standing: Standing
+    state: State
     #: The example that decided it, and what that gives now.
     example: Example | None = None
     now: Any = None
@@ -31,20 +42,24 @@ def replay(target: Target, subject: Subject, entry: Entry) -> Replay:
     for example in entry.examples:
         case = Case.from_json(example.case)
         if not subject.accepts(case):
-            return Replay(entry, "changed", example, "it no longer takes these arguments")
+            return Replay(entry, State.CHANGED, example, "it no longer takes these arguments")
         (outcome,) = target.run(subject, [case])
-        replays.append(Replay(entry, _standing(entry, example, outcome), example, outcome.answer))
-    return min(replays, key=lambda one: ("changed", "stands", "fixed").index(one.standing))
+        replays.append(Replay(entry, _state(entry, example, outcome), example, outcome.answer))
+    return min(replays, key=lambda one: list(State).index(one.state))
 
 
-def _standing(entry: Entry, example: Example, outcome: Outcome) -> Standing:
-    if entry.trigger == "mutation":
-        return "stands" if outcome.mutated else "fixed"
+def _state(entry: Entry, example: Example, outcome: Outcome) -> State:
+    if entry.trigger == Trigger.MUTATION:
+        return State.STANDS if outcome.mutated else State.FIXED
     if same_failure(example, outcome.answer):
-        return "stands"
+        return State.STANDS
     if _is_right(entry, example, outcome):
-        return "fixed"
-    return "stands" if entry.noisy and outcome.value is not None and _number(example.got) is not None else "changed"
+        return State.FIXED
+    return (
+        State.STANDS
+        if entry.noisy and outcome.value is not None and _number(example.got) is not None
+        else State.CHANGED
+    )
 
 
 def same_failure(example: Example, answer: Any) -> bool:
@@ -63,19 +78,19 @@ def same_failure(example: Example, answer: Any) -> bool:
 
 
 def _is_right(entry: Entry, example: Example, outcome: Outcome) -> bool:
-    if outcome.kind not in ("value", "refusal"):
+    if outcome.kind not in (Reply.VALUE, Reply.REFUSAL):
         return False
     if (expected := _number(example.expected)) is None:
-        return not outcome.finite or (entry.kind == "error" and example.expected is None)
+        return not outcome.finite or (entry.kind == Verdict.ERROR and example.expected is None)
     if outcome.value is None:
-        return entry.kind == "fragile"
+        return entry.kind == Verdict.FRAGILE
     # An entry for an exception holds no allowance, and neither does one for extreme input.
     return _around(expected, example.allowed).admits(outcome.value, VISIBLE if example.allowed is None else 0.0)
 
 
 def _around(value: Value, allowed: Any) -> Expectation:
     margin = np.nan_to_num(np.asarray(allowed or 0.0, dtype=float), posinf=0.0)
-    return Expectation(value, margin, np.nan_to_num(np.abs(value), posinf=0.0))
+    return Expectation.around(value, margin)
 
 
 def _number(stored: Any) -> Value | None:

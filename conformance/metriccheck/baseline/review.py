@@ -14,14 +14,15 @@ from ..comparison.answers import Fix
 from ..comparison.change import Change
 from ..comparison.inventory import Inventory, what_changed
 from ..comparison.snapshot import Snapshot, take_snapshot
+from ..core.case import Case
 from ..engine import Job, survey
 from ..errors import UsageError
 from ..judge import Plan
-from ..report import MODELS, Finding, Result, at_least
+from ..report import MODEL_TASK, MODELS, Finding, Result, Verdict, at_least
 from ..targets import Target
 from .coverage import borrowed, changed_conventions, covered_in
 from .entries import Baseline, Entry, examine
-from .replay import Replay, replay
+from .replay import Replay, State, replay
 
 #: Digests add logarithms, so this is a change of 0.01% in one value, and far more than another CPU makes.
 _SAME_DIGEST = 1e-4
@@ -41,7 +42,7 @@ class Review:
 
     @property
     def gone(self) -> list[Replay]:
-        return [one for one in self.replays if one.standing != "stands"]
+        return [one for one in self.replays if one.state != State.STANDS]
 
     def failures(self, fail_on: str) -> list[Finding]:
         return [finding for finding, _ in self.new if at_least(finding.kind, fail_on)]
@@ -55,7 +56,7 @@ def replay_job(
     replays = {id(entry): replay(target, job.subject, entry) for entry in entries if entry.replayable}
     return [
         replays.get(id(entry))
-        or Replay(entry, "stands" if any(entry.id == again.id for again in found(entry.seed)) else "fixed")
+        or Replay(entry, State.STANDS if any(entry.id == again.id for again in found(entry.seed)) else State.FIXED)
         for entry in entries
     ]
 
@@ -89,29 +90,31 @@ def review_job(
     entries = [entry for entry in baseline.entries if entry.concerns(job, installed)]
     replays = replay_job(target, job, entries, lambda seed: checked(seed)[1])
     # Another target's entry may excuse the very same failure, but its being fixed here says nothing about it.
-    replays = [one for one in replays if one.standing == "stands" or one.entry.is_from(origin)]
+    replays = [one for one in replays if one.state == State.STANDS or one.entry.is_from(origin)]
     result, found = checked(plan.seed)
     # A function that no longer runs raises on the stored inputs too, and that is no fix.
     replays = [
-        one for one in replays if one.standing != "fixed" or result.verdict != "error" or one.entry.kind == "error"
+        one
+        for one in replays
+        if one.state != State.FIXED or result.verdict != Verdict.ERROR or one.entry.kind == Verdict.ERROR
     ]
     # Rounding may spare the stored input on this CPU, while the fault is as it was.
     replays = [
-        Replay(one.entry, "stands")
-        if one.standing == "fixed" and one.entry.noisy and any(map(one.entry.resembles, found))
+        Replay(one.entry, State.STANDS)
+        if one.state == State.FIXED and one.entry.noisy and any(map(one.entry.resembles, found))
         else one
         for one in replays
     ]
-    standing = [one.entry for one in replays if one.standing == "stands"]
-    review = Review(result, replays, _unexcused(checked(plan.seed), standing))
+    in_force = [one.entry for one in replays if one.state == State.STANDS]
+    review = Review(result, replays, _unexcused(checked(plan.seed), in_force))
     # Only its own seed can show that a grave fault has spread, and so that it covers a second one.
-    for seed in sorted({entry.seed for entry in standing if at_least(entry.kind, "wrong")} - {plan.seed}):
-        for finding, entry in _unexcused(checked(seed), standing):
+    for seed in sorted({entry.seed for entry in in_force if at_least(entry.kind, Verdict.WRONG)} - {plan.seed}):
+        for finding, entry in _unexcused(checked(seed), in_force):
             if not any(entry.resembles(other) for _, other in review.new):
                 result.findings = [*(known for known in result.findings if known.id != finding.id), finding]
                 review.new.append((finding, entry))
     # What still fails is part of the verdict, whether or not this seed's cases met it.
-    result.findings += [_as_finding(entry) for entry in standing if not any(map(entry.resembles, found))]
+    result.findings += [_as_finding(entry) for entry in in_force if not any(map(entry.resembles, found))]
     candidates = [*covered_in(baseline, origin, [job.name], installed), *borrowed(baseline, origin, [job.name])]
     old = next((one for one in candidates if one.subject == job.subject.name and one.conventions is not None), None)
     if old or record:
@@ -131,20 +134,20 @@ def review_job(
 def _is_cured(replayed: Replay, found: Sequence[Entry]) -> bool:
     """A convention is no fault, so its going is no cure."""
     entry = replayed.entry
-    return entry.kind != "variant" and replayed.standing == "fixed" and not any(map(entry.resembles, found))
+    return entry.kind != Verdict.VARIANT and replayed.state == State.FIXED and not any(map(entry.resembles, found))
 
 
-def _unexcused(checked: tuple[Result, list[Entry]], standing: Sequence[Entry]) -> list[tuple[Finding, Entry]]:
+def _unexcused(checked: tuple[Result, list[Entry]], in_force: Sequence[Entry]) -> list[tuple[Finding, Entry]]:
     return [
         (finding, entry)
         for finding, entry in zip(checked[0].findings, checked[1], strict=True)
-        if not any(map(entry.resembles, standing)) or _has_spread(entry, standing)
+        if not any(map(entry.resembles, in_force)) or _has_spread(entry, in_force)
     ]
 
 
-def _has_spread(found: Entry, standing: Sequence[Entry]) -> bool:
+def _has_spread(found: Entry, in_force: Sequence[Entry]) -> bool:
     """More of the very same cases fail than did, or they fail with other values."""
-    comparable = [entry for entry in standing if entry.seed == found.seed]
+    comparable = [entry for entry in in_force if entry.seed == found.seed]
     if not any(map(found.resembles, comparable)):
         return False
     for check, (failed, total) in found.checks.items():
@@ -163,7 +166,9 @@ def _has_spread(found: Entry, standing: Sequence[Entry]) -> bool:
 def _as_finding(entry: Entry) -> Finding:
     finding = Finding(entry.id, entry.kind, entry.trigger, entry.summary, entry.cause, checks=list(entry.checks))
     for example in entry.examples[:1]:
-        finding = dataclasses.replace(finding, **vars(example), task="" if "y_true" in example.case else "model")
+        finding = dataclasses.replace(
+            finding, **vars(example), task="" if Case.is_stored_in(example.case) else MODEL_TASK
+        )
     return finding
 
 

@@ -1,35 +1,50 @@
-"""Every metric that can be checked."""
+"""Every metric that can be checked: those of each folder in `families`, and whatever a program adds."""
 
 from __future__ import annotations
 
 import contextlib
 import difflib
+import importlib
+import pkgutil
 import re
 from collections.abc import Iterable, Iterator
 
+from .. import families
+from ..core.family import Family
+from ..core.metric import Metric
+from ..core.probes import Form
 from ..errors import UsageError
-from .metrics import agreement, errors, logarithmic, overlap, percentages, probabilities, ranking, skill
-from .record import Metric
+from ..families.common import claims, laws
+from ..worker.signatures import Vocabulary, learn
 
-METRICS: dict[str, Metric] = {
-    metric.name: metric
-    for family in (errors, percentages, skill, logarithmic, agreement, overlap, probabilities, ranking)
-    for metric in family.RECORDS
-}
+__all__ = ["METRICS", "add", "claims", "find", "including", "laws"]
+
+
+def _built_in() -> list[Metric]:
+    folders = (
+        importlib.import_module(f"{families.__name__}.{one.name}") for one in pkgutil.iter_modules(families.__path__)
+    )
+    metrics: list[Metric] = [metric for folder in folders for metric in getattr(folder, "METRICS", ())]
+    return sorted(metrics, key=lambda metric: (metric.family.position, metric.family.name))
 
 
 def _key(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower().replace("²", "2"))
 
 
-_BY_KEY = {_key(name): metric for metric in METRICS.values() for name in (metric.name, *metric.aliases)}
-#: The user's formulas that are in use, by the keys of their names.
+def _by_key(metrics: Iterable[Metric]) -> dict[str, Metric]:
+    return {_key(name): metric for metric in metrics for name in (metric.name, *metric.aliases)}
+
+
+METRICS = {metric.name: metric for metric in _built_in()}
+_BY_KEY = _by_key(METRICS.values())
+#: The user's formulas and records that are in use, by the keys of their names.
 _OWN: dict[str, Metric] = {}
 
 
 def add(own: Iterable[Metric]) -> None:
-    for metric in own:
-        _OWN.update(dict.fromkeys(map(_key, (metric.name, *metric.aliases)), metric))
+    _OWN.update(_by_key(own))
+    learn(vocabulary())
 
 
 @contextlib.contextmanager
@@ -46,6 +61,28 @@ def including(own: Iterable[Metric]) -> Iterator[None]:
 def in_use() -> list[Metric]:
     """The user's own come first."""
     return list(dict.fromkeys([*_OWN.values(), *METRICS.values()]))
+
+
+def families_in_use() -> dict[Family, Metric]:
+    """Each with its first metric, whose plain cases stand for the family."""
+    firsts: dict[Family, Metric] = {}
+    for metric in (*METRICS.values(), *_OWN.values()):
+        firsts.setdefault(metric.family, metric)
+    return firsts
+
+
+def forms() -> dict[str, Form]:
+    return {form.name: form for family in families_in_use() for form in family.forms}
+
+
+def vocabulary() -> Vocabulary:
+    """What a worker needs to read the signatures of every family's functions."""
+    schemas = [family.schema for family in families_in_use()]
+    return {
+        "options": {name: spelt for family in families_in_use() for name, spelt in family.parameters.items()},
+        "truth": [schema.truth.spellings for schema in schemas if schema.truth.spellings],
+        "prediction": [schema.prediction.spellings for schema in schemas if schema.prediction.spellings],
+    }
 
 
 def is_own(metric: Metric) -> bool:
@@ -71,3 +108,6 @@ def find(name: str) -> Metric:
     near = difflib.get_close_matches(_key(name), _BY_KEY, 1)
     hint = f"Did you mean {_BY_KEY[near[0]].name}?" if near else f"Use one of: {', '.join(METRICS)}."
     raise UsageError(f"There is no metric called {name!r}. {hint}")
+
+
+learn(vocabulary())

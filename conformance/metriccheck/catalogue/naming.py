@@ -6,9 +6,9 @@ import re
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from ..core.metric import Metric
 from ..worker.reading.syntax import runs_of, words_of
 from . import is_own, meant_by
-from .record import Metric
 
 #: Words that may stand around a metric's name without changing what it means.
 _FILLER = re.compile(

@@ -10,6 +10,7 @@ import re
 import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -18,27 +19,31 @@ import numpy as np
 from metricref import InvalidInputError, UndefinedMetricError, inputs
 from metricref.formulas import Formula, UnsupportedError, exact_value
 
-from ..case import Array, Case, Settings
+from ..core.bounded import ROUNDOFF, Bounded
+from ..core.case import Case, Settings
+from ..core.data import Data
+from ..core.encoding import Array
+from ..core.expectation import expect
+from ..core.metric import Law, Metric, Task
+from ..core.scenarios import Domain
 from ..declaring import declaration_of
 from ..errors import UsageError
-from ..inputs import labels, reals, scores
-from ..inputs.family import Domain
+from ..families.common import laws
+from ..families.labels import inputs as labels
+from ..families.regression import inputs as reals
+from ..families.scores import inputs as scores
 from ..worker.guard import Refused, ThreadGuard
 from ..worker.signatures import SYNONYMS, leaning
-from . import is_own, laws, named
-from .bounded import ROUNDOFF, Bounded
+from . import is_own, named
 from .bounding import bounded_value
-from .data import Data
-from .expectation import expect
-from .record import Law, Metric, Task
 
 #: In the order in which they are tried for a formula that does not name one.
 DOMAINS: dict[str, Domain] = {
     "real": reals.domains()[0],
     "probabilities": scores.PROBABILITIES,
     "binary": labels.BINARY,
-    "positive": reals.domains(lambda case: bool(min(case.y_true.min(), case.y_pred.min()) > 0), signed=False)[0],
-    "nonnegative": reals.domains(lambda case: bool(min(case.y_true.min(), case.y_pred.min()) >= 0), signed=False)[0],
+    "positive": reals.domains(lambda case: bool(min(case.truth.min(), case.prediction.min()) > 0), signed=False)[0],
+    "nonnegative": reals.domains(lambda case: bool(min(case.truth.min(), case.prediction.min()) >= 0), signed=False)[0],
     "multiclass": labels.MULTICLASS,
 }
 _TRIED_UNASKED = ("real", "probabilities", "binary")
@@ -64,7 +69,7 @@ class _Calls:
             raise UsageError(f"The formula {function.__name__} must take targets and predictions.")
         first, second, *others = parameters
         pair = (second, first) if leaning(first) > leaning(second) else (first, second)
-        self.names = dict(zip(("y_true", "y_pred"), pair, strict=True))
+        self.names = dict(zip(("truth", "prediction"), pair, strict=True))
         if weights := [name for name in others if name in SYNONYMS["sample_weight"].split()]:
             self.names["sample_weight"] = weights[0]
         self.constants = {name: parameters[name].default for name in others if name not in self.names.values()}
@@ -77,7 +82,7 @@ class _Calls:
         y, p = inputs.paired(inputs.reals("y_true", y_true), inputs.reals("y_pred", y_pred))
         if y.shape[1] > 1:
             raise InvalidInputError(f"y_true has {y.shape[1]} columns. A formula takes one output at a time.")
-        arrays = {"y_true": y[:, 0], "y_pred": p[:, 0], "sample_weight": self._weights(sample_weight, len(y))}
+        arrays = {"truth": y[:, 0], "prediction": p[:, 0], "sample_weight": self._weights(sample_weight, len(y))}
         with self._guarded():
             return exact_value(self.formula, self._by_own_names(arrays), constants)
 
@@ -85,7 +90,7 @@ class _Calls:
         """The weights are the formula's own business, so runs of equal rows are written out."""
         weights = self._weights(d.case.sample_weight, len(d.truth), checked=False)
         bounded_weights = None if weights is None else Bounded.given(weights, d.u)
-        arrays = self._by_own_names({"y_true": d.y, "y_pred": d.p, "sample_weight": bounded_weights})
+        arrays = self._by_own_names({"truth": d.y, "prediction": d.p, "sample_weight": bounded_weights})
         if d.case.repeats is not None:
             rows = np.repeat(np.arange(len(d.truth)), d.case.repeats)
             arrays = {name: array[rows] for name, array in arrays.items()}
@@ -94,7 +99,7 @@ class _Calls:
 
     def in_floats(self, case: Case) -> float:
         """The function itself, as its author runs it."""
-        arrays = {"y_true": case.y_true, "y_pred": case.y_pred, "sample_weight": self._weights(None, case.rows)}
+        arrays = {"truth": case.truth, "prediction": case.prediction, "sample_weight": self._weights(None, case.rows)}
         copies = {name: np.array(array, float) for name, array in self._by_own_names(arrays).items()}
         with self._guarded(), np.errstate(all="ignore"):
             return float(np.ravel(self.formula.call(self.formula.function, copies))[0])
@@ -174,7 +179,7 @@ def metric_of(function: Callable[..., Any]) -> Metric:
 def _require_same_meaning(calls: _Calls, metric: Metric) -> None:
     """A formula that tests types or writes through a view takes another path on exact numbers than on floats."""
     domain = metric.tasks[0].domain
-    for case in domain.cases(domain.families[0], 0):
+    for case in domain.cases(domain.plain, 0):
         expected = expect(metric, case, {}, ROUNDOFF["float64"])
         if expected.value is not None and not expected.admits(got := calls.in_floats(case), slack=_SLACK):
             raise UsageError(
@@ -191,7 +196,7 @@ def _law_named(identifier: str) -> Law:
 
 def _value(calls: _Calls, case: Case) -> float | None:
     with contextlib.suppress(UndefinedMetricError):
-        return calls.exact(case.y_true, case.y_pred, case.sample_weight)
+        return calls.exact(case.truth, case.prediction, case.sample_weight)
     return None
 
 
@@ -205,7 +210,7 @@ def _domain(calls: _Calls, name: str, declared: str | Callable[[Array, Array], A
     elif declared is not None:
         candidates = [_limited(domain, declared) for domain in candidates]
     for domain in candidates:
-        if any(_heeds_predictions(calls, case) for case in domain.cases(domain.families[0], 0)):
+        if any(_heeds_predictions(calls, case) for case in domain.cases(domain.plain, 0)):
             return domain
     raise UsageError(
         f"On ordinary input, the formula {name} has no value or ignores its predictions. "
@@ -214,33 +219,29 @@ def _domain(calls: _Calls, name: str, declared: str | Callable[[Array, Array], A
 
 
 def _heeds_predictions(calls: _Calls, case: Case) -> bool:
-    others = np.roll(case.y_pred, 1), case.y_pred[:1].repeat(case.rows)
+    others = np.roll(case.prediction, 1), case.prediction[:1].repeat(case.rows)
     value = _value(calls, case)
-    return value is not None and any(_value(calls, case.but(y_pred=other)) not in (None, value) for other in others)
+    return value is not None and any(_value(calls, case.but(prediction=other)) not in (None, value) for other in others)
 
 
 def _counterexample(calls: _Calls, law: Law, domain: Domain) -> str:
     """Two calls on which the formula itself breaks the law, or nothing."""
-    assert law.relation is not None
     generator = np.random.default_rng(0)
-    for rows in _DECLARATION_ROWS:
-        before, after = law.transform(domain.sample(generator, rows), amount := law.amounts[0])
-        if not (domain.admits(before) and domain.admits(after)):
+    for trial in replace(law, amounts=law.amounts[:1]).trials([domain.sample(generator, n) for n in _DECLARATION_ROWS]):
+        if not (domain.admits(trial.before) and domain.admits(trial.after)):
             continue
-        first, second = _value(calls, before), _value(calls, after)
+        first, second = _value(calls, trial.before), _value(calls, trial.after)
         if first is None or second is None:
             continue
-        low, high = law.relation(first, after, amount)
-        slack = _SLACK * max(abs(first), abs(second), 1)
-        if not low - slack <= second <= high + slack:
-            shown = {before: first, after: second}.items()
-            return "".join(f"\n  {c.y_true.tolist()}, {c.y_pred.tolist()} give {value}" for c, value in shown)
+        if not trial.holds(first, second, second_error=_SLACK * max(abs(first), abs(second), 1)):
+            shown = {trial.before: first, trial.after: second}.items()
+            return "".join(f"\n  {c.truth.tolist()}, {c.prediction.tolist()} give {value}" for c, value in shown)
     return ""
 
 
 def _limited(domain: Domain, holds: Callable[[Array, Array], Any]) -> Domain:
     def admits(case: Case) -> bool:
-        return domain.admits(case) and case.y_true.dtype.kind != "U" and bool(np.all(holds(case.y_true, case.y_pred)))
+        return domain.admits(case) and case.truth.dtype.kind != "U" and bool(np.all(holds(case.truth, case.prediction)))
 
     return dataclasses.replace(domain, admits=admits)
 

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from ..comparison.change import Change
 from ..comparison.inventory import Inventory, called_for
 from ..comparison.snapshot import Snapshot
-from ..engine import Job, Progress
+from ..engine import Job, MetricJob
 from ..errors import BrokenTarget
+from ..parallel import Progress, quietly, side_by_side
 from ..report import Report
 from ..targets import Subject
 from ..targets.base import function_of
@@ -17,14 +18,12 @@ from .functions import compare_inventories
 from .models import compare_models
 from .record import Diff
 from .reports import Saved
-from .sides import Side, side_by_side
+from .sides import Side
 from .signatures import compare_signatures
 from .values import compare_values
 
 
-def run_diff(
-    old: Side, new: Side, names: Sequence[str] = (), seed: int = 0, progress: Progress = lambda *_: None
-) -> Diff:
+def run_diff(old: Side, new: Side, names: Sequence[str] = (), seed: int = 0, progress: Progress = quietly) -> Diff:
     sides = old, new
     side_by_side(sides, Side.start)
     before = _inventory(old, names)
@@ -46,7 +45,7 @@ def _inventory(side: Side, names: Sequence[str], covered: Sequence[str] = ()) ->
     """Of what was asked for, and of whatever has become of the `covered` subjects."""
     listing = side.listing(names)
     wanted: list[Job | Subject] = [*listing.jobs, *([] if names else listing.others)]
-    wanted += [function for function in called_for(listing, covered) if function not in wanted]
+    wanted += [function for function in called_for(listing, covered) if not any(function is one for one in wanted)]
     return Inventory(side_by_side(wanted, side.snapshot), listing.reasons)
 
 
@@ -62,7 +61,7 @@ def _inventory_after(side: Side, names: Sequence[str], covered: Sequence[str]) -
 
 def _compare(sides: tuple[Side, Side], old: Job, new: Job, seed: int) -> tuple[list[Change], int]:
     changes = compare_signatures(new.name, new.subject.name, old.subject.signature, new.subject.signature)
-    if new.metric:
+    if isinstance(new, MetricJob):
         found, cases = compare_values(sides, (old.subject, new.subject), new.metric, seed)
     else:
         found, cases = compare_models(sides, (old, new), seed)

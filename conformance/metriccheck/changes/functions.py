@@ -8,9 +8,8 @@ from ..comparison.answers import Fix, compared_probes
 from ..comparison.change import Change
 from ..comparison.inventory import Inventory, pair_up, what_changed
 from ..comparison.snapshot import Snapshot
-from ..engine import Progress
+from ..parallel import Progress, quietly, side_by_side
 from .record import Diff
-from .sides import side_by_side
 
 #: Compares two implementations of one known metric or model. It gives the changes, and how many inputs ran on both.
 Judged = Callable[[Snapshot, Snapshot], tuple[list[Change], int]]
@@ -22,7 +21,7 @@ def compare_inventories(
     new: Inventory,
     is_wanted: Callable[[Snapshot], bool],
     judged: Judged,
-    progress: Progress = lambda *_: None,
+    progress: Progress = quietly,
 ) -> Diff:
     """The caller fills in the diff's labels, seed and versions."""
 

@@ -7,11 +7,12 @@ from contextlib import ExitStack
 from functools import partial
 
 from ..baseline import Entry
-from ..engine import Job, Progress
+from ..engine import Job
+from ..parallel import Progress, quietly, side_by_side
 from ..report import VERDICTS, Result
 from .diff import run_diff
 from .record import History, Row
-from .sides import Side, side_by_side
+from .sides import Side
 
 
 def run_history(
@@ -19,7 +20,7 @@ def run_history(
     releases: Mapping[str, Callable[[], Side]],
     names: Sequence[str] = (),
     seed: int = 0,
-    progress: Progress = lambda *_: None,
+    progress: Progress = quietly,
 ) -> tuple[History, dict[str, list[Entry]]]:
     """`releases` opens each one, oldest first. Also returns each release's findings as baseline entries."""
     results: dict[str, list[Result]] = {}
@@ -51,8 +52,7 @@ def _rows(releases: Sequence[Sequence[Result]]) -> list[Row]:
     for index, results in enumerate(releases):
         for result in results:
             for found in result.findings:
-                # Two values of one convention are two rows.
-                key = result.name, result.subject, found.id, found.summary if found.kind == "variant" else ""
+                key = result.name, result.subject, *found.key
                 if key not in rows:
                     has = [any((r.name, r.subject) == key[:2] for r in others) for others in releases]
                     rows[key] = Row(*key[:3], found.trigger, "", ["" if present else None for present in has])

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..case import Outcome
-from ..catalogue.expectation import VISIBLE, Expectation
-from ..comparison.change import is_accident
-from ..inputs.family import Tier
-from ..judge.observation import Observation
+from ..comparison.change import Kind, is_accident
+from ..core.expectation import VISIBLE, Expectation
+from ..core.outcome import Outcome
+from ..core.scenarios import Tier
+from ..judge.observation import Observation, Status
+from ..report import Verdict
 from ..worker.failures import exception_in
 
 _SIZED = re.compile(r"u?(int|float)\d+")
@@ -24,20 +25,20 @@ _NOISE_OVER_ZERO = 1e9
 
 
 class Effect(NamedTuple):
-    kind: str
+    kind: Kind
     #: Opens a sentence that the input's description completes.
     words: str
 
 
-DRIFT = Effect("drift", "Other last digits")
-NOISE = Effect("drift", "Another value, with neither to be relied on,")
-CONVENTION = Effect("convention", "Another value")
-WRONG, LOSES_DIGITS = Effect("regressed", "Now wrong"), Effect("regressed", "Now loses digits")
-RIGHT, KEEPS_DIGITS = Effect("fixed", "No longer wrong"), Effect("fixed", "No longer loses digits")
-#: One fault shows in both ways on inputs of one family.
+DRIFT = Effect(Kind.DRIFT, "Other last digits")
+NOISE = Effect(Kind.DRIFT, "Another value, with neither to be relied on,")
+CONVENTION = Effect(Kind.CONVENTION, "Another value")
+WRONG, LOSES_DIGITS = Effect(Kind.REGRESSED, "Now wrong"), Effect(Kind.REGRESSED, "Now loses digits")
+RIGHT, KEEPS_DIGITS = Effect(Kind.FIXED, "No longer wrong"), Effect(Kind.FIXED, "No longer loses digits")
+#: One fault shows in both ways on inputs of one scenario.
 GRAVER = {LOSES_DIGITS: WRONG, KEEPS_DIGITS: RIGHT}
-NEWLY_REFUSED = Effect("api", "Now raises")
-NEWLY_ACCEPTED = Effect("api", "No longer raises")
+NEWLY_REFUSED = Effect(Kind.API, "Now raises")
+NEWLY_ACCEPTED = Effect(Kind.API, "No longer raises")
 
 
 def exception(outcome: Outcome) -> str:
@@ -61,11 +62,14 @@ def remarks(old: Outcome, new: Outcome) -> list[str]:
     """Changes in how an answer is given, which need no exact value."""
     if old.value is None or new.value is None:
         return []
-    known = set(map(_gist, old.warnings))
-    found = [f"Warns: {text}" for text in new.warnings if _deprecates(text) and _gist(text) not in known]
     types = old.type, new.type
     before, after = types if all(map(_SIZED.fullmatch, types)) else map(_any_size, types)
-    return found + ([f"Returns {after} in place of {before}."] if before != after else [])
+    return new_warnings(old, new) + ([f"Returns {after} in place of {before}."] if before != after else [])
+
+
+def new_warnings(old: Outcome, new: Outcome) -> list[str]:
+    known = set(map(_gist, old.warnings))
+    return [f"Warns: {text}" for text in new.warnings if _deprecates(text) and _gist(text) not in known]
 
 
 def _any_size(name: str) -> str:
@@ -83,17 +87,21 @@ def _gist(warning: str) -> str:
 
 def effect(old: Observation, new: Observation) -> Effect | None:
     before, after = old.outcome, new.outcome
-    if "skipped" in (old.status, new.status) or same_answer(before, after):
+    if Status.SKIPPED in (old.status, new.status) or same_answer(before, after):
         return None
     if before.fatal or after.fatal:
         if before.fatal and after.fatal:
             return None
-        return Effect("regressed", "Now crashes or hangs") if after.fatal else Effect("fixed", "No longer crashes")
+        return (
+            Effect(Kind.REGRESSED, "Now crashes or hangs") if after.fatal else Effect(Kind.FIXED, "No longer crashes")
+        )
     if before.mutated != after.mutated:
         worse = set(after.mutated) - set(before.mutated)
-        return Effect("regressed", "Now changes its arguments") if worse else Effect("fixed", "Keeps its arguments")
+        return (
+            Effect(Kind.REGRESSED, "Now changes its arguments") if worse else Effect(Kind.FIXED, "Keeps its arguments")
+        )
     if before.value is None and after.value is None:
-        return Effect("api", f"Raises {exception(after)} in place of {exception(before)}")
+        return Effect(Kind.API, f"Raises {exception(after)} in place of {exception(before)}")
     if before.value is None or after.value is None:
         return _one_raises(old, new)
     return _both_answer(old, new)
@@ -106,13 +114,13 @@ def _one_raises(old: Observation, new: Observation) -> Effect:
     if answering.failed:
         what = "a plausible number" if answering.tier is Tier.INVALID else "a wrong value"
         if now:
-            return Effect("fixed", f"Raises in place of {what}")
+            return Effect(Kind.FIXED, f"Raises in place of {what}")
         # Where the old release gave nothing, no number that a user had has changed.
-        return Effect("api" if accident else "regressed", f"Returns {what} in place of raising")
-    if answering.status == "undefined":
-        return Effect("convention", "Now raises" if now else "No longer raises")
+        return Effect(Kind.API if accident else Kind.REGRESSED, f"Returns {what} in place of raising")
+    if answering.status is Status.UNDEFINED:
+        return Effect(Kind.CONVENTION, "Now raises" if now else "No longer raises")
     if answering.tier is not Tier.INVALID and (raising.failed or accident):
-        return Effect("regressed", "Now raises") if now else Effect("fixed", "No longer raises")
+        return Effect(Kind.REGRESSED, "Now raises") if now else Effect(Kind.FIXED, "No longer raises")
     return NEWLY_REFUSED if now else NEWLY_ACCEPTED
 
 
@@ -125,7 +133,9 @@ def _both_answer(old: Observation, new: Observation) -> Effect:
     if old.tier is Tier.INVALID:
         if old.failed != new.failed:
             return (
-                Effect("regressed", "Now a plausible number") if new.failed else Effect("fixed", "No longer a number")
+                Effect(Kind.REGRESSED, "Now a plausible number")
+                if new.failed
+                else Effect(Kind.FIXED, "No longer a number")
             )
         return CONVENTION if old.failed and apart > VISIBLE else DRIFT
     if old.expectation.value is None or new.expectation.value is None:
@@ -134,10 +144,10 @@ def _both_answer(old: Observation, new: Observation) -> Effect:
         if min(np.max(np.abs(before)), np.max(np.abs(after))) > _NOISE_OVER_ZERO and old.outcome.finite:
             return NOISE if new.outcome.finite else CONVENTION
         return CONVENTION if apart > VISIBLE else DRIFT
-    # An allowance can be too wide to convict anyone, while one release shows that the answer is within reach.
+    # An allowance can be too wide to fail either release, while one release shows that the answer is within reach.
     # Where digits cancel, though, a right answer may be luck.
     stark = min(old.severity, new.severity) < _ACCURATE and max(old.severity, new.severity) > VISIBLE
-    stark = stark and not new.family.cancels
+    stark = stark and not new.scenario.cancels
     lost, gained = stark and new.severity > old.severity, stark and new.severity < old.severity
     allowed = 2 * np.minimum(old.expectation.allowed, new.expectation.allowed)
     near = Expectation(before, allowed).admits(after)
@@ -147,7 +157,7 @@ def _both_answer(old: Observation, new: Observation) -> Effect:
         return RIGHT if old.failed and old.severity > VISIBLE else KEEPS_DIGITS
     if old.failed and new.failed:
         visible = apart > VISIBLE
-        return Effect("regressed", "Another wrong value") if visible and new.kind == "wrong" else NOISE
+        return Effect(Kind.REGRESSED, "Another wrong value") if visible and new.kind == Verdict.WRONG else NOISE
     if not near and gap(old.expectation.value, new.expectation.value) > _LAST_DIGITS:
         return CONVENTION
     return NOISE if max(old.severity, new.severity) > VISIBLE else DRIFT

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..comparison.change import Change
+from ..comparison.change import Change, Kind
+from ..core.outcome import Reply
+from ..core.scenarios import Trigger
 from ..engine import Job
 from ..forests import fingerprints
 from ..forests.snippets import call
@@ -34,7 +36,7 @@ def compare_models(sides: tuple[Side, Side], jobs: tuple[Job, Job], seed: int) -
         weighted = "sample_weight" in trial or "class_weight" in trial.get("options", {})
         summary = f"{words} in the seeded fit {name!r}."
         example = call(job.subject, [trial]) + (", with sample_weight" if "sample_weight" in trial else "")
-        trigger = "weights" if weighted else "ordinary"
+        trigger = Trigger.WEIGHTS if weighted else Trigger.ORDINARY
         changes.append(
             Change(job.name, job.subject.name, kind, trigger, summary, trial, example, before, after, None, 1, [name])
         )
@@ -42,26 +44,26 @@ def compare_models(sides: tuple[Side, Side], jobs: tuple[Job, Job], seed: int) -
     return changes + compare_results(*verdicts), len(shared)
 
 
-def _difference(old: dict[str, Any], new: dict[str, Any]) -> tuple[str, str, Any, Any] | None:
+def _difference(old: dict[str, Any], new: dict[str, Any]) -> tuple[Kind, str, Any, Any] | None:
     """The kind of change, its words and both answers."""
     before, after = (outcome.get("message", outcome.get("labels")) for outcome in (old, new))
     if old["kind"] != new["kind"]:
-        if {old["kind"], new["kind"]} == {"value", "refusal"}:
-            return "api", "Now raises" if new["kind"] == "refusal" else "No longer raises", before, after
-        if new["kind"] in ("crash", "timeout"):
-            return "regressed", "Now crashes or hangs", before, after
-        return ("fixed", "No longer crashes", before, after) if old["kind"] in ("crash", "timeout") else None
-    if new["kind"] != "value":
+        if {old["kind"], new["kind"]} == {Reply.VALUE, Reply.REFUSAL}:
+            return Kind.API, "Now raises" if new["kind"] == Reply.REFUSAL else "No longer raises", before, after
+        if new["kind"] in (Reply.CRASH, Reply.TIMEOUT):
+            return Kind.REGRESSED, "Now crashes or hangs", before, after
+        return (Kind.FIXED, "No longer crashes", before, after) if old["kind"] in (Reply.CRASH, Reply.TIMEOUT) else None
+    if new["kind"] != Reply.VALUE:
         was, now = old["message"].partition(":")[0], new["message"].partition(":")[0]
-        return ("api", f"Raises {now} in place of {was}", before, after) if was != now else None
+        return (Kind.API, f"Raises {now} in place of {was}", before, after) if was != now else None
     drift = None
     for part in ("proba", "oob", "labels"):
         before, after = _numbers(old.get(part)), _numbers(new.get(part))
         if before == after or part not in old or part not in new:
             continue
         if part == "labels" or not _close(before, after):
-            return "convention", _OTHER[part], *_from_first_difference(before, after)
-        drift = "drift", "Other last digits", before, after
+            return Kind.CONVENTION, _OTHER[part], *_from_first_difference(before, after)
+        drift = Kind.DRIFT, "Other last digits", before, after
     return drift
 
 

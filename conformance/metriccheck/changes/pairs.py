@@ -2,105 +2,124 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ..case import Case, Outcome
-from ..catalogue.expectation import Expectation
-from ..catalogue.record import options_for
-from ..inputs.family import Family, Tier
-from ..judge.battery import Battery
-from ..judge.examiner import Examiner
-from ..judge.observation import Observation
+from ..core.case import Case
+from ..core.metric import options_for
+from ..core.outcome import Outcome, Reply
+from ..core.scenarios import Scenario, Tier, Trigger
+from ..judge.battery import Battery, judged
+from ..judge.evidence import check_id
+from ..judge.observation import Answer, Observation
+from ..judge.profile import Profile
+from ..judge.runner import Runner
 from . import kinds
 
 #: How many of the ways of calling a metric are crossed with each kind of unusual input.
 _CROSSED = 3
+#: Longer cases would make the crossings slower than the rest.
+_LONGEST_CROSSED = 1000
 
 
-def options_of(seen: Observation) -> str:
+def options_of(case: Case) -> str:
     """As "zero_division=1, labels". A release may take one value of an option and not another."""
-    return ", ".join(f"{name}={value}" if np.ndim(value) == 0 else name for name, value in seen.drawn.options.items())
+    return ", ".join(f"{name}={value}" if np.ndim(value) == 0 else name for name, value in case.options.items())
 
 
-class _Unjudged(Examiner):
-    def judge(self, family: Family, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> list[Observation]:
-        pairs = zip(cases, outcomes, strict=True)
-        return [Observation(family, case, case, family.tier, outcome, Expectation(None)) for case, outcome in pairs]
+class Release(NamedTuple):
+    runner: Runner
+    profile: Profile
 
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    old: Observation
-    new: Observation
-    #: Who ran it, and can run smaller cases.
+    """One case, and what both releases did with it. The exact value is computed only on demand."""
+
     task: PairedTask
+    answer: Answer
+    new_outcome: Outcome
+
+    @cached_property
+    def old(self) -> Observation:
+        return judged(*self.task.old, self.answer)
+
+    @cached_property
+    def new(self) -> Observation:
+        return judged(*self.task.new, self.answer._replace(outcome=self.new_outcome))
+
+    @property
+    def drawn(self) -> Case:
+        return self.answer.case
 
     @property
     def options(self) -> str:
-        return options_of(self.new)
+        return options_of(self.drawn)
+
+    @property
+    def check(self) -> str:
+        return check_id(self.task.new.profile, self.answer.check)
 
 
 @dataclass(eq=False)
 class PairedTask:
     """One kind of input, with each release calibrated to its own conventions."""
 
-    old: Examiner
-    new: Examiner
+    old: Release
+    new: Release
     cases: int = 0
-    #: Each of kinds.remarks, and the cases that prompt it. These are not judged.
+    #: Each of kinds.remarks, and the cases that prompt it.
     remarks: dict[str, list[Pair]] = field(default_factory=dict)
     differing: list[Pair] = field(default_factory=list)
     #: For each set of options, whether each release gave a value on plain input.
     answered: dict[str, list[bool]] = field(default_factory=dict)
 
-    def observe(self, family: Family, cases: Sequence[Case]) -> list[Pair]:
-        both = zip(self.old.observe(family, cases), self.new.observe(family, cases), strict=True)
-        return [Pair(old, new, self) for old, new in both]
+    def observe(self, scenario: Scenario, cases: Sequence[Case]) -> list[Pair]:
+        return self._paired(self.old.runner.ask(self.old.profile, scenario, cases))
+
+    def _paired(self, answers: Sequence[Answer]) -> list[Pair]:
+        outcomes = self.new.runner.run(self.new.profile, [answer.case for answer in answers])
+        return [Pair(self, *both) for both in zip(answers, outcomes, strict=True)]
 
     def run(self) -> None:
-        for family, group in itertools.groupby(self._on_old(), lambda seen: seen.family):
-            olds = [seen for seen in group if self.new.subject.accepts(seen.drawn)]
-            for old, outcome in zip(olds, self.new.run([seen.drawn for seen in olds]), strict=True):
-                if "unsupported" not in (old.outcome.kind, outcome.kind):
-                    self._compare(family, old, outcome)
+        for _, answers in itertools.groupby(self._on_old(), lambda answer: answer.scenario):
+            for pair in self._paired([answer for answer in answers if self.new.profile.subject.accepts(answer.case)]):
+                if Reply.UNSUPPORTED not in (pair.answer.outcome.kind, pair.new_outcome.kind):
+                    self._compare(pair)
 
-    def _compare(self, family: Family, unjudged: Observation, after: Outcome) -> None:
+    def _compare(self, pair: Pair) -> None:
         self.cases += 1
-        before, case = unjudged.outcome, [unjudged.drawn]
-        answered = self.answered.setdefault(options_of(unjudged), [False, False])
-        if family.plain:
+        before, after = pair.answer.outcome, pair.new_outcome
+        answered = self.answered.setdefault(pair.options, [False, False])
+        if pair.answer.scenario.plain:
             answered[:] = answered[0] or before.finite, answered[1] or after.finite
         for remark in kinds.remarks(before, after):
-            self.remarks.setdefault(remark, []).append(
-                Pair(unjudged, dataclasses.replace(unjudged, outcome=after), self)
-            )
+            self.remarks.setdefault(remark, []).append(pair)
         if not kinds.same_answer(before, after):
-            (old,), (new,) = self.old.judge(family, case, [before]), self.new.judge(family, case, [after])
-            self.differing.append(Pair(old, new, self))
+            self.differing.append(pair)
 
-    def _on_old(self) -> list[Observation]:
-        runner = _Unjudged(**{f.name: getattr(self.old, f.name) for f in dataclasses.fields(Examiner)})
-        battery = Battery(runner)
-        observations = battery.run()
-        if not battery.quota:
-            for family, cases in list(_crossings(runner, observations)):
-                observations += runner.observe(family, [case for case in cases if runner.subject.accepts(case)])
-        return observations
+    def _on_old(self) -> list[Answer]:
+        runner, profile = self.old
+        answers = (battery := Battery(runner, profile)).run()
+        for scenario, cases in [] if battery.quota else list(_crossings(profile, answers)):
+            answers += runner.ask(profile, scenario, [case for case in cases if profile.subject.accepts(case)])
+        return answers
 
 
-def _crossings(examiner: Examiner, observations: Sequence[Observation]) -> Iterator[tuple[Family, list[Case]]]:
+def _crossings(profile: Profile, answers: Sequence[Answer]) -> Iterator[tuple[Scenario, list[Case]]]:
     """Two unusual things at once. A check leaves them out, but here they cost no exact arithmetic."""
-    plain = observations[0] if observations else None
-    if plain and not examiner.task.domain.family("sequences"):
-        as_lists = plain.drawn.but(containers=dict.fromkeys(plain.drawn.arrays(), "list"))
-        yield Family("sequences", "container", "on lists", lambda _: (), Tier.UNUSUAL), [as_lists]
-    firsts = {seen.family: seen.drawn for seen in reversed(observations) if not seen.variation}
-    for family, case in reversed(firsts.items()):
-        odd = family.trigger in ("dtype", "degenerate", "zero") and family.tier is not Tier.INVALID
-        if odd and not family.varied and not family.is_fixture and case.rows < 1000:
-            yield family, [case.with_options(options_for(v, case)) for v in examiner.task.variations[:_CROSSED]]
+    if answers and not profile.domain.scenario("sequences"):
+        as_lists = answers[0].case.but(containers=dict.fromkeys(answers[0].case.arrays(), "list"))
+        yield Scenario("sequences", Trigger.CONTAINER, "on lists", lambda _: (), Tier.UNUSUAL), [as_lists]
+    firsts = {scenario: case for scenario, case, _ in reversed(answers) if not case.options}
+    for scenario, case in reversed(firsts.items()):
+        odd = (
+            scenario.trigger in (Trigger.DTYPE, Trigger.DEGENERATE, Trigger.ZERO) and scenario.tier is not Tier.INVALID
+        )
+        if odd and not scenario.varied and not scenario.is_given and case.rows < _LONGEST_CROSSED:
+            yield scenario, [case.with_options(options_for(one, case)) for one in profile.task.variations[:_CROSSED]]

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..case import to_plain
 from ..comparison.change import KINDS, Change
+from ..core.encoding import to_plain
 from ..report import SCHEMA
 
 

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..comparison.answers import compare_conventions
-from ..comparison.change import Change
+from ..comparison.change import Change, Kind
 from ..comparison.inventory import Inventory
 from ..comparison.snapshot import Snapshot
+from ..core.scenarios import Trigger
 from ..engine import NOT_IN_TARGET
 from ..errors import UsageError
-from ..report import Finding, Report, Result
+from ..report import Finding, Report, Result, Verdict
 from .functions import compare_inventories
 from .record import Diff
 from .signatures import compare_signatures
@@ -42,39 +43,35 @@ class Saved:
 
 
 def compare_findings(name: str, subject: str, old: Sequence[Finding], new: Sequence[Finding]) -> list[Change]:
-    def change(found: Finding, kind: str, words: str, **values: Any) -> Change:
+    def change(found: Finding, kind: Kind, words: str, **values: Any) -> Change:
         summary = f"{words}: {found.cause or found.summary}"
         return Change(name, subject, kind, found.trigger, summary, found.case, found.call, **values)
 
     def lacking(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Finding]:
-        return [f for f in findings if f.kind != "variant" and not any(_one_fault(f, other) for other in others)]
+        return [f for f in findings if f.kind != Verdict.VARIANT and not any(map(f.resembles, others))]
 
     # A graver fault stops a check early or accounts for milder ones, so their absence proves nothing.
     changes = [
-        change(f, "regressed", "New", new=f.got, exact=f.expected) for f in lacking(new, old) if not _masked(f, old)
+        change(f, Kind.REGRESSED, "New", new=f.got, exact=f.expected) for f in lacking(new, old) if not _masked(f, old)
     ]
     changes += [
-        change(f, "fixed", "Gone", old=f.got, exact=f.expected, verdict=f.kind)
+        change(f, Kind.FIXED, "Gone", old=f.got, exact=f.expected, verdict=f.kind)
         for f in lacking(old, new)
         if not _masked(f, new)
     ]
     return changes
 
 
-def _one_fault(a: Finding, b: Finding) -> bool:
-    return a.kind == b.kind and (a.id == b.id or (a.cause == b.cause and bool(set(a.checks) & set(b.checks))))
-
-
 def _masked(finding: Finding, others: Sequence[Finding]) -> bool:
-    if finding.kind == "error":
+    if finding.kind == Verdict.ERROR:
         return False
-    broad = [other for other in others if other.kind == "wrong" and other.trigger == "ordinary"]
-    return any(other.kind == "error" for other in others) or (finding.kind != "wrong" and bool(broad))
+    broad = [other for other in others if other.kind == Verdict.WRONG and other.trigger == Trigger.ORDINARY]
+    return any(other.kind == Verdict.ERROR for other in others) or (finding.kind != Verdict.WRONG and bool(broad))
 
 
 def compare_results(old: Result, new: Result) -> list[Change]:
     changes = compare_findings(new.name, new.subject, old.findings, new.findings)
-    if "error" in (old.verdict, new.verdict):
+    if Verdict.ERROR in (old.verdict, new.verdict):
         return changes
     return changes + compare_conventions(new.name, new.subject, *(r.to_json()["conventions"] for r in (old, new)))
 

@@ -5,24 +5,20 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from ..baseline.entries import Entry, examine
 from ..comparison.snapshot import Snapshot, take_snapshot
-from ..engine import MAX_WORKERS, Job, Listing, Progress, survey
+from ..core.outcome import Reply
+from ..engine import Job, Listing, survey
 from ..errors import UsageError
 from ..judge import Plan
 from ..report import Result
 from ..targets import Subject, Target
 from ..targets.base import Contents
-
-_Item = TypeVar("_Item")
-_Done = TypeVar("_Done")
 
 
 class Side(Target):
@@ -127,25 +123,4 @@ class Side(Target):
 
 
 def _is_final(reply: dict[str, Any]) -> bool:
-    return reply["kind"] != "unsupported" and not reply.get("blocked")
-
-
-def side_by_side(
-    items: Sequence[_Item],
-    work: Callable[[_Item], _Done],
-    progress: Progress = lambda *_: None,
-    name: Callable[[_Item], str] = str,
-) -> list[_Done]:
-    done: list[_Done] = []
-
-    def run(item: _Item) -> _Done:
-        progress(len(done), len(items), name(item))
-        return work(item)
-
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS))
-    try:
-        for result in pool.map(run, items):
-            done.append(result)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-    return done
+    return reply["kind"] != Reply.UNSUPPORTED and not reply.get("blocked")

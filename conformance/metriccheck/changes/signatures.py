@@ -6,10 +6,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..case import Outcome
-from ..comparison.change import Change
-from ..judge.examiner import Examiner
-from .kinds import remarks
+from ..comparison.change import Change, Kind
+from ..core.outcome import Outcome
+from ..core.scenarios import Trigger
+from .kinds import new_warnings
+from .pairs import Release
 
 
 def compare_signatures(name: str, subject: str, old: Mapping[str, str], new: Mapping[str, str]) -> list[Change]:
@@ -24,32 +25,38 @@ def compare_signatures(name: str, subject: str, old: Mapping[str, str], new: Map
         else:
             summary = f"The default of {keyword}= went from {before} to {after}."
         if before != after:
-            changes.append(Change(name, subject, "api", "ordinary", summary, old=before, new=after))
+            changes.append(Change(name, subject, Kind.API, Trigger.ORDINARY, summary, old=before, new=after))
     if [keyword for keyword in old if keyword in new] != [keyword for keyword in new if keyword in old]:
         summary = "Its parameters come in another order."
-        changes.append(Change(name, subject, "api", "ordinary", summary, old=", ".join(old), new=", ".join(new)))
+        changes.append(
+            Change(name, subject, Kind.API, Trigger.ORDINARY, summary, old=", ".join(old), new=", ".join(new))
+        )
     return changes
 
 
-def compare_positions(old: Examiner, new: Examiner) -> list[Change]:
+def compare_positions(old: Release, new: Release) -> list[Change]:
     """A signature may promise less than a release accepts, so the weights are really passed by position."""
-    subjects = old.subject, new.subject
-    if any(s.stream or "sample_weight" not in s.options for s in subjects):
+    if any(
+        subject.stream or "sample_weight" not in subject.options
+        for subject in (old.profile.subject, new.profile.subject)
+    ):
         return []
-    keyword, plain = old.subject.options["sample_weight"], old.cases(old.task.domain.families[0])[:1]
-    if not plain or list(old.subject.signature)[2:3] != [keyword]:
+    keyword, plain = old.profile.subject.options["sample_weight"], old.profile.cases(old.profile.domain.plain)[:1]
+    if not plain or list(old.profile.subject.signature)[2:3] != [keyword]:
         return []
-    case = plain[0].but(sample_weight=1.0 + np.arange(len(plain[0].y_true)) % 3)
-    answers = []
-    for examiner in (old, new):
-        (reply,) = examiner.target.request("by_position", examiner.subject, [examiner.prepare(case).to_wire()])
-        outcome = Outcome.from_wire(reply)
-        answers.append((outcome, outcome.finite and outcome.value == examiner.run([case])[0].value))
-    (before, worked), (after, works) = answers
+    case = plain[0].but(sample_weight=1.0 + np.arange(plain[0].stored_rows) % 3)
+    by_name = [runner.run(profile, [case])[0] for runner, profile in (old, new)]
+    replies = (
+        runner.target.request("by_position", runner.subject, [profile.prepare(case).to_wire()])
+        for runner, profile in (old, new)
+    )
+    before, after = by_position = [Outcome.from_wire(reply) for (reply,) in replies]
+    worked, works = (one.finite and one.value == named.value for one, named in zip(by_position, by_name, strict=True))
     summaries = [f"{keyword} can {'now' if works else 'no longer'} be passed by position."] if worked != works else []
-    if worked and works and not old.run([case])[0].warnings and not new.run([case])[0].warnings:
-        summaries += [remark for remark in remarks(before, after) if remark.startswith("Warns")]
-    name, subject = new.metric.name, new.subject.name
+    if worked and works and not any(outcome.warnings for outcome in by_name):
+        summaries += new_warnings(before, after)
+    name, subject = new.profile.metric.name, new.profile.subject.name
     return [
-        Change(name, subject, "api", "weights", summary, old=before.value, new=after.value) for summary in summaries
+        Change(name, subject, Kind.API, Trigger.WEIGHTS, summary, old=before.value, new=after.value)
+        for summary in summaries
     ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,11 +13,7 @@ from .opening import opener
 from .score import Decimal, Encoding
 
 if TYPE_CHECKING:
-    from ..baseline.audit import Audit
-    from ..engine import Progress
-    from ..judge import Plan
     from ..report import Report
-    from ..targets import Target
 
 
 def command(
@@ -92,12 +87,8 @@ def command(
     open_target, versions = opener(
         target, worker, python, requirements, timeout, order=order, model=model, container=inputs
     )
-    nothing_judged = None
     with options.progress() as progress:
-        if accepted is None:
-            found, nothing_judged = _check(open_target, names, plan, progress, with_snapshots=bool(json))
-        else:
-            found = audit(open_target, accepted, names, plan, progress, versions, update)
+        found = audit(open_target, accepted, names, plan, progress, versions, update, with_snapshots=bool(json))
     report = found.report
     report.versions = versions | report.versions
     if baseline and update:
@@ -126,40 +117,18 @@ def command(
     stale = strict and any(review.gone for review in found.reviews)
     if not update and (fresh.fails(fail_on) or stale or any(change.fails for change in found.changes)):
         raise typer.Exit(1)
-    if nothing_judged:
-        raise nothing_judged
+    if found.nothing_judged:
+        raise found.nothing_judged
     if data:
         _require_data_judged(data, report)
 
 
-def _check(
-    open_target: Callable[[], Target], names: list[str], plan: Plan, progress: Progress, with_snapshots: bool
-) -> tuple[Audit, UsageError | None]:
-    """The error is for when functions could only be held to themselves, which is no pass."""
-    from ..baseline.audit import Audit, signatures_of
-    from ..comparison.consistency import self_check
-    from ..comparison.snapshot import take_snapshot
-    from ..engine import run_check, survey
-
-    with open_target() as target:
-        listing = survey(target, names)
-        self_checks = [one for subject in ([] if names else listing.others) if (one := self_check(target, subject))]
-        nothing_judged = None if listing.jobs else listing.nothing_to_check(target, names)
-        if nothing_judged and not self_checks:
-            raise nothing_judged
-        found = Audit(run_check(target, names, plan, progress, open_target, listing), signatures=signatures_of(target))
-        found.report.self_checks = self_checks
-        if with_snapshots:
-            checked = zip(listing.jobs, found.report.results, strict=True)
-            found.snapshots = [take_snapshot(target, job).with_result(result, plan.seed) for job, result in checked]
-            found.snapshots += [] if names else [take_snapshot(target, subject) for subject in listing.others]
-    return found, nothing_judged
-
-
 def _require_data_judged(data: str, report: Report) -> None:
     """Data that suits only some of the functions is judged on those."""
-    unjudged = [result for result in report.results if result.own_data == "not judged"]
-    if unjudged or all(result.own_data != "judged" for result in report.results):
+    from ..report import OwnData
+
+    unjudged = [result for result in report.results if result.own_data is OwnData.NOT_JUDGED]
+    if unjudged or all(result.own_data is not OwnData.JUDGED for result in report.results):
         subjects = ", ".join(result.subject for result in unjudged or report.results)
         raise UsageError(
             f"{data} could not be judged for {subjects}; the report says why. "

@@ -13,7 +13,7 @@ from ..outputs import require_safe
 from . import options, several
 
 if TYPE_CHECKING:
-    from ..case import Array
+    from ..core.encoding import Array
 
 
 def command(
@@ -35,7 +35,7 @@ def command(
     from rich.console import Console
 
     from .. import catalogue
-    from ..case import Case
+    from ..core.case import Case
     from ..files import write_json
     from ..libraries.comparison import compare
     from ..views.scoreboard import show_comparison

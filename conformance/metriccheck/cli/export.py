@@ -44,10 +44,11 @@ def command(
 
 
 def _expanded(case: dict[str, Any]) -> dict[str, Any]:
-    from ..worker.wire import ARGUMENTS
+    from ..worker.wire import ARGUMENTS, repeated
 
     case = dict(case)
     if repeats := case.pop("repeats", None):
-        for name in case.keys() & ARGUMENTS:
-            case[name] = [row for row, count in zip(case[name], repeats, strict=True) for _ in range(count)]
+        case |= {name: repeated(case[name], repeats) for name in case.keys() & ARGUMENTS}
+        if "further" in case:
+            case["further"] = {name: repeated(rows, repeats) for name, rows in case["further"].items()}
     return case

@@ -30,6 +30,7 @@ def command(
 ) -> None:
     """Run a baseline's counterexamples again. Exits 0 only if all are fixed. This runs the targets that it names."""
     from ..baseline import read_baseline
+    from ..baseline.replay import State
     from ..baseline.review import replay_all
     from ..files import write_json
     from ..report import MODELS, SCHEMA
@@ -65,4 +66,4 @@ def command(
         print(f"\n{tally(replays)}" + (f"; {idle} not run, being for other versions or functions" if idle else ""))
     if json:
         write_json(json, {"schema": SCHEMA, "replays": replays_json(replays)})
-    raise typer.Exit(int(any(replay.standing != "fixed" for replay in replays)))
+    raise typer.Exit(int(any(replay.state != State.FIXED for replay in replays)))

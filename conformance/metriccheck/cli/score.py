@@ -55,7 +55,7 @@ def command(
     table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels"))
     if train:
         series = ",".join(table.names("truth"))
-        settings["y_train"] = read_table(train, Request(series, series, None, decimal, encoding)).case.y_true
+        settings["y_train"] = read_table(train, Request(series, series, None, decimal, encoding)).case.truth
     result = score(table, names, claims, settings, kind)
     if json != "-":
         from ..views.score import show

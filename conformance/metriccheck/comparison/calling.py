@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..case import Case, Outcome, to_plain
-from ..catalogue.counts import class_count
-from ..judge.calibration import CONTAINERS
+from ..core.case import Case
+from ..core.encoding import to_plain
+from ..core.family import Family
+from ..core.outcome import Outcome, Reply
+from ..core.probes import LONG_ROWS, Form, Probe
+from ..families.common.classes import class_count
 from ..judge.conventions import COARSE
+from ..judge.profile import supplied
+from ..judge.runner import Runner
 from ..targets import Subject, Target
-from .probes import LONG_ROWS, Probe, probes
 
 #: For options that a function cannot be called without. Any other keeps its default, so that a new default shows.
 _USUAL_OPTIONS: dict[str, Any] = {
@@ -31,14 +36,12 @@ def _stored(outcome: Outcome) -> Any:
 class Caller:
     """Puts probes to one function, in the first container in which it answers."""
 
-    def __init__(self, target: Target, subject: Subject, forms: Sequence[str]) -> None:
-        self._target, self._subject = target, subject
-        #: After one hang it is not called again, since each would cost a whole time-out.
-        self._hang: Outcome | None = None
-        containers = [target.container] if target.container else CONTAINERS
-        for container in containers:
-            self.container = container
-            if any(self.call(probes()[form][0].case).value is not None for form in forms):
+    def __init__(self, target: Target, subject: Subject, forms: Sequence[Form], family: Family | None = None) -> None:
+        # After one hang it is not called again, since each would cost a whole time-out.
+        self._runner, self._subject = Runner(target, subject, max_timeouts=1, max_crashes=math.inf), subject
+        containers = self._runner.containers(family or Family())
+        for self.container in containers:
+            if any(self.call(form.probes[0].case).value is not None for form in forms):
                 return
         self.container = containers[0]
 
@@ -50,7 +53,7 @@ class Caller:
                 continue
             outcome = self.call(probe.case)
             slowest = outcome.seconds
-            if outcome.kind != "unsupported":
+            if outcome.kind is not Reply.UNSUPPORTED:
                 found[probe.id] = _stored(outcome)
             if outcome.value is None and probe is among[0]:
                 break
@@ -64,19 +67,19 @@ class Caller:
         return first.finite and _stored(first) == answers.get(among[0].id) and same
 
     def heeds_predictions(self, probe: Probe) -> bool:
-        others = (probe.case.but(y_pred=np.roll(probe.case.y_pred, step, axis=0)) for step in (1, 2, 3))
+        others = (probe.case.but(prediction=np.roll(probe.case.prediction, step, axis=0)) for step in (1, 2, 3))
         value = self.call(probe.case).value
         return any(self.call(case).value != value for case in others)
 
     def thresholds(self, probe: Probe) -> bool:
         """Moving the scores a little, up or down, changes nothing. One way may cross a threshold that a score is on."""
-        nudged = (probe.case.but(y_pred=probe.case.y_pred + step) for step in (2.0**-16, -(2.0**-16)))
+        nudged = (probe.case.but(prediction=probe.case.prediction + step) for step in (2.0**-16, -(2.0**-16)))
         value = self.call(probe.case).value
         return any(self.call(case).value == value for case in nudged)
 
     def combines_outputs(self, probe: Probe) -> bool:
         """It pools a table's columns or scores each. A formula for vectors gives anything else by accident."""
-        y, p = probe.case.y_true, probe.case.y_pred
+        y, p = probe.case.truth, probe.case.prediction
         pairs = [(y, p), (y.ravel(), p.ravel()), *zip(y.T, p.T, strict=True)]
         table, pooled, *columns = (self.call(Case(*pair)).value for pair in pairs)
         if table is None or not all(isinstance(value, float) for value in (pooled, *columns)):
@@ -85,12 +88,8 @@ class Caller:
         return isinstance(table, list) or bool(np.isclose(table, meant, rtol=COARSE, atol=0).any())
 
     def call(self, case: Case) -> Outcome:
-        if self._hang:
-            return self._hang
-        (outcome,) = self._target.run(self._subject, [self.prepared(case)])
-        if outcome.kind == "timeout":
-            self._hang = outcome
-        return outcome
+        runner = self._runner
+        return runner.fatal[-1] if runner.exhausted else runner.send([self.prepared(case)])[0]
 
     def prepared(self, case: Case) -> Case:
         subject = self._subject
@@ -98,8 +97,4 @@ class Caller:
         # An adapter's function may need the number of classes without saying so.
         needed = [name for name in usual if name in (*subject.required, "num_classes") and name in subject.options]
         by_keyword = {subject.options[name]: name for name in reversed(needed)}
-        case = case.with_options({name: usual[name] for name in by_keyword.values()})
-        if case.sample_weight is None and "sample_weight" in subject.required:
-            case = case.but(sample_weight=np.ones(len(case.y_true)))
-        arrays = [*case.arrays(), *(name for name, value in case.options.items() if isinstance(value, np.ndarray))]
-        return case.but(containers={**dict.fromkeys(arrays, self.container), **case.containers})
+        return supplied(subject, case, {name: usual[name] for name in by_keyword.values()}, self.container)

@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
+from ..core.scenarios import Trigger
+from ..report import Verdict
 from ..worker.failures import exception_in
 
-#: Most serious first.
-KINDS = ("regressed", "changed", "convention", "fixed", "api", "drift")
+
+class Kind(StrEnum):
+    """Most serious first."""
+
+    REGRESSED = "regressed"
+    CHANGED = "changed"
+    CONVENTION = "convention"
+    FIXED = "fixed"
+    API = "api"
+    DRIFT = "drift"
+
+
+KINDS = tuple(Kind)
 #: These alter numbers that a user had reason to trust.
-FAILING = ("regressed", "changed", "convention")
+FAILING = (Kind.REGRESSED, Kind.CHANGED, Kind.CONVENTION)
 #: Nobody raises these to turn input away.
 _ACCIDENTS = (
     *("AssertionError", "AttributeError", "IndexError", "KeyError", "NameError", "UnboundLocalError"),
@@ -23,8 +37,8 @@ class Change:
     #: The metric or the model, and what the target calls it. A function that is no known metric gives its name to both.
     name: str
     subject: str
-    kind: str
-    trigger: str
+    kind: Kind
+    trigger: Trigger
     summary: str
     #: The smallest input found, as Case.to_json gives it. None where no input is involved, as for a signature.
     case: dict[str, Any] | None = None
@@ -37,7 +51,7 @@ class Change:
     cases: int = 0
     checks: list[str] = field(default_factory=list)
     #: For a fix, the verdict that the fault deserved.
-    verdict: str | None = None
+    verdict: Verdict | None = None
 
     @property
     def fails(self) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ..core.scenarios import Trigger
 from ..engine import Job, Listing
 from ..targets import Subject, Target
 from ..targets.base import function_of
 from .answers import Fix, compare_answers
-from .change import Change
+from .change import Change, Kind
 from .snapshot import Snapshot, take_snapshot
 
 
@@ -64,12 +65,12 @@ def pair_up(old: Sequence[Snapshot], new: Inventory) -> list[tuple[Snapshot | No
 def what_changed(old: Snapshot | None, new: Snapshot | None, now: Inventory, fixes: Sequence[Fix] = ()) -> list[Change]:
     """For one of `pair_up`'s pairs."""
     if old is None:
-        return [_note(new, new.subject, "api", f"{new.subject} is new.")] if new else []
+        return [_note(new, new.subject, Kind.API, f"{new.subject} is new.")] if new else []
     if new is None:
         return [_lost(old, now)] if old.name or old.forms else []
     changes = []
     if old.subject != new.subject:
-        changes.append(_note(old, new.subject, "api", f"{new.subject} takes the place of {old.subject}."))
+        changes.append(_note(old, new.subject, Kind.API, f"{new.subject} takes the place of {old.subject}."))
     difference = compare_answers(old, new, fixes if old.name == new.name else ())
     if old.name and old.name != new.name:
         return [*changes, _another_metric(old, new, difference)]
@@ -77,32 +78,32 @@ def what_changed(old: Snapshot | None, new: Snapshot | None, now: Inventory, fix
     for name in sorted(new.broken_imports.keys() - old.broken_imports.keys()):
         if not any(change.fails for change in changes):
             changes.append(
-                _note(old, new.subject, "regressed", f"Its file no longer imports: {new.broken_imports[name]}")
+                _note(old, new.subject, Kind.REGRESSED, f"Its file no longer imports: {new.broken_imports[name]}")
             )
     return changes
 
 
-def _note(about: Snapshot, subject: str, kind: str, summary: str) -> Change:
-    return Change(about.name or subject, subject, kind, "ordinary", summary)
+def _note(about: Snapshot, subject: str, kind: Kind, summary: str) -> Change:
+    return Change(about.name or subject, subject, kind, Trigger.ORDINARY, summary)
 
 
 def _another_metric(old: Snapshot, new: Snapshot, difference: Change | None) -> Change:
-    if difference and difference.kind == "regressed":
+    if difference and difference.kind == Kind.REGRESSED:
         return difference
-    change = difference or _note(old, new.subject, "changed", "")
+    change = difference or _note(old, new.subject, Kind.CHANGED, "")
     now = f"is now checked as {new.name}" if new.name else "is now no known metric"
-    change.kind, change.summary = "changed", f"It was checked as {old.name}, and {now}."
+    change.kind, change.summary = Kind.CHANGED, f"It was checked as {old.name}, and {now}."
     return change
 
 
 def _lost(old: Snapshot, now: Inventory) -> Change:
     if not now.has_function(old.subject):
-        return _note(old, old.subject, "api", f"{old.subject} is gone.")
+        return _note(old, old.subject, Kind.API, f"{old.subject} is gone.")
     function = function_of(old.subject)
     whole = now.find(function)
-    if whole and (difference := compare_answers(old, whole)) and difference.kind == "regressed":
+    if whole and (difference := compare_answers(old, whole)) and difference.kind == Kind.REGRESSED:
         difference.subject = old.subject
         return difference
     reason = now.load_error or now.skipped.get(old.subject) or now.skipped.get(function)
     summary = f"It can no longer be checked: {reason or 'it returns something of another shape'}."
-    return _note(old, old.subject, "regressed", summary)
+    return _note(old, old.subject, Kind.REGRESSED, summary)

@@ -7,23 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..engine import Job
-from ..forests import fingerprints
-from ..kinds import Kind, kind_of
+from .. import catalogue
+from ..core.family import Family
+from ..engine import Job, MetricJob, ModelJob
+from ..forests.fingerprinting import FORM, seeded_predictions
 from ..report import Result, known_fields
 from ..targets import Subject, Target
 from .calling import Caller
-from .probes import probes
-
-#: The forms of input that each kind of metric is for, under the names of the tasks that an adapter may list.
-_OWN_FORMS: dict[Kind, dict[str, str]] = {
-    "regression": {"reals": "one output", "outputs": "several outputs", "columns": "one output"},
-    "labels": {"binary": "binary", "multiclass": "multiclass"},
-    "scores": {"probabilities": "binary", "logits": "binary", "class-scores": "multiclass", "one-hot": "one-hot"},
-}
-#: A label metric may take scores, and threshold them itself.
-_THRESHOLDED = ("probabilities", "logits", "class-scores", "one-hot")
-_FITS = ("plain", "three-classes", "weighted")
 
 
 @dataclass
@@ -55,33 +45,32 @@ class Snapshot:
 
 def take_snapshot(target: Target, function: Job | Subject) -> Snapshot:
     """A job is a known metric or model. A bare subject is any other function, and gets every form of input."""
-    job, subject = (function, function.subject) if isinstance(function, Job) else (None, function)
-    snapshot = Snapshot(target.name, subject.name, job.name if job else None, template=subject.template)
+    name, subject = (function.name, function.subject) if isinstance(function, Job) else (None, function)
+    snapshot = Snapshot(target.name, subject.name, name, template=subject.template)
     snapshot.broken_imports = target.contents().broken_imports
-    if job and not job.metric:
-        _record_fits(snapshot, target, subject)
-        return snapshot
-    kind = kind_of(job.metric) if job and job.metric else None
-    tasks = _OWN_FORMS[kind] if kind else dict.fromkeys(probes(), "")
-    own = [form for form, task in tasks.items() if subject.tasks is None or task in subject.tasks]
-    thresholded = _THRESHOLDED if kind == "labels" and subject.tasks is None else ()
-    caller = Caller(target, subject, [*own, *thresholded])
-    for form in (*own, *thresholded):
-        snapshot.answers |= caller.answers(probes()[form])
-    steady = [form for form in (*own, *thresholded) if caller.repeats(probes()[form], snapshot.answers)]
-    heeded = [form for form in steady if caller.heeds_predictions(probes()[form][0])]
-    meant = [form for form in heeded if form in own or caller.thresholds(probes()[form][0])]
-    if "reals" in meant and "outputs" in meant and not caller.combines_outputs(probes()["outputs"][0]):
-        meant = [form for form in meant if form not in ("outputs", "one-hot")]
-    # A part such as the number of rows heeds the predictions nowhere, and is compared all the same.
-    snapshot.forms = meant or [form for form in steady if form in own]
+    if isinstance(function, ModelJob):
+        snapshot.answers = seeded_predictions(target, subject)
+        snapshot.forms = [FORM] if snapshot.answers and seeded_predictions(target, subject) == snapshot.answers else []
+    else:
+        _record_values(snapshot, target, subject, function.metric.family if isinstance(function, MetricJob) else None)
     return snapshot
 
 
-def _record_fits(snapshot: Snapshot, target: Target, subject: Subject) -> None:
-    def predictions() -> dict[str, Any]:
-        outcomes = {name: fit["outcome"] for name, fit in fingerprints(target, subject, only=_FITS).items()}
-        return {f"fit/{name}": outcome["labels"] for name, outcome in outcomes.items() if "labels" in outcome}
-
-    snapshot.answers = predictions()
-    snapshot.forms = ["fit"] if snapshot.answers and predictions() == snapshot.answers else []
+def _record_values(snapshot: Snapshot, target: Target, subject: Subject, family: Family | None) -> None:
+    every = catalogue.forms()
+    own = [
+        form
+        for form in (family.forms if family else every.values())
+        if not subject.tasks or (family and form.task in subject.tasks)
+    ]
+    thresholded = [every[name] for name in family.thresholded_forms] if family and subject.tasks is None else []
+    caller = Caller(target, subject, forms := [*own, *thresholded], family)
+    for form in forms:
+        snapshot.answers |= caller.answers(form.probes)
+    steady = [form for form in forms if caller.repeats(form.probes, snapshot.answers)]
+    heeded = [form for form in steady if caller.heeds_predictions(form.probes[0])]
+    meant = [form.name for form in heeded if form in own or caller.thresholds(form.probes[0])]
+    if "reals" in meant and "outputs" in meant and not caller.combines_outputs(every["outputs"].probes[0]):
+        meant = [name for name in meant if name not in ("outputs", "one-hot")]
+    # A part such as the number of rows heeds the predictions nowhere, and is compared all the same.
+    snapshot.forms = meant or [form.name for form in steady if form in own]

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ..case import Array
+from ..core.encoding import Array
 from . import designs
-from .bench import Bench
 from .designs import Trial
+from .trials import Model
 
 
 @cache
@@ -61,5 +61,5 @@ class Ballot:
         return self.is_one_of(self.classes - 1 - self.tallies()[..., ::-1].argmax(axis=2))
 
 
-def cast(bench: Bench, trials: Sequence[Trial], classes: int = 2) -> list[Ballot]:
-    return [Ballot(trial, labels, classes) for trial, labels in zip(trials, bench.labels(trials), strict=True)]
+def cast(model: Model, trials: Sequence[Trial], classes: int = 2) -> list[Ballot]:
+    return [Ballot(trial, labels, classes) for trial, labels in zip(trials, model.labels(trials), strict=True)]

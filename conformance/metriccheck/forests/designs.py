@@ -57,8 +57,8 @@ def ballot(width: int, order: Sequence[int] = (1, 0)) -> Design:
 
 def leaning(width: int, sure: int, graded: bool) -> Design:
     """A ballot in which only votes for `sure` come from a pure leaf. Graded, later columns make worse trees."""
-    strays = [8 + 3 * column * graded for column in range(width)]
-    rows = [[sure if row >= count else 1 - sure for count in strays] for row in range(CLASS_ROWS + 6)]
+    exceptions = [8 + 3 * column * graded for column in range(width)]
+    rows = [[sure if row >= count else 1 - sure for count in exceptions] for row in range(CLASS_ROWS + 6)]
     others = [[1 - sure] * width] * (CLASS_ROWS - 6)
     ones, zeros = (rows, others) if sure else (others, rows)
     return replace(ballot(width), X=ones + zeros, y=[1] * len(ones) + [0] * len(zeros))

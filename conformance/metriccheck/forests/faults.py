@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..core.scenarios import Trigger
+from ..report import Verdict
 
-class Fault(NamedTuple):
-    kind: str
-    trigger: str
+
+class Wording(NamedTuple):
+    kind: Verdict
+    trigger: Trigger
     summary: str
     cause: str | None = None
     fix: str | None = None
 
 
-def _wrong(summary: str, cause: str | None = None, fix: str | None = None, trigger: str = "ordinary") -> Fault:
-    return Fault("wrong", trigger, summary, cause, fix)
+def _wrong(
+    summary: str, cause: str | None = None, fix: str | None = None, trigger: Trigger = Trigger.ORDINARY
+) -> Wording:
+    return Wording(Verdict.WRONG, trigger, summary, cause, fix)
 
 
 _DRAW_ROWS = "Draw each tree's rows with rng.integers(0, n, size=n)."
@@ -24,11 +29,11 @@ _COUNT_VOTES = "Count one vote from each tree, and return the label with the mos
 _ENCODE = "Encode labels with np.unique(y, return_inverse=True), and map predictions back."
 
 _LEARNING = {
-    "fails": Fault("error", "ordinary", "Raises, crashes or hangs on ordinary data."),
-    "crashes": Fault("fragile", "degenerate", "Crashes or hangs on unusual data."),
-    "mutation": Fault(
-        "fragile",
-        "mutation",
+    "fails": Wording(Verdict.ERROR, Trigger.ORDINARY, "Raises, crashes or hangs on ordinary data."),
+    "crashes": Wording(Verdict.FRAGILE, Trigger.DEGENERATE, "Crashes or hangs on unusual data."),
+    "mutation": Wording(
+        Verdict.FRAGILE,
+        Trigger.MUTATION,
         "Changes the arrays that it is given.",
         "It writes into its caller's data.",
         "Select rows and columns into a new array.",
@@ -44,14 +49,14 @@ _LEARNING = {
         "Misclassifies training rows, but not points beyond them.",
         "A row that equals a threshold goes one way in fit and the other way in predict.",
         "Use the same comparison in both, with thresholds midway between values.",
-        "ties",
+        Trigger.TIES,
     ),
     "columns": _wrong(
         "Is right when all columns are alike, and wrong when they differ.",
         "A tree is asked about other columns than those it was trained on.",
         "Keep each tree's feature indices, and select the same columns in the same order in predict.",
     ),
-    "feature-values": _wrong("Cannot separate two feature values that are plainly different.", trigger="scale"),
+    "feature-values": _wrong("Cannot separate two feature values that are plainly different.", trigger=Trigger.SCALE),
     "missing-class": _wrong(
         "Confuses the common classes when another class is rare.",
         "A tree whose sample lacks a class has its outputs read against the full list of classes.",
@@ -61,57 +66,73 @@ _LEARNING = {
         "A tree splits on a worse feature although it has a better one.",
         fix="Try every feature of the patch, and take the split with the least impurity, weighted by the sides' sizes.",
     ),
-    "batch": _wrong("A row's prediction depends on the rows that are predicted with it.", trigger="batching"),
+    "batch": _wrong("A row's prediction depends on the rows that are predicted with it.", trigger=Trigger.BATCHING),
     "labels": _wrong("Predicts otherwise when the classes are renamed.", fix=_ENCODE),
     "label-indices": _wrong(
         "Predicts 0 and 1 whatever the classes are called.", "It returns a class's position for its label.", _ENCODE
     ),
-    "labels-refused": Fault(
-        "error", "ordinary", "Raises on integer labels.", "It assumes that the labels are 0 to k-1.", _ENCODE
+    "labels-refused": Wording(
+        Verdict.ERROR,
+        Trigger.ORDINARY,
+        "Raises on integer labels.",
+        "It assumes that the labels are 0 to k-1.",
+        _ENCODE,
     ),
-    "negative-labels": Fault(
-        "fragile", "sign", "Raises on a negative label.", "It uses labels as indices or counts them so.", _ENCODE
+    "negative-labels": Wording(
+        Verdict.FRAGILE,
+        Trigger.SIGN,
+        "Raises on a negative label.",
+        "It uses labels as indices or counts them so.",
+        _ENCODE,
     ),
-    "label-types": Fault("fragile", "dtype", "Predicts otherwise when the labels are not integers.", fix=_ENCODE),
+    "label-types": Wording(
+        Verdict.FRAGILE, Trigger.DTYPE, "Predicts otherwise when the labels are not integers.", fix=_ENCODE
+    ),
 }
 
 _STATE = {
     "repeatability": _wrong(
-        "The same random_state gives different forests.", "Some draw ignores random_state.", _ONE_GENERATOR, "state"
+        "The same random_state gives different forests.",
+        "Some draw ignores random_state.",
+        _ONE_GENERATOR,
+        Trigger.STATE,
     ),
     "global-generator": _wrong(
         "The same random_state gives different forests if other code draws random numbers.",
         "It draws from the global generator.",
         _ONE_GENERATOR,
-        "state",
+        Trigger.STATE,
     ),
     "seed-zero": _wrong(
         "random_state=0 gives different forests, although other seeds repeat.",
         "It takes a seed of 0 for no seed.",
         "Test `random_state is None`, not its truth.",
-        "state",
+        Trigger.STATE,
     ),
-    "global-reseed": Fault(
-        "fragile",
-        "state",
+    "global-reseed": Wording(
+        Verdict.FRAGILE,
+        Trigger.STATE,
         "Resets the caller's random numbers.",
         "fit seeds the global generator.",
         _ONE_GENERATOR,
     ),
     "seed-ignored": _wrong(
-        "Every random_state gives the same result.", "The draws do not depend on random_state.", _ONE_GENERATOR, "state"
+        "Every random_state gives the same result.",
+        "The draws do not depend on random_state.",
+        _ONE_GENERATOR,
+        Trigger.STATE,
     ),
     "refit": _wrong(
         "After a second fit it still predicts from the first.",
         "fit keeps trees, features or classes from the last call.",
         "Start every fit from nothing.",
-        "state",
+        Trigger.STATE,
     ),
     "shared-state": _wrong(
         "Fitting one forest changes another.",
         "Instances share their trees, as through a class attribute or a default argument.",
         "Create the list of trees in fit.",
-        "state",
+        Trigger.STATE,
     ),
 }
 
@@ -177,26 +198,30 @@ _VOTES = {
         "With three classes, the middle label wins too often.", "It takes the median of the labels.", _COUNT_VOTES
     ),
     "weighted-vote": _wrong(
-        "One tree outvotes another.", "Votes are weighted by how well each tree fits.", _COUNT_VOTES, "ties"
+        "One tree outvotes another.", "Votes are weighted by how well each tree fits.", _COUNT_VOTES, Trigger.TIES
     ),
-    "many-trees": _wrong("Loses a unanimous vote of 256 trees.", fix="Count votes in a wide integer.", trigger="size"),
+    "many-trees": _wrong(
+        "Loses a unanimous vote of 256 trees.", fix="Count votes in a wide integer.", trigger=Trigger.SIZE
+    ),
     "tie-rule": _wrong(
         "A tied vote does not go to the smallest label.",
         "Ties are broken by another rule.",
         "Count the votes in the order of the sorted labels, and take the first maximum.",
-        "ties",
+        Trigger.TIES,
     ),
-    "soft-vote": Fault("variant", "ordinary", "soft vote: the trees' probabilities are averaged"),
+    "soft-vote": Wording(Verdict.VARIANT, Trigger.ORDINARY, "soft vote: the trees' probabilities are averaged"),
     "pinned-vote": _wrong("It does not vote in the way that was pinned."),
 }
 
 _EXTRAS = {
     "probabilities": _wrong("Probabilities are not one for each class, between 0 and 1, with a sum of 1."),
     "probability-columns": _wrong("The columns of predict_proba are not in the order of the sorted labels."),
-    "weights": _wrong("Light rows outvote heavy ones.", fix="Give each tree its own rows' weights.", trigger="weights"),
-    "empty-sample": Fault(
-        "fragile",
-        "degenerate",
+    "weights": _wrong(
+        "Light rows outvote heavy ones.", fix="Give each tree its own rows' weights.", trigger=Trigger.WEIGHTS
+    ),
+    "empty-sample": Wording(
+        Verdict.FRAGILE,
+        Trigger.DEGENERATE,
         "With a tiny max_samples, probabilities do not sum to 1.",
         fix="Draw at least one row for each tree, or refuse.",
     ),
@@ -204,16 +229,16 @@ _EXTRAS = {
         "The out-of-bag score is not the accuracy on unseen rows.",
         fix="Score each row with only the trees that did not draw it.",
     ),
-    "oob-no-vote": Fault(
-        "fragile",
-        "weights",
+    "oob-no-vote": Wording(
+        Verdict.FRAGILE,
+        Trigger.WEIGHTS,
         "The out-of-bag score counts errors that no tree makes.",
         "A row so heavy that every tree draws it has no out-of-bag vote, and is scored all the same.",
         "Leave rows without a vote out of the score.",
     ),
-    "class-weight-labels": Fault(
-        "fragile",
-        "dtype",
+    "class-weight-labels": Wording(
+        Verdict.FRAGILE,
+        Trigger.DTYPE,
         'With class_weight, it takes the labels "a" and "b" but not "0" and "1".',
         "Labels that look like numbers are treated as numbers.",
         "Look class weights up by the label as it is.",

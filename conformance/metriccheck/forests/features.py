@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from . import designs, statistics
-from .bench import Bench
 from .designs import Design
 from .facts import Fact
-from .statistics import Evidence, coin, two_sided
+from .statistics import TestResult, coin, two_sided
+from .trials import Model
 
 #: floor(√8) differs from the rounded root and from log2.
 _WIDTH = 8
@@ -40,112 +40,116 @@ def _used(labels: list[object]) -> set[int]:
     return {column for column, label in enumerate(labels[1:]) if label != labels[0]}
 
 
-def _completed(bench: Bench, width: int, seed: int, known: set[int]) -> set[int]:
+def _completed(model: Model, width: int, seed: int, known: set[int]) -> set[int]:
     """The same seed and shape draw the same features, so a shallow tree can be asked again about the rest."""
-    while len(known) < width and (more := _used(bench.labels([_rest(width, known).trial(1, seed)])[0]) - known):
+    while len(known) < width and (more := _used(model.labels([_rest(width, known).trial(1, seed)])[0]) - known):
         known = known | more
     return known
 
 
-def _subsets(bench: Bench, width: int, count: int, thorough: int = 2) -> dict[int, set[int]]:
+def _subsets(model: Model, width: int, count: int, thorough: int = 2) -> dict[int, set[int]]:
     """Each seed's features. Past the first few, a strict subset of the right size is taken as it is."""
-    seeds = bench.seeds(count)
-    found = dict(zip(seeds, map(_used, bench.labels(_units(width).trials(1, seeds))), strict=True))
-    if bench.strict and Fact.BOOTSTRAPS not in bench.facts:
+    seeds = model.seeds(count)
+    found = dict(zip(seeds, map(_used, model.labels(_units(width).trials(1, seeds))), strict=True))
+    if model.strict and Fact.BOOTSTRAPS not in model.facts:
         thorough = 0  # If its rows depend on the labels, other labels shift the draws that follow.
     for index, seed in enumerate(seeds):
         if index < thorough or len(found[seed]) != math.isqrt(width):
-            found[seed] = _completed(bench, width, seed, found[seed])
+            found[seed] = _completed(model, width, seed, found[seed])
     return found
 
 
-def _style(bench: Bench, subsets: dict[int, set[int]]) -> str:
+def _style(model: Model, subsets: dict[int, set[int]]) -> str:
     if all(len(subset) == _WIDTH for subset in subsets.values()):
         # Column 0 alone is perfect, so a tree that is offered it at the root looks at no other.
-        stray = [0, *[1] * (_WIDTH - 1)]
-        parts = [(_point(_WIDTH), 0, 50), (stray, 0, 10), ([1] * _WIDTH, 1, 60)]
+        exception = [0, *[1] * (_WIDTH - 1)]
+        parts = [(_point(_WIDTH), 0, 50), (exception, 0, 10), ([1] * _WIDTH, 1, 60)]
         design = designs.blocks(parts, [_point(_WIDTH, [0])])
-        return "per split" if bench.mistaken(design.trials(1, bench.seeds(24)), [1]) else "all"
+        return "per split" if model.mistaken(design.trials(1, model.seeds(24)), [1]) else "all"
     if len({len(subset) for subset in subsets.values()}) == 1:
         return "per tree"
-    beyond_the_root = (subset - _completed(bench, _WIDTH, seed, set()) for seed, subset in subsets.items())
+    beyond_the_root = (subset - _completed(model, _WIDTH, seed, set()) for seed, subset in subsets.items())
     return "per split" if any(beyond_the_root) else "per tree"
 
 
-def _sized_rightly(bench: Bench, width: int, subsets: dict[int, set[int]]) -> bool:
+def _sized_rightly(model: Model, width: int, subsets: dict[int, set[int]]) -> bool:
     size, sizes = math.isqrt(width), Counter(map(len, subsets.values()))
     if set(sizes) == {size}:
         return True
     fault = "features-replacement" if max(sizes) == size and min(sizes) else "feature-count"
     got = f"of {width} features, " + ", ".join(f"{n} trees had {k}" for k, n in sorted(sizes.items()))
     seeds = [seed for seed, subset in subsets.items() if len(subset) != size]
-    bench.report(fault, _units(width).trials(1, seeds[:1]), got, f"{size} each")
+    model.report(fault, _units(width).trials(1, seeds[:1]), got, f"{size} each")
     return False
 
 
-def _never_drawn(subsets: Sequence[set[int]], chance: float) -> Evidence:
+def _never_drawn(subsets: Sequence[set[int]], chance: float) -> TestResult:
     never = sorted(set(range(_WIDTH)).difference(*subsets))
     got = f"none of {len(subsets)} trees had the features {never} of {_WIDTH}, counting from 0"
     p_value = statistics.never_seen(len(never), _WIDTH, chance, len(subsets))
-    return Evidence("feature-never-drawn", p_value, got, "each feature as often as another")
+    return TestResult("feature-never-drawn", p_value, got, "each feature as often as another")
 
 
-def _uniformity(subsets: Sequence[set[int]]) -> list[Evidence]:
+def _uniformity(subsets: Sequence[set[int]]) -> list[TestResult]:
     fits, pairs = len(subsets), list(itertools.combinations(range(_WIDTH), 2))
     counts = [sum(column in subset for subset in subsets) for column in range(_WIDTH)]
     got = f"{fits} trees had the features {counts} times"
     tests = [
         _never_drawn(subsets, 2 / _WIDTH),
-        Evidence("feature-bias", two_sided(coin(2 / _WIDTH), fits, counts), got, f"about {2 * fits / _WIDTH:.0f} each"),
+        TestResult(
+            "feature-bias", two_sided(coin(2 / _WIDTH), fits, counts), got, f"about {2 * fits / _WIDTH:.0f} each"
+        ),
     ]
     # A window or a stride is fair to each feature, and shows only in how far apart they are.
     for gap in range(1, _WIDTH // 2 + 1):
         apart = [{first, second} for first, second in pairs if second - first in (gap, _WIDTH - gap)]
         seen, chance = sum(subset in apart for subset in subsets), len(apart) / len(pairs)
         got = f"{seen} of {fits} trees had two features that are {gap} apart"
-        tests.append(Evidence("feature-bias", two_sided(coin(chance), fits, [seen]), got, f"about {chance * fits:.0f}"))
+        tests.append(
+            TestResult("feature-bias", two_sided(coin(chance), fits, [seen]), got, f"about {chance * fits:.0f}")
+        )
     return tests
 
 
-def draws_features(bench: Bench) -> None:
-    subsets = _subsets(bench, _WIDTH, 8, thorough=4)
-    style = bench.profile["features"] = _style(bench, subsets)
+def draws_features(model: Model) -> None:
+    subsets = _subsets(model, _WIDTH, 8, thorough=4)
+    style = model.choices["features"] = _style(model, subsets)
     if not any(subsets.values()):
-        del bench.profile["features"]
-    if bench.strict and style == "per split":
+        del model.choices["features"]
+    if model.strict and style == "per split":
         seed = max(subsets, key=lambda seed: len(subsets[seed]))
         got = f"one tree used {len(subsets[seed])} of {_WIDTH} features"
-        bench.report("features-per-split", _units(_WIDTH).trials(1, [seed]), got, "2")
-    elif bench.strict:
-        if _sized_rightly(bench, _WIDTH, subsets) and _lawful(bench):
-            bench.facts.add(Fact.DRAWS_ONE_FEATURE_OF_THREE)
+        model.report("features-per-split", _units(_WIDTH).trials(1, [seed]), got, "2")
+    elif model.strict:
+        if _sized_rightly(model, _WIDTH, subsets) and _lawful(model):
+            model.facts.add(Fact.DRAWS_ONE_FEATURE_OF_THREE)
     else:
         if 0 < len(set().union(*subsets.values())) < _WIDTH:
-            _test(bench, (48, 200), strict=False)
-        if style == "per tree" and Fact.BOOTSTRAPS in bench.facts:
-            narrow = _subsets(bench, 3, 18, thorough=6).values()
+            _test(model, (48, 200), strict=False)
+        if style == "per tree" and Fact.BOOTSTRAPS in model.facts:
+            narrow = _subsets(model, 3, 18, thorough=6).values()
             if {tuple(subset) for subset in narrow} == {(0,), (1,), (2,)}:
-                bench.facts.add(Fact.DRAWS_ONE_FEATURE_OF_THREE)
+                model.facts.add(Fact.DRAWS_ONE_FEATURE_OF_THREE)
 
 
-def _lawful(bench: Bench) -> bool:
-    sized = (_sized_rightly(bench, width, _subsets(bench, width, fits)) for width, fits in _OTHER_WIDTHS.items())
-    return all(sized) and _test(bench, (40, 160, 500), strict=True)
+def _lawful(model: Model) -> bool:
+    sized = (_sized_rightly(model, width, _subsets(model, width, fits)) for width, fits in _OTHER_WIDTHS.items())
+    return all(sized) and _test(model, (40, 160, 500), strict=True)
 
 
-def _test(bench: Bench, stages: Sequence[int], strict: bool) -> bool:
+def _test(model: Model, stages: Sequence[int], strict: bool) -> bool:
     found: dict[int, set[int]] = {}
 
     def observe(count: int) -> list[set[int]]:
-        found.update(fresh := _subsets(bench, _WIDTH, count, thorough=0 if strict else count))
+        found.update(fresh := _subsets(model, _WIDTH, count, thorough=0 if strict else count))
         return list(fresh.values())
 
-    def tests(seen: list[set[int]]) -> list[Evidence]:
+    def tests(seen: list[set[int]]) -> list[TestResult]:
         return _uniformity(seen) if strict else [_never_drawn(seen, 1 / _WIDTH)]
 
     evidence, _ = statistics.sequential(stages, observe, tests)
-    if strict and not _sized_rightly(bench, _WIDTH, found):
+    if strict and not _sized_rightly(model, _WIDTH, found):
         return False
     if evidence:
-        bench.convict(evidence, _units(_WIDTH).trials(1, list(found)))
+        model.reject(evidence, _units(_WIDTH).trials(1, list(found)))
     return evidence is None

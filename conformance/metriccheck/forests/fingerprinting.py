@@ -11,6 +11,8 @@ from . import designs
 from .designs import Trial
 from .extras import sampling_options
 
+#: The form under which a snapshot keeps a forest's predictions.
+FORM = "fit"
 _TREES = 10
 
 
@@ -61,3 +63,9 @@ def fingerprints(
             outcome = {key: reply[key] for key in ("kind", "labels", "proba", "oob", "message") if key in reply}
             found[name] = {"case": trial, "outcome": outcome}
     return found
+
+
+def seeded_predictions(target: Target, subject: Subject) -> dict[str, Any]:
+    """The few that a snapshot keeps, by probe id."""
+    fits = fingerprints(target, subject, only=("plain", "three-classes", "weighted"))
+    return {f"{FORM}/{name}": fit["outcome"]["labels"] for name, fit in fits.items() if "labels" in fit["outcome"]}

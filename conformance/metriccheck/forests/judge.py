@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..case import Settings
+from ..core.case import Settings
+from ..core.outcome import Reply
+from ..core.scenarios import Trigger
 from ..errors import UsageError
-from ..report import VERDICTS, Result
+from ..judge.evidence import Evidence
+from ..report import Result, Verdict
 from ..targets import Subject, Target
 from ..worker.models import REGRESSION
 from . import designs, extras, features, independence, labels, learning, members, rows, state, votes
-from .bench import Bench, Halt, Unanswered
 from .facts import Fact
 from .statistics import RATE
+from .trials import ForestProfile, Halt, Model, Unanswered
 
 #: The conventions that can be pinned, and their values. The first is the textbook's.
 PINS = {"vote": ("hard", "soft")}
@@ -21,9 +24,9 @@ PINS = {"vote": ("hard", "soft")}
 
 class Check(NamedTuple):
     name: str
-    run: Callable[[Bench], None]
+    run: Callable[[Model], None]
     needs: tuple[Fact, ...] = ()
-    trigger: str = "ordinary"
+    trigger: Trigger = Trigger.ORDINARY
     #: It runs only if the model's signature has this option.
     option: str | None = None
     #: Whether its data is so odd that the model may refuse it.
@@ -34,22 +37,22 @@ class Check(NamedTuple):
 
 CHECKS = (
     Check("learning", learning.learns),
-    Check("separate instances", state.stands_alone, trigger="state"),
+    Check("separate instances", state.stands_alone, trigger=Trigger.STATE),
     Check("one tree", learning.one_tree_learns),
     Check("columns", learning.keeps_columns),
     Check("the size of a one-tree forest", votes.one_tree_is_one, (Fact.ONE_TREE_WORKS,)),
     Check("a rare class", learning.survives_a_rare_class),
-    Check("repeatability", state.repeats, trigger="state"),
+    Check("repeatability", state.repeats, trigger=Trigger.STATE),
     Check("label renaming", labels.renames),
-    Check("a second fit", state.forgets, trigger="state", unusual=True),
-    Check("batches", learning.predicts_rows_apart, trigger="batching", unusual=True),
+    Check("a second fit", state.forgets, trigger=Trigger.STATE, unusual=True),
+    Check("batches", learning.predicts_rows_apart, trigger=Trigger.BATCHING, unusual=True),
     Check("averaged labels", votes.never_averages),
     Check("the bootstrap", rows.draws_a_bootstrap, (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED), unusual=True, tests=2),
     Check(
         "feature subsets", features.draws_features, (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED), unusual=True, tests=1
     ),
     Check("the choice of split", learning.splits_best, (Fact.STRICT, Fact.DRAWS_ONE_FEATURE_OF_THREE)),
-    Check("the majority", votes.takes_the_majority, trigger="ties"),
+    Check("the majority", votes.takes_the_majority, trigger=Trigger.TIES),
     Check(
         "independence",
         independence.draws_independently,
@@ -57,25 +60,27 @@ CHECKS = (
         unusual=True,
         tests=2,
     ),
-    Check("hard or soft vote", votes.hard_or_soft, (Fact.TAKES_THE_MAJORITY, Fact.FOLLOWS_ITS_SEED), "ties"),
+    Check("hard or soft vote", votes.hard_or_soft, (Fact.TAKES_THE_MAJORITY, Fact.FOLLOWS_ITS_SEED), Trigger.TIES),
     Check(
         "the plurality",
         votes.takes_the_plurality,
         (Fact.TAKES_THE_MAJORITY, Fact.DRAWS_ONE_FEATURE_OF_THREE, Fact.NEVER_AVERAGES_LABELS),
-        "ties",
+        Trigger.TIES,
     ),
     Check(
         "ties between other labels",
         votes.breaks_ties_by_value,
         (Fact.STRICT, Fact.TAKES_THE_MAJORITY, Fact.DRAWS_ONE_FEATURE_OF_THREE, Fact.TAKES_ANY_LABELS),
-        "ties",
+        Trigger.TIES,
     ),
-    Check("many trees", votes.counts_many_trees, (Fact.VOTES_HARD,), "size", unusual=True),
+    Check("many trees", votes.counts_many_trees, (Fact.VOTES_HARD,), Trigger.SIZE, unusual=True),
     Check("probabilities", extras.gives_probabilities),
-    Check("weights", extras.follows_weights, option="sample_weight", trigger="weights", unusual=True),
-    Check("a tiny max_samples", extras.never_draws_nothing, option="max_samples", trigger="degenerate", unusual=True),
+    Check("weights", extras.follows_weights, option="sample_weight", trigger=Trigger.WEIGHTS, unusual=True),
+    Check(
+        "a tiny max_samples", extras.never_draws_nothing, option="max_samples", trigger=Trigger.DEGENERATE, unusual=True
+    ),
     Check("the out-of-bag score", extras.scores_out_of_bag, option="oob_score", unusual=True),
-    Check("class_weight", extras.weights_any_class, option="class_weight", trigger="dtype", unusual=True),
+    Check("class_weight", extras.weights_any_class, option="class_weight", trigger=Trigger.DTYPE, unusual=True),
     Check("members' rows", members.exposes_its_rows, unusual=True),
     Check("members' votes", members.votes_as_its_members, (Fact.TAKES_THE_MAJORITY,)),
 )
@@ -96,49 +101,54 @@ def judge_forest(target: Target, subject: Subject, seed: int = 0, pins: Settings
     """`subject.metric` says whether it is held to the random-patches algorithm, or may be any tree ensemble."""
     if pins and pins.get("vote", "hard") not in PINS["vote"]:
         raise UsageError(f"{pins['vote']!r} is no way to vote. Use vote=hard or vote=soft.")
-    bench = Bench(target, subject, seed)
-    result = bench.result
+    result = Result(target.name, str(subject.metric), subject.name)
+    profile = ForestProfile(subject, seed, frozenset([Fact.STRICT] if subject.metric == "random_patches" else []))
     for check in CHECKS:
-        if not bench.facts.issuperset(check.needs) or check.option not in (None, *subject.options):
+        if not profile.facts.issuperset(check.needs) or check.option not in (None, *subject.options):
             if check.tests:
                 result.left_out.append(f"{check.name}, which takes a one-tree forest that works and follows its seed")
             continue
-        bench.begin(check.name, check.trigger)
         if check.tests:
             result.false_alarm_rates[check.name] = check.tests * RATE
-        try:
-            _run(bench, check)
-        except Halt:
+        model = Model(target, profile, check.name)
+        may_go_on = _run(model, check)
+        profile = model.profile()
+        model.evidence.record_in(result)
+        if model.fits:
+            result.cases += model.fits
+            result.triggers[check.trigger.value] = result.triggers.get(check.trigger, 0) + model.fits
+        if not may_go_on:
             result.left_out.append(f"every check after {check.name!r}, because that one failed")
             break
+    result.conventions = dict(profile.choices)
     if pins is not None:
-        _hold_to_pins(bench, pins)
-    result.findings.sort(key=lambda finding: VERDICTS.index(finding.kind))
+        result.findings = [finding for finding in result.findings if finding.kind is not Verdict.VARIANT]
+        _hold_to_pins(Model(target, profile, "pinned conventions"), pins).record_in(result)
     return result
 
 
-def _run(bench: Bench, check: Check) -> None:
+def _run(model: Model, check: Check) -> bool:
+    """False if what it found would make nonsense of every later check."""
     try:
-        check.run(bench)
+        check.run(model)
+    except Halt:
+        return False
     except Unanswered as failure:
-        if failure.kind == "unsupported":
-            bench.result.left_out.append(f"{check.name}, because {failure.message}")
-            return
-        if check.unusual and failure.kind == "refusal":
-            bench.result.left_out.append(f"{check.name}, whose data it refuses with {failure.message}")
-            return
-        fault = "crashes" if check.unusual else "fails"
-        bench.report(fault, [failure.trial], f"in the check of {check.name}: {failure.message}", "predictions")
-        if check is CHECKS[0] or failure.kind == "timeout":
-            raise Halt from None
+        if failure.kind is Reply.UNSUPPORTED:
+            model.evidence.left_out.append(f"{check.name}, because {failure.message}")
+        elif check.unusual and failure.kind is Reply.REFUSAL:
+            model.evidence.left_out.append(f"{check.name}, whose data it refuses with {failure.message}")
+        else:
+            fault = "crashes" if check.unusual else "fails"
+            model.report(fault, [failure.trial], f"in the check of {check.name}: {failure.message}", "predictions")
+            return check is not CHECKS[0] and failure.kind is not Reply.TIMEOUT
+    return True
 
 
-def _hold_to_pins(bench: Bench, pins: Settings) -> None:
-    pinned, vote = pins.get("vote", PINS["vote"][0]), bench.profile.get("vote")
-    bench.result.findings = [finding for finding in bench.result.findings if finding.kind != "variant"]
+def _hold_to_pins(model: Model, pins: Settings) -> Evidence:
+    pinned, vote = pins.get("vote", PINS["vote"][0]), model.choices.get("vote")
     if vote and vote != pinned:
         # Two trees that disagree, of which the one that says 1 is surer.
-        bench.begin("pinned conventions", "ties")
-        bench.report(
-            "pinned-vote", designs.leaning(3, 1, False).trials(2, bench.seeds(5)), f"its vote is {vote}", pinned
-        )
+        trials = designs.leaning(3, 1, False).trials(2, model.seeds(5))
+        model.report("pinned-vote", trials, f"its vote is {vote}", pinned)
+    return model.evidence

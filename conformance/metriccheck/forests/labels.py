@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..core.outcome import Reply
 from . import designs
-from .bench import Bench, Unanswered, brief
 from .facts import Fact
+from .trials import Model, Unanswered, brief
 
 
 class _Kind(NamedTuple):
@@ -28,35 +29,35 @@ _KINDS = (
 _BALLOT = designs.ballot(3)
 
 
-def renames(bench: Bench) -> None:
+def renames(model: Model) -> None:
     refused = []
     for kind in _KINDS:
-        if bench.found("labels", "label-indices", "labels-refused"):
+        if model.found("labels", "label-indices", "labels-refused"):
             return
         try:
             for names in kind.namings:
-                _compare(bench, names, kind.if_changed)
+                _compare(model, names, kind.if_changed)
         except Unanswered as refusal:
-            if refusal.kind != "refusal":
+            if refusal.kind is not Reply.REFUSAL:
                 raise
             refused.append(kind.name)
             # An ensemble may turn such labels down on purpose, and then says so with a ValueError.
-            deliberate = not bench.strict and refusal.message.startswith("ValueError")
+            deliberate = not model.strict and refusal.message.startswith("ValueError")
             if kind.if_refused and not deliberate:
-                bench.report(kind.if_refused, [refusal.trial], refusal.message, "predictions")
+                model.report(kind.if_refused, [refusal.trial], refusal.message, "predictions")
     if refused:
-        bench.profile["refused_labels"] = refused
+        model.choices["refused_labels"] = refused
     if _GAPS.name not in refused:
-        bench.facts.add(Fact.TAKES_ANY_LABELS)
+        model.facts.add(Fact.TAKES_ANY_LABELS)
 
 
-def _compare(bench: Bench, names: Sequence[Any], fault: str) -> None:
+def _compare(model: Model, names: Sequence[Any], fault: str) -> None:
     # Only the two unanimous queries are the same in every fit of a forest that does not repeat itself.
-    design = _BALLOT if Fact.FOLLOWS_ITS_SEED in bench.facts else designs.separable([0] * 3, [1] * 3)
-    (seed,) = bench.seeds(1)
+    design = _BALLOT if Fact.FOLLOWS_ITS_SEED in model.facts else designs.separable([0] * 3, [1] * 3)
+    (seed,) = model.seeds(1)
     renamed = design.relabelled(names).trial(3, seed)
-    plain, got = bench.labels([design.trial(3, seed), renamed])
+    plain, got = model.labels([design.trial(3, seed), renamed])
     expected = [names[label == 1] for label in plain]
     if got != expected and set(plain) <= {0, 1}:
         fault = "label-indices" if got == plain and fault == "labels" else fault
-        bench.report(fault, [renamed], f"predicted {brief(got)}", brief(expected))
+        model.report(fault, [renamed], f"predicted {brief(got)}", brief(expected))

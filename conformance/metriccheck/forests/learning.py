@@ -6,27 +6,27 @@ from dataclasses import replace
 
 from . import designs
 from .ballots import cast
-from .bench import Bench, Halt, Unanswered, brief
 from .facts import Fact
+from .trials import Halt, Model, Unanswered, brief
 
 PLAIN = designs.separable([0] * 4, [1] * 4)
 #: Each column's value in class 0 and in class 1. A threshold learnt on one column is useless on most others.
 _COLUMNS = ((0.2, 0.4), (-3, -7), (10, 20), (0.004, 0.001), (1000, 1001), (0.75, -0.5), (1e6, 2e6), (50, 40), (5, 6))
 
 
-def learns(bench: Bench) -> None:
-    mistakes = bench.mistaken(PLAIN.trials(5, bench.seeds(6)), [0, 1])
+def learns(model: Model) -> None:
+    mistakes = model.mistaken(PLAIN.trials(5, model.seeds(6)), [0, 1])
     if mistakes:
         trial, got = mistakes[0]
-        bench.report(_why_it_does_not_learn(bench), [trial], f"predicted {brief(got)}", "[0, 1]")
+        model.report(_why_it_does_not_learn(model), [trial], f"predicted {brief(got)}", "[0, 1]")
         raise Halt
 
 
-def _why_it_does_not_learn(bench: Bench) -> str:
+def _why_it_does_not_learn(model: Model) -> str:
     # One tree and one column leave the vote and the choice of features out of it.
     line = replace(designs.separable([0], [1]), queries=[[0], [1], [-1], [2]])
     try:
-        answers = bench.labels(line.trials(1, bench.seeds(40)))
+        answers = model.labels(line.trials(1, model.seeds(40)))
     except Unanswered:
         return "learning"
     if all(answer[2:] == [0, 1] and answer[:2] != [0, 1] for answer in answers):
@@ -35,53 +35,53 @@ def _why_it_does_not_learn(bench: Bench) -> str:
     return "rows-and-labels" if by_chance else "learning"
 
 
-def one_tree_learns(bench: Bench) -> None:
-    if mistakes := bench.mistaken(PLAIN.trials(1, bench.seeds(8)), [0, 1]):
-        bench.report(_why_it_does_not_learn(bench), [mistakes[0][0]], f"predicted {brief(mistakes[0][1])}", "[0, 1]")
+def one_tree_learns(model: Model) -> None:
+    if mistakes := model.mistaken(PLAIN.trials(1, model.seeds(8)), [0, 1]):
+        model.report(_why_it_does_not_learn(model), [mistakes[0][0]], f"predicted {brief(mistakes[0][1])}", "[0, 1]")
     else:
-        bench.facts.add(Fact.ONE_TREE_WORKS)
+        model.facts.add(Fact.ONE_TREE_WORKS)
 
 
-def keeps_columns(bench: Bench) -> None:
-    (seed,) = bench.seeds(1)
+def keeps_columns(model: Model) -> None:
+    (seed,) = model.seeds(1)
     alone = [designs.separable([low] * 4, [high] * 4).trial(3, seed) for low, high in _COLUMNS]
-    if not bench.expect("feature-values", alone, [0, 1]):
+    if not model.expect("feature-values", alone, [0, 1]):
         return
     spread = designs.separable(*zip(*_COLUMNS, strict=True))
-    trials = spread.trials(3, bench.seeds(4)) + spread.trials(
-        1, bench.seeds(16 if Fact.ONE_TREE_WORKS in bench.facts else 0)
+    trials = spread.trials(3, model.seeds(4)) + spread.trials(
+        1, model.seeds(16 if Fact.ONE_TREE_WORKS in model.facts else 0)
     )
-    if not bench.expect("columns", trials, [0, 1]):
+    if not model.expect("columns", trials, [0, 1]):
         raise Halt
 
 
-def survives_a_rare_class(bench: Bench) -> None:
+def survives_a_rare_class(model: Model) -> None:
     """A third of all samples lack the one row of class 0. Class 2 stands alone, whatever the classes weigh."""
     low, high = [0] * 4, [1] * 4
     design = designs.blocks([(low, 0, 1), (low, 1, designs.CLASS_ROWS), (high, 2, designs.CLASS_ROWS)], [high])
-    trials = design.trials(3, bench.seeds(6)) + design.trials(
-        1, bench.seeds(12 if Fact.ONE_TREE_WORKS in bench.facts else 0)
+    trials = design.trials(3, model.seeds(6)) + design.trials(
+        1, model.seeds(12 if Fact.ONE_TREE_WORKS in model.facts else 0)
     )
-    if not bench.expect("missing-class", trials, [2]):
-        bench.facts.discard(Fact.ONE_TREE_WORKS)
+    if not model.expect("missing-class", trials, [2]):
+        model.facts.discard(Fact.ONE_TREE_WORKS)
 
 
-def splits_best(bench: Bench) -> None:
+def splits_best(model: Model) -> None:
     """One column's errors are among the next one's, so after a split on the best, no other can change a vote."""
     design = designs.leaning(4, 1, graded=True)
     mirrored = replace(design, X=[row[::-1] for row in design.X])
-    for ballot in cast(bench, design.trials(1, bench.seeds(6)) + mirrored.trials(1, bench.seeds(6))):
+    for ballot in cast(model, design.trials(1, model.seeds(6)) + mirrored.trials(1, model.seeds(6))):
         if not ballot.follows_one_column:
-            bench.report("split-choice", [ballot.trial], "one tree answered from two columns", "its best one alone")
+            model.report("split-choice", [ballot.trial], "one tree answered from two columns", "its best one alone")
 
 
-def predicts_rows_apart(bench: Bench) -> None:
-    (seed,) = bench.seeds(1)
+def predicts_rows_apart(model: Model) -> None:
+    (seed,) = model.seeds(1)
     truth = [row % 3 % 2 for row in range(1031)]
-    bench.expect("batch", [replace(PLAIN, queries=[[label] * 4 for label in truth]).trial(3, seed)], truth)
+    model.expect("batch", [replace(PLAIN, queries=[[label] * 4 for label in truth]).trial(3, seed)], truth)
     design = designs.noise()
     trial = replace(design, queries=design.queries[:10]).trial(5, seed, observe=["singly"])
-    (reply,) = bench.run([trial])
+    (reply,) = model.run([trial])
     if reply["singly"] != reply["labels"]:
         shown = "model.predict(queries), [model.predict(row[None]) for row in queries]"
-        bench.report("batch", [trial], f"predicted {reply['singly']} one by one", str(reply["labels"]), shown)
+        model.report("batch", [trial], f"predicted {reply['singly']} one by one", str(reply["labels"]), shown)

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..core.outcome import Reply
 from . import designs, statistics
-from .bench import Bench, Unanswered
 from .designs import Design
 from .facts import Fact
-from .statistics import Evidence, coin, distinct_rows, two_sided
+from .statistics import TestResult, coin, distinct_rows, two_sided
+from .trials import Model, Unanswered
 
 #: Labels of identical rows. An odd number of draws cannot tie, so the law holds for a tree with any settings.
 _SMALL_VOTES = ((1, 0, 0), (1, 1, 0), (0, 1, 0, 1, 0))
@@ -45,27 +46,27 @@ class _LeavesHideRows(Exception):
     """A row that was drawn does not always get a leaf of its own."""
 
 
-def _revealed(bench: Bench, watch: _Watch, seeds: Sequence[int], known: Sequence[set[int]]) -> list[set[int]]:
+def _revealed(model: Model, watch: _Watch, seeds: Sequence[int], known: Sequence[set[int]]) -> list[set[int]]:
     hidden = [[row for row in watch.watched if row not in rows] for rows in known]
     trials = [watch.design(rows).trial(1, seed) for rows, seed in zip(hidden, seeds, strict=True)]
     return [
         {row for row, label in zip(rows, labels, strict=True) if label == trial["y"][row]}
-        for rows, trial, labels in zip(hidden, trials, bench.labels(trials), strict=True)
+        for rows, trial, labels in zip(hidden, trials, model.labels(trials), strict=True)
     ]
 
 
-def _whole_sample(bench: Bench, watch: _Watch, seed: int) -> set[int]:
+def _whole_sample(model: Model, watch: _Watch, seed: int) -> set[int]:
     """A shallow tree shows only some of its rows. The same seed draws the same rows, so ask again about the rest."""
     found: set[int] = set()
-    while len(found) < len(watch.watched) and (more := _revealed(bench, watch, [seed], [found])[0]):
+    while len(found) < len(watch.watched) and (more := _revealed(model, watch, [seed], [found])[0]):
         found |= more
     alone = [watch.design([row]).trial(1, seed, queries=[[0], [1]]) for row in sorted(found)]
-    if bench.mistaken(alone, [0, 1]):
+    if model.mistaken(alone, [0, 1]):
         raise _LeavesHideRows
     return found
 
 
-def _tests(watch: _Watch, samples: list[set[int]]) -> list[Evidence]:
+def _tests(watch: _Watch, samples: list[set[int]]) -> list[TestResult]:
     """The most telling first."""
     fits, n, watched = len(samples), watch.rows, len(watch.watched)
     law = distinct_rows(n, watched, n)
@@ -78,31 +79,31 @@ def _tests(watch: _Watch, samples: list[set[int]]) -> list[Evidence]:
     rows = f"{n} rows" if watched == n else f"{watched} rows watched among {n}"
     one_size = float((law**fits).sum()) if times == fits else 1.0
     return [
-        Evidence(
+        TestResult(
             "seed-ignored",
             one_size if 0 < size < watched and all(sample == samples[0] for sample in samples) else 1.0,
             f"a one-tree forest drew the rows {sorted(samples[0])} with each of {fits} seeds",
             "a sample that depends on the seed",
         ),
-        Evidence(
+        TestResult(
             "bootstrap",
             one_size if size else 1.0,
             f"each of {fits} trees saw exactly {size} of {rows}",
             f"a number that varies around {mean:.1f}",
         ),
-        Evidence(
+        TestResult(
             "row-never-drawn",
             statistics.never_seen(len(never), watched, chance, fits),
             f"none of {fits} trees saw the rows {never} of {n}, counting from 0",
             f"each row in {chance:.0%} of trees",
         ),
-        Evidence(
+        TestResult(
             "sample-size",
             two_sided(law, fits, [sum(sizes)]) if sum(sizes) else 1.0,
             f"{fits} trees saw {sum(sizes) / fits:.2f} of {rows} on average",
             f"{mean:.2f}",
         ),
-        Evidence(
+        TestResult(
             "row-bias",
             two_sided(coin(chance), fits, list(counts.values())) if sum(sizes) else 1.0,
             f"{counts[odd]} of {fits} trees saw row {odd} of {n}",
@@ -111,30 +112,30 @@ def _tests(watch: _Watch, samples: list[set[int]]) -> list[Evidence]:
     ]
 
 
-def _examine(bench: Bench, watch: _Watch) -> Evidence | None:
-    seeds = bench.seeds(watch.stages[0])
-    glimpses = _revealed(bench, watch, seeds, [set()] * len(seeds))
+def _examine(model: Model, watch: _Watch) -> TestResult | None:
+    seeds = model.seeds(watch.stages[0])
+    glimpses = _revealed(model, watch, seeds, [set()] * len(seeds))
     if not any(glimpses):
         raise _LeavesHideRows
     if all(len(glimpse) == watch.rows for glimpse in glimpses):
-        bench.profile["rows"] = "all"
-        evidence: Evidence | None = _tests(watch, glimpses)[1]
+        model.choices["rows"] = "all"
+        evidence: TestResult | None = _tests(watch, glimpses)[1]
     elif statistics.suspicious(_tests(watch, glimpses)):
         seeds = []
 
         def observe(count: int) -> list[set[int]]:
-            seeds.extend(bench.seeds(count))
-            return [_whole_sample(bench, watch, seed) for seed in seeds[-count:]]
+            seeds.extend(model.seeds(count))
+            return [_whole_sample(model, watch, seed) for seed in seeds[-count:]]
 
         rate = statistics.RATE / len(_WATCHES)
         evidence, samples = statistics.sequential(watch.stages, observe, lambda seen: _tests(watch, seen), rate)
         if evidence:
             whole = all(len(sample) == watch.rows for sample in samples)
-            bench.profile["rows"] = "all" if whole else _PROFILES.get(evidence.fault, "another sample")
+            model.choices["rows"] = "all" if whole else _PROFILES.get(evidence.fault, "another sample")
     else:
         return None
-    if evidence and (bench.strict or evidence.fault == "row-never-drawn"):
-        bench.convict(evidence, watch.design(watch.watched).trials(1, seeds))
+    if evidence and (model.strict or evidence.fault == "row-never-drawn"):
+        model.reject(evidence, watch.design(watch.watched).trials(1, seeds))
     return evidence
 
 
@@ -143,18 +144,18 @@ def chance_of_majority(labels: Sequence[int]) -> float:
     return statistics.at_least(coin(sum(labels) / len(labels)), len(labels), len(labels) // 2 + 1)
 
 
-def small_votes_hold(bench: Bench) -> bool:
+def small_votes_hold(model: Model) -> bool:
     """The bootstrap's law for trees that hide their rows. It takes more fits, and names no cause."""
     trials: list[designs.Trial] = []
 
     def observe(count: int) -> list[list[bool]]:
-        batches = [designs.unsplittable(labels).trials(1, bench.seeds(count)) for labels in _SMALL_VOTES]
+        batches = [designs.unsplittable(labels).trials(1, model.seeds(count)) for labels in _SMALL_VOTES]
         trials.extend(trial for batch in batches for trial in batch)
-        return [[labels == [1] for labels in fit] for fit in zip(*map(bench.labels, batches), strict=True)]
+        return [[labels == [1] for labels in fit] for fit in zip(*map(model.labels, batches), strict=True)]
 
-    def tests(seen: list[list[bool]]) -> list[Evidence]:
+    def tests(seen: list[list[bool]]) -> list[TestResult]:
         return [
-            Evidence(
+            TestResult(
                 "bootstrap-law",
                 two_sided(
                     coin(chance := chance_of_majority(labels)), len(seen), [wins := sum(fit[index] for fit in seen)]
@@ -166,27 +167,27 @@ def small_votes_hold(bench: Bench) -> bool:
         ]
 
     evidence, _ = statistics.sequential((48, 160, 480), observe, tests)
-    if evidence and bench.strict:
-        bench.convict(evidence, [trial for trial in trials if f"{trial['y']}" in evidence.got])
+    if evidence and model.strict:
+        model.reject(evidence, [trial for trial in trials if f"{trial['y']}" in evidence.got])
     return evidence is None
 
 
-def draws_a_bootstrap(bench: Bench) -> None:
+def draws_a_bootstrap(model: Model) -> None:
     for watch in _WATCHES:
         try:
-            if _examine(bench, watch):
+            if _examine(model, watch):
                 return
         except (_LeavesHideRows, Unanswered) as obstacle:
-            if isinstance(obstacle, Unanswered) and obstacle.kind != "refusal":
+            if isinstance(obstacle, Unanswered) and obstacle.kind is not Reply.REFUSAL:
                 raise
-            if not small_votes_hold(bench):
-                bench.profile["rows"] = "not a bootstrap"
+            if not small_votes_hold(model):
+                model.choices["rows"] = "not a bootstrap"
                 return
             break
     else:
         # Which rows a tree saw does not show whether it counts a row twice that was drawn twice.
-        if bench.strict and not small_votes_hold(bench):
-            bench.profile["rows"] = "not a bootstrap"
+        if model.strict and not small_votes_hold(model):
+            model.choices["rows"] = "not a bootstrap"
             return
-    bench.profile["rows"] = "bootstrap"
-    bench.facts.add(Fact.BOOTSTRAPS)
+    model.choices["rows"] = "bootstrap"
+    model.facts.add(Fact.BOOTSTRAPS)

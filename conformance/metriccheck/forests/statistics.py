@@ -9,17 +9,17 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..case import Array
+from ..core.encoding import Array
 
 #: The most often that one statistical check may accuse a right forest.
 RATE = 1e-7
-#: Evidence this weak only earns more fits. Stopping early without it can miss a fault, but never invents one.
+#: TestResult this weak only earns more fits. Stopping early without it can miss a fault, but never invents one.
 SUSPICION = 0.03
 _Seen = TypeVar("_Seen")
 
 
 @dataclass(frozen=True)
-class Evidence:
+class TestResult:
     fault: str
     p_value: float
     got: str
@@ -63,16 +63,16 @@ def never_seen(missing: int, among: int, chance: float, fits: int) -> float:
     return math.comb(among, missing) * (1 - chance) ** (fits * missing) if 0 < missing < among else 1.0
 
 
-def suspicious(tests: Sequence[Evidence]) -> bool:
+def suspicious(tests: Sequence[TestResult]) -> bool:
     return any(test.p_value < SUSPICION for test in tests)
 
 
 def sequential(
     stages: Sequence[int],
     observe: Callable[[int], list[_Seen]],
-    tests: Callable[[list[_Seen]], Sequence[Evidence]],
+    tests: Callable[[list[_Seen]], Sequence[TestResult]],
     rate: float = RATE,
-) -> tuple[Evidence | None, list[_Seen]]:
+) -> tuple[TestResult | None, list[_Seen]]:
     """Observes more while anything is suspicious, and gives the first test that rejects, with what was seen.
 
     The rate is shared among every stage and test.

@@ -18,7 +18,7 @@ from sklearn.ensemble import RandomForestClassifier
 import metricfixtures
 from metricref.forest import DecisionTreeClassifier, RandomPatchesClassifier
 
-from ..case import Array
+from ..core.encoding import Array
 from .statistics import at_least, coin
 from .theorems import brier_decomposition, hard_vote_theorems
 

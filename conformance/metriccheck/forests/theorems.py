@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..case import Array
+from ..core.encoding import Array
 
 
 def hard_vote_theorems(votes: Array, forest: Array, truth: Array) -> dict[str, bool]:

@@ -1,88 +1,117 @@
-"""Runs a task's families, as far as the target's speed allows."""
+"""Runs a task's scenarios, as far as the subject's speed allows."""
 
 from __future__ import annotations
 
-import math
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ..case import Case
-from ..catalogue.record import options_for
-from ..inputs.family import Family
-from ..inputs.fixtures import fixture_families
-from .examiner import Examiner
-from .observation import Observation
+from ..core.case import Case
+from ..core.metric import options_for
+from ..core.outcome import Reply
+from ..core.scenarios import Scenario, Tier
+from .evidence import Evidence
+from .fixtures import fixture_scenarios
+from .observation import Answer, Observation, observed
+from .profile import Profile
+from .runner import Runner
 
 #: No case is sent that is expected to take longer than this.
 SLOWEST_CALL_SECONDS = 3.0
-#: A target whose plain calls take longer gets only so many, unless its adapter sets a budget.
+#: A subject whose plain calls take longer gets only so many, unless its adapter sets a budget.
 SLOW_CALL_SECONDS = 0.1
 SLOW_BUDGET = 200
+#: A quicker call says more about the clock than about growth.
+_MEASURABLE_SECONDS = 0.02
+#: An exponent above this is taken for 2. Past these rows, the sign of a slow cache is not taken for it.
+_NEARLY_QUADRATIC, _OUT_OF_CACHE_ROWS = 1.6, 100_000
+
+
+def run(runner: Runner, profile: Profile) -> Evidence:
+    battery = Battery(runner, profile)
+    return Evidence([judged(runner, profile, answer) for answer in battery.run()], left_out=battery.left_out)
+
+
+def judged(runner: Runner, profile: Profile, answer: Answer) -> Observation:
+    """A subject that treats a mode as it treats a made-up one does not claim to have that mode."""
+    seen, options = observed(profile, answer), answer.case.options
+    modes = [name for name in options if isinstance(options[name], str | None) or name == profile.task.claimed_by]
+    if modes and seen.failed and seen.tier < Tier.UNUSUAL and seen.outcome.value is not None:
+        (made_up,) = runner.run(profile, [answer.case.with_options(dict.fromkeys(modes, "made-up"))])
+        if made_up.value == seen.outcome.value:
+            return replace(seen, tier=Tier.UNUSUAL)
+    return seen
+
+
+def budget_of(runner: Runner, profile: Profile) -> int | None:
+    """About how many cases it gets, if calls are slow."""
+    return profile.subject.budget or (SLOW_BUDGET if _usual_seconds(runner, profile) > SLOW_CALL_SECONDS else None)
+
+
+def _usual_seconds(runner: Runner, profile: Profile) -> float:
+    return statistics.median(answer.outcome.seconds for answer in runner.answers(profile, profile.domain.plain))
 
 
 class Battery:
-    def __init__(self, examiner: Examiner) -> None:
-        self._examiner = examiner
+    def __init__(self, runner: Runner, profile: Profile) -> None:
+        self._runner, self._profile = runner, profile
         self.left_out: list[str] = []
         self._timings: list[tuple[int, float]] = []
-        domain, tiers = examiner.task.domain, examiner.metric.tiers
-        every = (*domain.families, *fixture_families(examiner.metric.name, domain.name))
-        self._families = [family for family in every if tiers.get(family.id, family.tier) is not None]
-        self._overhead = statistics.median(outcome.seconds for outcome in examiner.outcomes(every[0])[1])
-        budget = examiner.subject.budget or (SLOW_BUDGET if self._overhead > SLOW_CALL_SECONDS else None)
-        #: The most cases of one family, for a slow target.
-        self.quota = None if budget is None else max(2, budget // len(self._families))
+        every = (*profile.domain.scenarios, *fixture_scenarios(profile.metric.name, profile.domain.name))
+        self._scenarios = [one for one in every if profile.metric.tiers.get(one.id, one.tier) is not None]
+        budget = budget_of(runner, profile)
+        #: The most cases of one scenario, for a slow subject.
+        self.quota = None if budget is None else max(2, budget // len(self._scenarios))
         if self.quota:
-            self.left_out.append(f"all but {self.quota} cases of each family, because calls are slow")
+            self.left_out.append(f"all but {self.quota} cases of each scenario, because calls are slow")
 
-    def run(self) -> list[Observation]:
-        examiner, observations = self._examiner, []
-        for family in self._families:
-            if examiner.has_run(family):
-                cases, outcomes = examiner.outcomes(family)
-                seen = examiner.judge(family, cases, outcomes)
+    def run(self) -> list[Answer]:
+        runner, profile, every = self._runner, self._profile, []
+        for scenario in self._scenarios:
+            if runner.has_answered(profile, scenario):
+                answers = runner.answers(profile, scenario)
+            elif scenario.grows:
+                answers = self._growing(scenario)
             else:
-                cases = self._thinned(examiner.cases(family))
-                seen = self._growing(family, cases) if family.grows else examiner.observe(family, cases)
-            observations += seen + examiner.observe(family, self._thinned(self._varied(family, cases)))
-            if examiner.exhausted or any(o.outcome.fatal and o.kind == "error" for o in seen):
+                answers = runner.ask(profile, scenario, self._thinned(profile.cases(scenario)))
+            every += answers + runner.ask(profile, scenario, self._thinned(self._varied(answers[: scenario.varied])))
+            crashed = [case for _, case, outcome in answers if outcome.fatal]
+            if runner.exhausted or any(profile.tier_of(scenario, case) is Tier.ORDINARY for case in crashed):
                 self.left_out.append("the remaining cases, after a crash or a time-out")
                 break
-        return observations
+        return every
 
     def _thinned(self, cases: list[Case]) -> list[Case]:
         if self.quota is None or len(cases) <= self.quota:
             return cases
         return [cases[index * len(cases) // self.quota] for index in range(self.quota)]
 
-    def _varied(self, family: Family, cases: Sequence[Case]) -> list[Case]:
-        varied = [
-            case.with_options(options_for(variation, case))
-            for variation in self._examiner.task.variations
-            for case in cases[: family.varied]
-        ]
-        return [case for case in varied if self._examiner.subject.accepts(case)]
+    def _varied(self, answers: Sequence[Answer]) -> list[Case]:
+        variations = self._profile.task.variations
+        varied = [case.with_options(options_for(options, case)) for options in variations for _, case, _ in answers]
+        return [case for case in varied if self._profile.subject.accepts(case)]
 
-    def _growing(self, family: Family, cases: Sequence[Case]) -> list[Observation]:
-        examiner, observations = self._examiner, []
-        for case in sorted(cases, key=lambda c: c.rows):
-            if case.rows > examiner.metric.most_rows or self._forecast(case.rows) > SLOWEST_CALL_SECONDS:
-                self.left_out.append(f"{family.id} from {case.rows:,} rows on, which would take too long")
+    def _growing(self, scenario: Scenario) -> list[Answer]:
+        answers = []
+        for case in sorted(self._thinned(self._profile.cases(scenario)), key=lambda case: case.rows):
+            rest = f"{scenario.id} from {case.rows:,} rows on"
+            if case.rows > self._profile.metric.most_rows or self._forecast(case.rows) > SLOWEST_CALL_SECONDS:
+                self.left_out.append(f"{rest}, which would take too long")
                 break
-            (observation,) = examiner.observe(family, [case])
-            if observation.outcome.kind == "timeout" or "memory" in observation.outcome.message.lower():
-                self.left_out.append(f"{family.id} from {case.rows:,} rows on: {observation.outcome.message}")
+            (answer,) = self._runner.ask(self._profile, scenario, [case])
+            if answer.outcome.kind is Reply.TIMEOUT or answer.outcome.lacks_means:
+                self.left_out.append(f"{rest}: {answer.outcome.message}")
                 break
-            observations.append(observation)
-            self._timings.append((case.rows, observation.outcome.seconds))
-        return observations
+            answers.append(answer)
+            self._timings.append((case.rows, answer.outcome.seconds))
+        return answers
 
     def _forecast(self, rows: int) -> float:
-        """Extrapolates from the two longest cases so far, with growth between linear and quadratic."""
+        """Extrapolates from the two longest cases so far, with linear or quadratic growth."""
         if len(self._timings) < 2:
             return 0.0
         (shorter, quicker), (longest, seconds) = sorted(self._timings)[-2:]
-        if seconds < 0.02 + 2 * self._overhead or longest == shorter:
+        if seconds < _MEASURABLE_SECONDS + 2 * _usual_seconds(self._runner, self._profile) or longest == shorter:
             return 0.0
-        growth = math.log(seconds / max(quicker, 1e-6)) / math.log(longest / shorter)
-        return float(seconds * (rows / longest) ** (2 if growth > 1.6 and longest < 100_000 else 1))
+        is_quadratic = seconds > quicker * (longest / shorter) ** _NEARLY_QUADRATIC and longest < _OUT_OF_CACHE_ROWS
+        return seconds * (rows / longest) ** (2 if is_quadratic else 1)

@@ -1,217 +1,202 @@
-"""Identifies the conventions that a target follows, before anything is judged."""
+"""Identifies the conventions that a subject follows, before anything is judged."""
 
 from __future__ import annotations
 
 import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..case import Case, Outcome, Settings
-from ..catalogue.expectation import Expectation
-from ..catalogue.record import Choice, Convention, Fit
-from .examiner import Examiner
+from ..core.case import Case
+from ..core.encoding import Value
+from ..core.expectation import Expectation
+from ..core.metric import Choice, Convention, Parameter
+from ..core.outcome import Outcome, Reply, is_finite
+from .profile import Pick, Profile
+from .runner import Runner
 
 #: Coarse conventions are told apart to this share of the value, which hides epsilons and float32.
 COARSE = 2e-4
 #: The share of the plain probes that must match; a defect may spoil the others.
 QUORUM = 1 / 3
-_ROUND_NUMBERS = [float(f"{digit}e{power}") for power in range(0, -21, -1) for digit in (1, 5)] + [
-    2.0**-52,
-    2.0**-23,
-]
+#: One probe may fit a convention by chance.
+_FEWEST_WITNESSES = 2
+#: A parameter is read best where it moves the value by about this share: it matters, but drowns nothing else.
+_CLEAREST_EFFECT = 1 / 3
+#: A round number within this share of a fitted one may be what the author wrote.
+_NEARBY = 0.25
+_ROUND_NUMBERS = [*(float(f"{digit}e{power}") for power in range(0, -21, -1) for digit in (1, 5)), 2.0**-52, 2.0**-23]
 
 
-@dataclass(frozen=True)
-class Probe:
+class Reading(NamedTuple):
+    """A probe as it was sent, and the value that came back."""
+
     case: Case
     outcome: Outcome
 
     def fits(self, model: Expectation, slack: float = 0.0) -> bool:
-        if not _finite(model):
-            return not self.outcome.finite
-        return model.admits(self.outcome.value, slack)
+        return model.admits(self.outcome.value, slack) if is_finite(model.value) else not self.outcome.finite
 
 
-def _finite(model: Expectation) -> bool:
-    return Outcome("value", model.value).finite
+def probes(runner: Runner, profile: Profile, scenario_ids: Sequence[str]) -> list[Reading]:
+    scenarios = [scenario for name in scenario_ids if (scenario := profile.domain.scenario(name))]
+    answers = [answer for scenario in scenarios for answer in runner.answers(profile, scenario)]
+    return [Reading(profile.prepare(case), outcome) for _, case, outcome in answers if outcome.kind is Reply.VALUE]
 
 
-def probes(examiner: Examiner, family_ids: Sequence[str]) -> list[Probe]:
-    families = [family for name in family_ids if (family := examiner.task.domain.family(name))]
-    return [
-        Probe(examiner.prepare(case), outcome)
-        for family in families
-        for case, outcome in zip(*examiner.outcomes(family), strict=True)
-        if outcome.kind == "value"
-    ]
+def plain_probes(runner: Runner, profile: Profile) -> list[Reading]:
+    return probes(runner, profile, [profile.domain.plain.id])
 
 
-def plain_probes(examiner: Examiner) -> list[Probe]:
-    return probes(examiner, [examiner.task.domain.families[0].id])
+def matches(profile: Profile, among: Sequence[Reading], slack: float = 0.0) -> int:
+    """How many of the probes the profile explains."""
+
+    def explains(model: Expectation, got: Value | None) -> bool:
+        # An allowance that admits anything is no evidence for a convention.
+        return model.admits(got, slack) if model.conclusive else model.relative_error(got) <= COARSE
+
+    return sum(explains(profile.model(case), outcome.value) for case, outcome in among if outcome.finite)
 
 
-def matches(examiner: Examiner, among: Sequence[Probe], settings: Settings, slack: float = 0.0) -> int:
-    models = ((probe.outcome, examiner.model(probe.case, settings)) for probe in among if probe.outcome.finite)
-    return sum(model.admits(got.value, slack) if model.conclusive else _near(model, got) for got, model in models)
-
-
-def _near(model: Expectation, got: Outcome) -> bool:
-    """An allowance that admits anything is no evidence for a convention."""
-    return model.relative_error(got.value) <= COARSE
-
-
-def open_conventions(examiner: Examiner, case: Case) -> list[Convention]:
+def _open_conventions(profile: Profile, case: Case) -> list[Convention]:
     """Those that neither an option nor an earlier task has settled."""
-    conventions = (*examiner.task.conventions, *examiner.metric.conventions)
-    return [
-        c for c in conventions if c.name not in case.options and all(c is not known for known, _ in examiner.identified)
-    ]
+    settled = [convention for convention, _ in profile.picks]
+    return [one for one in profile.conventions if one.name not in case.options and one not in settled]
 
 
-def combinations(examiner: Examiner, case: Case) -> list[list[tuple[Convention, Choice]]]:
+def combinations(profile: Profile, case: Case) -> list[list[Pick]]:
     """Every combination of the conventions that show on any input, the simplest first."""
-    subject = examiner.subject
+    subject = profile.subject
 
     def plausible(choice: Choice) -> bool:
         denied = choice.unless_parameter and any(choice.unless_parameter in name.lower() for name in subject.signature)
         return not denied and bool(re.search(choice.if_named, subject.name, re.IGNORECASE))
 
-    evident = [convention for convention in open_conventions(examiner, case) if not convention.probes]
+    evident = [convention for convention in _open_conventions(profile, case) if not convention.probes]
     axes = [[None, *((c, choice) for choice in c.choices if plausible(choice))] for c in evident]
     return sorted(([pick for pick in picks if pick] for picks in itertools.product(*axes)), key=len)
 
 
-def with_choices(settings: Settings, picks: Sequence[tuple[Convention, Choice]]) -> dict[str, Any]:
-    return {**settings, **{name: value for _, choice in picks for name, value in choice.settings.items()}}
-
-
-def identify_evident(examiner: Examiner, quorum: float = QUORUM) -> bool:
-    """Finds the conventions that show on any input. False if the target fits no combination."""
-    plain = plain_probes(examiner)
-    if not plain:
-        return False
-    axes = [c for c in open_conventions(examiner, plain[0].case) if not c.probes]
-    tie_breakers = probes(examiner, [name for convention in axes for name in convention.tie_breakers])
+def identify_evident(runner: Runner, profile: Profile, quorum: float = QUORUM) -> Profile | None:
+    """With the conventions that show on any input. None if the subject fits no combination of them."""
+    if not (plain := plain_probes(runner, profile)):
+        return None
+    evident = [convention for convention in _open_conventions(profile, plain[0].case) if not convention.probes]
+    tie_breakers = probes(runner, profile, [name for convention in evident for name in convention.tie_breakers])
     best, most = None, 0
-    for picks in combinations(examiner, plain[0].case):
-        settings = with_choices(examiner.settings, picks)
-        # The first probes weed out most combinations cheaply.
-        if picks and not matches(examiner, plain[:5:2], settings, COARSE):
+    for picks in combinations(profile, plain[0].case):
+        candidate = profile.following(picks)
+        # A few probes weed out most combinations cheaply.
+        if picks and not matches(candidate, plain[:5:2], COARSE):
             continue
-        if (count := matches(examiner, plain, settings, COARSE)) < quorum * len(plain):
+        if (count := matches(candidate, plain, COARSE)) < quorum * len(plain):
             continue
-        count += matches(examiner, tie_breakers, settings, COARSE)
-        # A convention must earn its place by more than one lucky case.
-        if count > most + (best is not None and len(picks) > len(best)):
-            best, most = picks, count
+        count += matches(candidate, tie_breakers, COARSE)
+        is_more_complex = best is not None and len(candidate.picks) > len(best.picks)
+        if count - most >= (_FEWEST_WITNESSES if is_more_complex else 1):
+            best, most = candidate, count
         if most == len(plain) + len(tie_breakers):
             break
-    if best is None:
-        return False
-    examiner.settings = with_choices(examiner.settings, best)
-    examiner.identified += best
-    return True
+    return best
 
 
-def identify_hidden(examiner: Examiner) -> None:
-    """Finds the conventions that only special input reveals."""
-    plain = plain_probes(examiner)
-    for convention in open_conventions(examiner, plain[0].case) if plain else ():
-        if convention.probes and not convention.last_resort and (found := _Search(examiner, convention).best()):
-            choice, examiner.settings = found
-            examiner.identified.append((convention, choice))
+def identify_hidden(runner: Runner, profile: Profile) -> Profile:
+    """With the conventions that only special input reveals."""
+    for plain in plain_probes(runner, profile)[:1]:
+        for convention in _open_conventions(profile, plain.case):
+            if convention.probes and not convention.last_resort:
+                profile = _Search(runner, profile, convention).best() or profile
+    return profile
 
 
 class _Search:
     """A choice is accepted only if it explains every probe whose value it changes."""
 
-    def __init__(self, examiner: Examiner, convention: Convention) -> None:
-        self._examiner, self._convention = examiner, convention
+    def __init__(self, runner: Runner, profile: Profile, convention: Convention) -> None:
+        self._runner, self._profile, self._convention = runner, profile, convention
         self._slack = COARSE if convention.coarse else 0.0
-        self._probes = probes(examiner, convention.probes)
-        self._before = [examiner.model(probe.case, examiner.settings) for probe in self._probes]
-        self._fitted = [p.fits(model, self._slack) for p, model in zip(self._probes, self._before, strict=True)]
+        modelled = [(probe, profile.model(probe.case)) for probe in probes(runner, profile, convention.probes)]
+        #: Each probe, with what the profile expects of it without this convention.
+        self._explained = [(probe, before) for probe, before in modelled if probe.fits(before, self._slack)]
+        self._unexplained = [(probe, before) for probe, before in modelled if not probe.fits(before, self._slack)]
 
-    def best(self) -> tuple[Choice, dict[str, Any]] | None:
-        if self._fitted.count(False) < 2:
+    def best(self) -> Profile | None:
+        if len(self._unexplained) < _FEWEST_WITNESSES:
             return None
-        tie_breakers = probes(self._examiner, self._convention.tie_breakers)
+        tie_breakers = probes(self._runner, self._profile, self._convention.tie_breakers)
         best, most = None, 0
         for choice in self._convention.choices:
-            for settings in self._candidates(choice):
-                if (gain := self._gain(settings)) < 2:
-                    continue
-                gain += matches(self._examiner, tie_breakers, settings, self._slack)
-                if gain > most:
-                    best, most = (choice, settings), gain
-                break
-            if most == self._fitted.count(False) + len(tie_breakers):
+            for candidate in self._candidates(choice):
+                if gain := self._gain(candidate):
+                    gain += matches(candidate, tie_breakers, self._slack)
+                    best, most = (candidate, gain) if gain > most else (best, most)
+                    break
+            if most == len(self._unexplained) + len(tie_breakers):
                 break
         return best
 
-    def _gain(self, settings: Settings) -> int:
+    def _gain(self, candidate: Profile) -> int:
+        """How many more probes it explains. 0 if those are too few, or if it spoils one."""
         gain = misses = 0
-        for index in sorted(range(len(self._probes)), key=self._fitted.__getitem__):
-            if self._fitted[index] and gain < 2:
-                return 0  # Only the unexplained probes, which came first, can count for it.
-            probe, before = self._probes[index], self._before[index]
-            after = self._examiner.model(probe.case, settings)
-            if probe.fits(after, self._slack):
-                gain += not self._fitted[index] and (after.conclusive or not _finite(after))
-            elif not _finite(before):
-                # The target may treat undefined input apart, but then that input is no evidence either.
-                misses += 1
-            elif not before.admits(after.value, self._slack):
+        for group in (self._unexplained, self._explained):
+            for probe, before in group:
+                after = candidate.model(probe.case)
+                if probe.fits(after, self._slack):
+                    gain += group is self._unexplained and (after.conclusive or not is_finite(after.value))
+                elif not is_finite(before.value):
+                    # The subject may treat undefined input apart, but then that input is no evidence either.
+                    misses += 1
+                elif not before.admits(after.value, self._slack):
+                    return 0
+            if gain < _FEWEST_WITNESSES:
                 return 0
-        decided = sum(_finite(model) and not fitted for model, fitted in zip(self._before, self._fitted, strict=True))
-        return gain if gain > misses or (decided >= 2 and gain >= decided) else 0
+        defined = sum(is_finite(before.value) for _, before in self._unexplained)
+        return gain if gain > misses or gain >= defined >= _FEWEST_WITNESSES else 0
 
-    def _candidates(self, choice: Choice) -> Iterator[dict[str, Any]]:
-        settings = {**self._examiner.settings, **choice.settings}
+    def _candidates(self, choice: Choice) -> Iterator[Profile]:
+        picks = [(self._convention, choice)]
         if (fit := choice.fit) is None:
-            yield settings
+            yield self._profile.following(picks)
             return
-        for size in self._sizes(fit, settings):
-            yield {**settings, fit.name: size}
 
-    def _sizes(self, fit: Fit, settings: Settings) -> Iterator[float]:
-        unexplained = [
-            (before.relative_error(probe.outcome.value) if _finite(before) else math.inf, probe)
-            for probe, before, fitted in zip(self._probes, self._before, self._fitted, strict=True)
-            if not fitted and probe.outcome.finite and isinstance(probe.outcome.value, float)
-        ]
-        if not unexplained:
-            return
-        # A parameter is read best where it matters, but does not yet drown everything else.
-        ranked = [probe for _, probe in sorted(unexplained, key=lambda pair: abs(math.log(pair[0] * 3 + 1e-300)))]
+        def with_size(size: float) -> Profile:
+            return self._profile.following(picks, **{fit.name: size})
+
+        clearest = self._by_clearness()
         if not fit.smooth:
-            for size in _ROUND_NUMBERS:
-                if fit.low <= size <= fit.high and matches(self._examiner, ranked[:1], {**settings, fit.name: size}):
-                    yield size
+            sized = (with_size(size) for size in _ROUND_NUMBERS if fit.low <= size <= fit.high)
+            yield from (candidate for candidate in sized if matches(candidate, clearest[:1]))
             return
-        for probe in ranked[:1] + ranked[1:][-1:]:
-            if (solution := self._solve(probe, fit, settings)) is not None:
-                yield from _roundings(solution)
+        for probe in clearest[:1] + clearest[1:][-1:]:
+            if (solution := _solve(probe, fit, with_size)) is not None:
+                yield from map(with_size, _roundings(solution))
 
-    def _solve(self, probe: Probe, fit: Fit, settings: Settings) -> float | None:
-        """Bisection, on a logarithmic scale."""
+    def _by_clearness(self) -> list[Reading]:
+        def distance(pair: tuple[Reading, Expectation]) -> float:
+            probe, before = pair
+            effect = before.relative_error(probe.outcome.value) if is_finite(before.value) else math.inf
+            return abs(math.log(effect / _CLEAREST_EFFECT)) if effect else math.inf
 
-        def too_high(size: float) -> bool:
-            value = self._examiner.model(probe.case, {**settings, fit.name: size}).value
-            return bool(np.all(np.greater(value or 0.0, probe.outcome.value or 0.0)))
+        ranked = [probe for probe, _ in sorted(self._unexplained, key=distance)]
+        return [probe for probe in ranked if probe.outcome.finite and isinstance(probe.outcome.value, float)]
 
-        low, high = fit.low, fit.high
-        side = too_high(low)
-        if too_high(high) == side:
-            return None
-        while low < (middle := math.sqrt(low) * math.sqrt(high)) < high:
-            low, high = (middle, high) if too_high(middle) == side else (low, middle)
-        return high
+
+def _solve(probe: Reading, fit: Parameter, with_size: Callable[[float], Profile]) -> float | None:
+    """Bisection, on a logarithmic scale."""
+
+    def too_high(size: float) -> bool:
+        return bool(np.all(np.greater(with_size(size).model(probe.case).value or 0.0, probe.outcome.value or 0.0)))
+
+    low, high = fit.low, fit.high
+    side = too_high(low)
+    if too_high(high) == side:
+        return None
+    while low < (middle := math.sqrt(low) * math.sqrt(high)) < high:
+        low, high = (middle, high) if too_high(middle) == side else (low, middle)
+    return high
 
 
 def _roundings(size: float) -> list[float]:
@@ -219,4 +204,4 @@ def _roundings(size: float) -> list[float]:
     decimals = [float(f"{size:.{digits}e}") for digits in range(4)]
     nearby = [decimals[0], 2.0 ** round(math.log2(size)), *decimals[1:]]
     singles = [float(np.float32(decimal)) for decimal in decimals]
-    return list(dict.fromkeys(x for x in (*nearby, *singles, size) if abs(x - size) <= 0.25 * size))
+    return list(dict.fromkeys(x for x in (*nearby, *singles, size) if abs(x - size) <= _NEARBY * size))

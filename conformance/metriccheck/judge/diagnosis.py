@@ -1,33 +1,41 @@
-"""Names a cause only if the mistaken formula reproduces the target's outputs on fresh cases."""
+"""Names a cause only if the mistaken formula reproduces the subject's values on fresh cases."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from ..case import Settings
-from ..catalogue.expectation import Expectation, modelled
-from ..catalogue.impostors import impostors
-from ..catalogue.mistakes.forms import FORMS
-from ..catalogue.mistakes.general import GENERAL
-from ..catalogue.record import Choice, Convention, Mistake
-from ..inputs.family import Tier
-from . import conventions
-from .examiner import Examiner
+from ..catalogue.mistakes import mistakes_in
+from ..core.case import Settings
+from ..core.expectation import Expectation, mistaken
+from ..core.metric import Mistake
+from ..core.outcome import is_finite
+from ..core.scenarios import Tier
+from ..report import Verdict
+from .conventions import combinations
 from .observation import Observation
+from .profile import Profile
+from .runner import Runner
 
 #: A cause must account for all but this share of the error, which leaves room for an epsilon.
 _UNEXPLAINED = 1e-4
+#: A mistaken value is sharp if its own allowance is under this share of the error that it explains.
+_SHARP = 0.1
 #: A candidate is first tried on a few failures, which rules out nearly all, and then on fresh cases.
 _KNOWN_CASES = 8
-_FRESH_CASES = 16
-#: Every mistake is tried under each combination of conventions, so only the simplest are tried.
-_COMBINATIONS = 12
+_FRESH_CASES, _FRESH_SLOW_CASES = 16, 3
+#: One case may be reproduced by chance.
+_FEWEST_WITNESSES = 2
+#: Every mistake is tried under each combination of conventions, so only the simplest are tried,
+#: and none that has a parameter with many values.
+_COMBINATIONS, _MANY_CHOICES = 12, 10
 #: On longer cases only the mistakes that need length are tried.
-_LONG = 5000
+LONG = 5000
 #: Beyond this, trying the mistakes would take longer than the rest of the check.
 _LONGEST = 400_000
 
@@ -35,103 +43,106 @@ _LONGEST = 400_000
 @dataclass(frozen=True)
 class Cause:
     mistake: Mistake
-    settings: Settings
-    #: Conventions that the mistake had kept from being identified.
-    picks: Sequence[tuple[Convention, Choice]] = ()
+    #: With the conventions that the mistake had kept from being identified.
+    profile: Profile
+    variant: Settings
 
-    def model(self, examiner: Examiner, seen: Observation) -> Expectation:
-        metric = examiner.metric
-        formula = partial(self.mistake.formula, metric.textbook)
-        try:
-            return modelled(metric, formula, seen.case, self.settings, examiner.roundoff)
-        except (ValueError, IndexError, KeyError, TypeError, ZeroDivisionError):
-            # Mistaken formulas break on input that they were not meant for, as their authors' do.
-            return Expectation(None)
+    @property
+    def text(self) -> str:
+        return self.mistake.cause.format(**{**self.profile.settings, **self.variant})
 
-    def reproduces(self, examiner: Examiner, seen: Observation, strictly: bool = False) -> bool:
-        """Strictly, the mistaken value must also be sharp enough to be told from the right one."""
-        if seen.outcome.value is None or seen.case.rows > _LONGEST:
+    @property
+    def fix(self) -> str:
+        return self.mistake.fix.format(**{**self.profile.settings, **self.variant})
+
+    def model(self, seen: Observation) -> Expectation:
+        profile = self.profile
+        return mistaken(profile.metric, self.mistake, seen.case, {**profile.settings, **self.variant}, profile.roundoff)
+
+    def reproduces(self, seen: Observation, sharply: bool = False) -> bool:
+        """Sharply, the mistaken value must also be precise enough to be told from the right one."""
+        if seen.outcome.value is None or seen.case.rows > _LONGEST or (model := self.model(seen)).value is None:
             return False
-        model = self.model(examiner, seen)
-        if model.value is None:
-            return False
-        if not np.isfinite(model.value).all():
-            return not seen.outcome.finite if self.mistake.breaks else not strictly
+        if not is_finite(model.value):
+            return not seen.outcome.finite if self.mistake.breaks else not sharply
         error = seen.expectation.error(seen.outcome.value)
         slack = _UNEXPLAINED * np.minimum(np.max(error), model.size)
         if not Expectation(model.value, model.allowed + slack, model.size).admits(seen.outcome.value):
             return False
+        if not sharply:
+            return True
         if self.mistake.unstable:
-            return not strictly or (model.conclusive and bool(np.all(error >= _UNEXPLAINED * model.allowed)))
-        return not strictly or bool(np.max(model.allowed) < 0.1 * np.minimum(np.max(error), 1 + np.max(model.size)))
+            return model.conclusive and bool(np.all(error >= _UNEXPLAINED * model.allowed))
+        return bool(np.max(model.allowed) < _SHARP * np.minimum(np.max(error), 1 + np.max(model.size)))
+
+    def accounts_for(self, observations: Iterable[Observation]) -> bool:
+        """Invalid input of one scenario is spoilt in several ways; a cause answers only for those that it speaks of."""
+        return all(
+            self.reproduces(seen) or (seen.tier is Tier.INVALID and self.model(seen).value is None)
+            for seen in observations
+        )
 
 
 def diagnose(
-    examiner: Examiner, failures: Sequence[Observation], calibrated: bool = True, passes: Sequence[Observation] = ()
+    runner: Runner,
+    profile: Profile,
+    failures: Sequence[Observation],
+    passes: Sequence[Observation] = (),
+    calibrated: bool = True,
 ) -> Cause | None:
-    """`passes` are cases of the same trigger that the target got right; the mistake must get them right too."""
+    """`passes` are cases of the same trigger that the subject got right; the mistake must get them right too."""
     valued = [f for f in failures if f.outcome.finite] or [f for f in failures if f.outcome.value is not None]
-    shortest = min((f.case.rows for f in valued), default=_LONGEST + 1)
+    shortest = min((failure.case.rows for failure in valued), default=math.inf)
     if shortest > _LONGEST:
         return None
-    valued = [f for f in valued if f.case.rows <= max(_LONG, shortest)]
-    known = valued[:: max(1, len(valued) // _KNOWN_CASES)]
-    fresh: list[Observation] | None = None
-    for cause in _candidates(examiner, known[0], calibrated):
-        if not (_accounts_for(examiner, cause, known) and any(cause.reproduces(examiner, o, True) for o in known)):
+    known = _spread([failure for failure in valued if failure.case.rows <= max(LONG, shortest)], _KNOWN_CASES)
+    fresh = cache(lambda: _fresh(runner, profile, known[len(known) // 2]))
+    for cause in _candidates(profile, known[0], calibrated):
+        if not (cause.accounts_for(known) and any(cause.reproduces(seen, sharply=True) for seen in known)):
             continue
-        if not all(cause.reproduces(examiner, seen) for seen in passes[:: 1 + len(passes) // _FRESH_CASES]):
+        if not all(map(cause.reproduces, passes[:: 1 + len(passes) // _FRESH_CASES])):
             continue
-        if fresh is None:
-            fresh = _fresh(examiner, known[len(known) // 2])
-        if not _accounts_for(examiner, cause, [seen for seen in fresh if seen.failed or not cause.mistake.triggers]):
-            continue
-        evidence = [seen for seen in (*fresh, *known) if seen.failed and cause.reproduces(examiner, seen, True)]
-        if len(evidence) >= 2 and any(seen.failed for seen in fresh):
-            return cause
+        failing = [seen for seen in fresh() if seen.failed]
+        if failing and cause.accounts_for(failing if cause.mistake.triggers else fresh()):
+            witnesses = [seen for seen in (*failing, *known) if seen.failed and cause.reproduces(seen, sharply=True)]
+            if len(witnesses) >= _FEWEST_WITNESSES:
+                return cause
     return None
 
 
-def plain_mistake(examiner: Examiner) -> Cause | None:
+def plain_mistake(runner: Runner, profile: Profile) -> Cause | None:
     """A mistake that shows on plain input, where it keeps the conventions from being identified."""
-    plain = examiner.task.domain.families[0]
-    failures = [seen for seen in examiner.judge(plain, *examiner.outcomes(plain)) if seen.failed]
-    return diagnose(examiner, failures, calibrated=False)
+    return diagnose(runner, profile, [seen for seen in runner.on_plain(profile) if seen.failed], calibrated=False)
 
 
-def _accounts_for(examiner: Examiner, cause: Cause, observations: Sequence[Observation]) -> bool:
-    """Invalid input of one family is spoilt in several ways; a cause answers only for those that it speaks of."""
-    return all(
-        cause.reproduces(examiner, seen) or (seen.tier is Tier.INVALID and cause.model(examiner, seen).value is None)
-        for seen in observations
-    )
+def _spread(items: list[Any], count: int) -> list[Any]:
+    return items[:: max(1, len(items) // count)]
 
 
-def _fresh(examiner: Examiner, like: Observation) -> list[Observation]:
-    drawn = examiner.cases(like.family, draw=1)
-    # Short families need more draws, or a count metric may match by chance.
-    drawn += [] if like.family.grows or len(drawn) > 8 else [c for n in (2, 3) for c in examiner.cases(like.family, n)]
-    cases = [case for case in drawn if case.rows <= max(like.case.rows * 2, _LONG)]
-    count = _FRESH_CASES if examiner.subject.budget is None else 3
-    cases = [case.with_options(like.drawn.options) for case in cases[:: max(1, len(cases) // count)]]
-    judged = [seen for seen in examiner.observe(like.family, cases) if seen.status in ("passed", "failed")]
-    return [
-        seen for seen in judged if seen.outcome.finite or (seen.outcome.value is not None and not like.outcome.finite)
-    ]
+def _fresh(runner: Runner, profile: Profile, like: Observation) -> list[Observation]:
+    drawn = profile.cases(like.scenario, draw=1)
+    if not like.scenario.grows and len(drawn) <= _KNOWN_CASES:
+        # A count metric may match a few cases by chance.
+        drawn += [case for draw in (2, 3) for case in profile.cases(like.scenario, draw)]
+    cases = [case.with_options(like.drawn.options) for case in drawn if case.rows <= max(like.case.rows * 2, LONG)]
+    cases = _spread(cases, _FRESH_SLOW_CASES if profile.subject.budget else _FRESH_CASES)
+    decided = [seen for seen in runner.observe(profile, like.scenario, cases) if seen.decided]
+    valued = [seen for seen in decided if seen.outcome.value is not None]
+    return [seen for seen in valued if seen.outcome.finite or not like.outcome.finite]
 
 
-def _candidates(examiner: Examiner, failure: Observation, calibrated: bool) -> Iterator[Cause]:
-    ordinary = (failure.kind != "fragile" or failure.family.plain) and failure.case.rows <= _LONG
+def _candidates(profile: Profile, failure: Observation, calibrated: bool) -> Iterator[Cause]:
+    is_ordinary = (failure.kind is not Verdict.FRAGILE or failure.scenario.plain) and failure.case.rows <= LONG
     mistakes = [
         mistake
-        for mistake in (*examiner.metric.mistakes, *impostors(examiner.metric, examiner.task), *GENERAL, *FORMS)
-        if (failure.family.trigger in mistake.triggers if mistake.triggers else ordinary)
+        for mistake in mistakes_in(profile.metric, profile.task)
+        if (failure.trigger in mistake.triggers if mistake.triggers else is_ordinary)
         and mistake.breaks != failure.outcome.finite
     ]
-    combinations = [] if calibrated else conventions.combinations(examiner, failure.case)
-    common = [picks for picks in combinations if all(len(convention.choices) < 10 for convention, _ in picks)]
-    for picks in common[:_COMBINATIONS] or [[]]:
-        settings = conventions.with_choices(examiner.settings, picks)
-        for mistake in [m for m in mistakes if not (picks and m.triggers)]:
-            for variant in mistake.variants:
-                yield Cause(mistake, {**settings, **variant}, picks)
+    every = [[]] if calibrated else combinations(profile, failure.case)
+    common = [picks for picks in every if all(len(convention.choices) < _MANY_CHOICES for convention, _ in picks)]
+    for picks in common[:_COMBINATIONS]:
+        candidate = profile.following(picks)
+        for mistake in mistakes:
+            if not (picks and mistake.triggers):
+                yield from (Cause(mistake, candidate, variant) for variant in mistake.variants)

@@ -8,15 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ..case import Case
+from ..core.case import Case
+from ..core.encoding import flattened
+from ..core.scenarios import Trigger
 from .observation import Observation
 
 _MOST_DIGITS = 16.0
-#: For each trigger: the axis, the families that sweep it, and where a case lies on it.
-_SWEEPS: dict[str, tuple[str, tuple[str, ...], Callable[[Case], float]]] = {
-    "offset": ("offset", ("offsets",), lambda case: float(np.abs(case.y_pred).max())),
-    "scale": ("scale", ("units",), lambda case: float(np.median(np.abs(case.y_pred)))),
-    "size": ("rows", ("few-rows", "lengths", "many-rows"), lambda case: case.rows),
+#: For each trigger: the axis, the scenarios that sweep it, and where a case lies on it.
+_SWEEPS: dict[Trigger, tuple[str, tuple[str, ...], Callable[[Case], float]]] = {
+    Trigger.OFFSET: ("offset", ("offsets",), lambda case: float(np.abs(flattened(case.prediction)).max())),
+    Trigger.SCALE: ("scale", ("units",), lambda case: float(np.median(np.abs(flattened(case.prediction))))),
+    Trigger.SIZE: ("rows", ("few-rows", "lengths", "many-rows"), lambda case: case.rows),
 }
 
 
@@ -24,15 +26,15 @@ def _digits(share: float) -> float:
     return round(min(max(-math.log10(share), 0.0), _MOST_DIGITS), 1) if share else _MOST_DIGITS
 
 
-def curve(trigger: str, observations: Sequence[Observation]) -> dict[str, Any] | None:
+def curve(trigger: Trigger, observations: Sequence[Observation]) -> dict[str, Any] | None:
     """The worst case in each decade, with the digits that its allowance demands."""
     if trigger not in _SWEEPS:
         return None
-    axis, families, place = _SWEEPS[trigger]
+    axis, scenarios, place = _SWEEPS[trigger]
     worst: dict[int, Observation] = {}
     for seen in observations:
-        judged = seen.status in ("passed", "failed") and isinstance(seen.expectation.value, float)
-        if judged and seen.family.id in families and not seen.variation and seen.expectation.size:
+        judged = seen.decided and isinstance(seen.expectation.value, float)
+        if judged and seen.scenario.id in scenarios and not seen.variation and seen.expectation.size:
             decade = round(math.log10(place(seen.case)))
             worst[decade] = max(seen, worst.get(decade, seen), key=lambda o: o.severity)
     if len(worst) < 3 or not any(seen.failed for seen in worst.values()):

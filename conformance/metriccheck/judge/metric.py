@@ -1,27 +1,28 @@
-"""The whole examination of one implementation of one metric."""
+"""The whole check of one implementation of one metric."""
 
 from __future__ import annotations
 
-import dataclasses
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from ..case import Case, Settings
-from ..catalogue.expectation import VISIBLE
-from ..catalogue.record import Metric
-from ..inputs.family import Tier
-from ..report import VERDICTS, Finding, Result
+from ..core.case import Case, Settings
+from ..core.metric import Metric, Support
+from ..core.scenarios import Tier, Trigger
+from ..core.schema import TELLING_ROWS
+from ..report import Finding, Result, Verdict
 from ..targets import Subject, Target
-from . import calibration, conventions, digits, laws, own_data, streaming, undefined, variants
-from .battery import Battery
-from .calibration import calibrated
+from . import battery, digits, laws, own_data, streaming, undefined, variants
+from .calibration import calibrated, is_required
 from .diagnosis import plain_mistake
-from .examiner import Examiner
-from .findings import Findings, finding
-from .observation import Observation
+from .evidence import Evidence, finding
+from .grouping import findings_in
+from .observation import Observation, Status, observed
+from .profile import Agreement, Profile
+from .runner import Runner
 
 
 @dataclass(frozen=True)
@@ -34,156 +35,140 @@ class Plan:
 
 
 def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
-    result = Result(target.name, metric.name, subject.name)
-    standings = calibrated(target, subject, metric, plan.seed)
-    main = main_examiner(standings)
-    everything: list[Observation] = []
-    for examiner, standing in sorted(standings, key=lambda pair: pair[0] is not main):
-        name = examiner.task.domain.name
-        if examiner is not main and standing == "refuses" and not examiner.fatal:
-            result.left_out.append(f"{name} input, which it refuses")
-        elif examiner is not main and standing == "differs" and examiner.task.owed == "not at all":
-            result.left_out.append(f"{name} input, which it is not meant for")
-        elif examiner is not main and _fails_plainly(result, everything):
-            result.left_out.append(f"{name} input, because plainer input already fails")
+    result, runner = Result(target.name, metric.name, subject.name), Runner(target, subject)
+    profiles = calibrated(runner, metric, plan.seed)
+    main = main_profile(runner, profiles)
+    others = [profile for profile in profiles if profile is not main]
+    main = _past_its_mistake(runner, main)
+    evidence = _on_main_task(runner, main, plan.pins)
+    evidence.record_in(result)
+    observations = evidence.observations
+    for profile in others:
+        if reason := _why_left_out(profile, result, observations):
+            result.leave_out_task(f"{profile.domain.name} input, {reason}")
         else:
-            everything += _examine(examiner, standing, main, plan, result)
+            evidence = _on_other_task(runner, profile, main, plan.pins, result)
+            evidence.record_in(result)
+            observations += evidence.observations
     if plan.data is not None:
-        examiners = sorted((examiner for examiner, _ in standings), key=lambda examiner: examiner is not main)
-        everything += _judge_own_data(examiners, plan.data, result)
-    _summarise(result, main, everything)
-    return result, everything
+        result.own_data, evidence = own_data.run(runner, [main, *others], plan.data)
+        evidence.record_in(result)
+        observations += evidence.observations
+    _summarise(result, main, observations)
+    return result, observations
 
 
-def _judge_own_data(examiners: Sequence[Examiner], data: Case, result: Result) -> list[Observation]:
-    try:
-        examiner, seen = own_data.observe(examiners, data)
-    except own_data.NotJudged as reason:
-        result.left_out.append(f"your data, because {reason}")
-        result.own_data = "not judged" if own_data.is_meant_for(examiners[0], data) else "of another kind"
-        return []
-    if data.sample_weight is not None and seen.case.sample_weight is None:
-        result.left_out.append("your weights, which it does not take")
-    result.own_data = "judged"
-    for found in Findings(examiner).of([seen]):
-        if found.kind != "error" and seen.severity > VISIBLE:
-            found.kind = "wrong"
-        _merge(result.findings, found)
-    return [seen]
-
-
-def main_examiner(standings: Sequence[tuple[Examiner, calibration.Standing]]) -> Examiner:
-    """The task that the implementation is meant for."""
-    answered = [(examiner, standing) for examiner, standing in standings if standing != "refuses"]
-    for examiner, standing in answered:
-        if standing == "matches" or examiner.task.owed == "always":
-            return examiner
+def main_profile(runner: Runner, profiles: Sequence[Profile]) -> Profile:
+    """That of the task which the implementation is meant for."""
+    answering = [profile for profile in profiles if profile.answers]
+    for profile in answering:
+        if profile.matches or profile.task.support is Support.REQUIRED:
+            return profile
     # It is right nowhere, so take the task on which its mistake can be named.
-    for examiner, _ in answered:
-        if plain_mistake(examiner):
-            return examiner
-    return (answered or standings)[0][0]
+    return next((profile for profile in answering if plain_mistake(runner, profile)), (answering or profiles)[0])
 
 
-def _fails_plainly(result: Result, observations: Sequence[Observation]) -> bool:
-    return result.verdict == "error" or any(o.family.plain and o.failed and o.kind == "wrong" for o in observations)
-
-
-def _examine(examiner: Examiner, standing: str, leading: Examiner, plan: Plan, result: Result) -> list[Observation]:
-    task, plain, main = examiner.task, examiner.task.domain.families[0], examiner is leading
-    claimed = task.claimed_by in examiner.subject.options and standing != "refuses"
-    owed = main or claimed or standing == "matches" or (standing == "differs" and calibration.owes(examiner, leading))
-    if not main:
-        examiner.tier = Tier.EDGE if claimed else max(task.tier, Tier.EDGE if owed else Tier.UNUSUAL)
-    if standing == "differs" and owed and (main or not result.failures()):
-        _see_past_mistake(examiner)
-    if not owed or standing == "refuses":
-        family = (
-            plain if main else dataclasses.replace(plain, when=f"on {task.domain.name} input", trigger=task.trigger)
-        )
-        observations = examiner.judge(family, *examiner.outcomes(plain))
-    else:
-        battery = Battery(examiner)
-        observations = battery.run()
-        result.left_out += battery.left_out
-        if main and not examiner.fatal:
-            seen, result.laws = laws.seeded(examiner, 1 if battery.quota else laws.SEEDED_EXAMPLES)
-            observations += seen
-        if main and not battery.quota and not any(o.failed and o.kind != "fragile" for o in observations):
-            observations += laws.search(examiner)
-    found = Findings(examiner).of(observations) + _mutations(examiner, observations)
-    if main and not any(seen.status in ("passed", "failed") for seen in observations):
-        summary = f"No case could be run: {observations[0].outcome.message}."
-        found.append(finding(examiner, observations[0], "not-run", "error", "ordinary", summary))
-    own = {
-        k: v for k, v in variants.record(examiner).items() if k not in result.conventions or result.conventions[k] != v
-    }
-    if main or (task.owed != "not at all" and not own.keys() & leading.settings.keys()):
-        result.conventions |= own
-    elif own := {name: value for name, value in own.items() if value == value}:
-        result.conventions[task.domain.name] = own
-    if standing == "matches":
-        fallbacks, inconsistent = undefined.review(examiner, observations)
-        found += inconsistent + variants.review(examiner, observations, plan.pins)
-        if fallbacks:
-            result.conventions["undefined"] = fallbacks | result.conventions.get("undefined", {})
-        streamed, faults = streaming.review(examiner)
-        observations, found = observations + streamed, found + faults
-    for new in found:
-        new.curve = digits.curve(new.trigger, observations) if new.kind != "variant" else None
-        if not main and f"/{plain.id}" in new.id:
-            new.id = new.id.replace(plain.id, task.domain.name.replace(" ", "-"))
-        _merge(result.findings, new)
-    return observations
-
-
-def _see_past_mistake(examiner: Examiner) -> None:
+def _past_its_mistake(runner: Runner, profile: Profile) -> Profile:
     """A mistake on every input hides the conventions; naming it brings them back."""
-    if cause := plain_mistake(examiner):
-        examiner.settings = conventions.with_choices(examiner.settings, cause.picks)
-        examiner.identified += cause.picks
+    cause = plain_mistake(runner, profile) if profile.agreement is Agreement.DIFFERS else None
+    return cause.profile if cause else profile
 
 
-def _mutations(examiner: Examiner, observations: Sequence[Observation]) -> list[Finding]:
+def _why_left_out(profile: Profile, result: Result, observations: Sequence[Observation]) -> str | None:
+    if profile.agreement is Agreement.REFUSES:
+        return "which it refuses"
+    if profile.agreement is Agreement.DIFFERS and profile.task.support is Support.OPTIONAL:
+        return "which it is not meant for"
+    wrong_on_plain = any(seen.scenario.plain and seen.failed and seen.kind is Verdict.WRONG for seen in observations)
+    return "because plainer input already fails" if wrong_on_plain or result.verdict == Verdict.ERROR else None
+
+
+def _on_main_task(runner: Runner, profile: Profile, pins: Settings | None) -> Evidence:
+    evidence = battery.run(runner, profile) if profile.answers else Evidence(runner.on_plain(profile))
+    if profile.answers and not runner.fatal:
+        evidence += laws.seeded(runner, profile)
+    if profile.answers and not any(seen.failed and seen.kind is not Verdict.FRAGILE for seen in evidence.observations):
+        evidence += laws.search(runner, profile)
+    if not any(seen.decided for seen in evidence.observations):
+        first = evidence.observations[0]
+        summary = f"No case could be run: {first.outcome.message}."
+        evidence.findings.append(finding(profile, first, "not-run", Verdict.ERROR, Trigger.ORDINARY, summary))
+    evidence.conventions = profile.chosen_settings()
+    return _reviewed(runner, profile, evidence, pins)
+
+
+def _on_other_task(runner: Runner, profile: Profile, main: Profile, pins: Settings | None, so_far: Result) -> Evidence:
+    task, plain = profile.task, profile.domain.plain
+    is_claimed = profile.answers and task.claimed_by in profile.subject.options
+    if is_claimed or profile.matches or (profile.answers and is_required(runner, profile, main)):
+        profile = profile.but(tier=Tier.EDGE if is_claimed else max(task.tier, Tier.EDGE))
+        profile = profile if so_far.failures() else _past_its_mistake(runner, profile)
+        evidence = battery.run(runner, profile)
+    else:
+        # It should have refused this input, so the plain cases are enough to show that.
+        profile = profile.but(tier=max(task.tier, Tier.UNUSUAL))
+        whole_task = replace(plain, when=f"on {task.domain.name} input", trigger=task.trigger)
+        answers = [answer._replace(scenario=whole_task) for answer in runner.answers(profile, plain)]
+        evidence = Evidence([observed(profile, answer) for answer in answers])
+    evidence.conventions = _further_conventions(profile, main, so_far.conventions)
+    evidence = _reviewed(runner, profile, evidence, pins)
+    if "undefined" in evidence.conventions:
+        evidence.conventions["undefined"] |= so_far.conventions.get("undefined", {})
+    for found in evidence.findings:
+        found.id = found.id.replace(f"/{plain.id}", f"/{task.domain.name.replace(' ', '-')}")
+    return evidence
+
+
+def _further_conventions(profile: Profile, main: Profile, known: Settings) -> dict[str, Any]:
+    """They stand under the task's name if they could be taken for the main task's."""
+    own = {name: value for name, value in profile.chosen_settings().items() if (name, value) not in known.items()}
+    if profile.task.support is not Support.OPTIONAL and not own.keys() & main.settings.keys():
+        return own
+    own = {name: value for name, value in own.items() if value == value}
+    return {profile.domain.name: own} if own else {}
+
+
+def _reviewed(runner: Runner, profile: Profile, evidence: Evidence, pins: Settings | None) -> Evidence:
+    """With the findings that its observations amount to, and with the checks that need a right formula."""
+    seen = evidence.observations
+    evidence += Evidence(findings=findings_in(runner, profile, seen) + _mutations(profile, seen))
+    if profile.matches:
+        evidence += undefined.review(runner, profile, seen) + variants.review(profile, seen, pins)
+        evidence += streaming.run(runner, profile)
+    for found in evidence.findings:
+        found.curve = None if found.kind is Verdict.VARIANT else digits.curve(found.trigger, evidence.observations)
+    return evidence
+
+
+def _mutations(profile: Profile, observations: Sequence[Observation]) -> list[Finding]:
     changed = [seen for seen in observations if seen.outcome.mutated]
     if not changed:
         return []
-    seen = min(changed, key=lambda o: (o.tier, o.case.rows < 3, o.case.rows))
+    seen = min(changed, key=lambda one: (one.tier, one.case.rows < TELLING_ROWS, one.case.rows))
     summary = f"Changes its argument {' and '.join(seen.outcome.mutated)}."
-    result = finding(examiner, seen, "changes-arguments", "fragile", "mutation", summary)
-    result.cause, result.fix = "It works in place on the caller's data.", "Work on a copy."
-    return [result]
+    found = finding(profile, seen, "changes-arguments", Verdict.FRAGILE, Trigger.MUTATION, summary)
+    found.cause, found.fix = "It works in place on the caller's data.", "Work on a copy."
+    return [found]
 
 
-def _merge(findings: list[Finding], new: Finding) -> None:
-    def same(known: Finding) -> bool:
-        one_crash = new.id.endswith("-fails") and (known.trigger, known.got) == (new.trigger, new.got)
-        one_fault = new.kind == "wrong" and not new.cause and known.trigger == new.trigger and known.task != new.task
-        return known.kind == new.kind and (known.id == new.id or one_crash or one_fault)
-
-    twin = next(filter(same, findings), None)
-    if twin:
-        twin.checks += new.checks
-    else:
-        findings.append(new)
-
-
-def _summarise(result: Result, main: Examiner, observations: Sequence[Observation]) -> None:
-    ran = [seen for seen in observations if seen.status != "skipped"]
-    result.findings.sort(key=lambda found: VERDICTS.index(found.kind))
+def _summarise(result: Result, main: Profile, observations: Sequence[Observation]) -> None:
+    ran = [seen for seen in observations if seen.status is not Status.SKIPPED]
     result.cases = len(ran)
-    if main.encoding != "vectors":
-        result.conventions["input"] = main.encoding
-    result.triggers = dict(Counter(seen.family.trigger for seen in ran))
-    result.inconclusive = sum(seen.status == "inconclusive" for seen in ran)
-    plain = [seen for seen in ran if seen.family.plain and seen.tier is Tier.ORDINARY]
-    if plain and all(seen.status == "passed" for seen in plain):
+    if main.layout is not main.domain.layouts[0]:
+        result.conventions["input"] = main.layout.name
+    result.triggers = dict(Counter(seen.trigger.value for seen in ran))
+    result.inconclusive = sum(seen.status is Status.INCONCLUSIVE for seen in ran)
+    plain = [seen for seen in ran if seen.scenario.plain and seen.tier is Tier.ORDINARY]
+    if plain and all(seen.passed for seen in plain):
         result.precision = main.precision
-        ulps = [
-            o.expectation.error(o.outcome.value) / np.spacing(np.array(o.expectation.size, main.precision))
-            for o in plain
-        ]
-        result.worst_ulp = round(float(max(map(np.max, ulps))), 1)
-    skipped = [seen.outcome for seen in observations if seen.status == "skipped"]
-    missing = Counter(o.blocked or o.message for o in skipped if o.blocked or "not installed" in o.message)
-    result.left_out += [f"{count} cases, because {reason}" for reason, count in missing.items()]
+        result.worst_ulp = round(max(_error_in_ulps(seen, main.precision) for seen in plain), 1)
+    skipped = [seen.outcome for seen in observations if seen.status is Status.SKIPPED]
+    reasons = Counter(
+        outcome.blocked or outcome.message for outcome in skipped if outcome.blocked or outcome.lacks_means
+    )
+    result.left_out += [f"{count} cases, because {reason}" for reason, count in reasons.items()]
+
+
+def _error_in_ulps(seen: Observation, precision: str) -> float:
+    expectation = seen.expectation
+    return float(np.max(expectation.error(seen.outcome.value) / np.spacing(np.array(expectation.size, precision))))

@@ -2,92 +2,90 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..case import Array, Case
-from ..inputs.family import Family, Tier
-from ..kinds import kind_of, kinds_in
-from .examiner import Examiner
-from .observation import Observation
+from ..core.case import Case
+from ..core.expectation import TOO_WIDE, VISIBLE
+from ..core.outcome import Reply
+from ..core.scenarios import Scenario, Tier, Trigger
+from ..report import OwnData, Verdict
+from .evidence import Evidence
+from .grouping import findings_in
+from .observation import Observation, Status
+from .profile import Profile
+from .runner import Runner
 
-FAMILY_ID = "your-data"
 
-
-class NotJudged(Exception):
+class _NotJudged(Exception):
     """The message completes "left out your data, because ..."."""
 
 
-def is_meant_for(examiner: Examiner, data: Case) -> bool:
-    """One file may hold metrics for quantities and for classes, and the data suits only some of them."""
-    return kind_of(examiner.metric) in kinds_in(data)
+def run(runner: Runner, profiles: Sequence[Profile], data: Case) -> tuple[OwnData, Evidence]:
+    try:
+        profile, seen = _on_first_task_that_fits(runner, profiles, data)
+    except _NotJudged as reason:
+        # One file may hold metrics for quantities and for classes, and the data suits only some of them.
+        status = OwnData.NOT_JUDGED if profiles[0].metric.family.suits(data) else OwnData.OF_ANOTHER_KIND
+        return status, Evidence(left_out=[f"your data, because {reason}"])
+    evidence = Evidence([seen], findings_in(runner, profile, [seen]))
+    if data.sample_weight is not None and seen.case.sample_weight is None:
+        evidence.left_out.append("your weights, which it does not take")
+    for found in evidence.findings:
+        if found.kind is not Verdict.ERROR and seen.severity > VISIBLE:
+            found.kind = Verdict.WRONG
+    return OwnData.JUDGED, evidence
 
 
-def observe(examiners: Sequence[Examiner], data: Case) -> tuple[Examiner, Observation]:
-    """On the first task that the data fits and on which the function answers. Raises NotJudged."""
-    fitting = [(examiner, case) for examiner in examiners if (case := _for_task(examiner, data))]
-    if not fitting:
-        raise NotJudged(f"it is not input that {examiners[0].metric.name} is defined for")
-    attempts = [_observe(examiner, case) for examiner, case in fitting]
-    examiner, seen = next((pair for pair in attempts if pair[1].outcome.value is not None), attempts[0])
-    if seen.status == "undefined":
-        raise NotJudged(f"{examiner.metric.name} has no value on it ({seen.expectation.undefined})")
-    if seen.status == "inconclusive":
-        raise NotJudged(f"in {examiner.precision}, rounding alone may change the value by over 5%")
-    if seen.status not in ("passed", "failed"):
-        raise NotJudged(f"it answers with {seen.outcome.message}")
-    return examiner, seen
+def _on_first_task_that_fits(runner: Runner, profiles: Sequence[Profile], data: Case) -> tuple[Profile, Observation]:
+    metric = profiles[0].metric
+    data = data if "sample_weight" in runner.subject.options else data.but(sample_weight=None)
+    posed = [(profile, metric.family.posed(data, profile.domain)) for profile in profiles]
+    attempts = [_observe(runner, profile, case) for profile, case in posed if case and profile.domain.admits(case)]
+    if not attempts:
+        raise _NotJudged(f"it is not input that {metric.name} is defined for")
+    profile, seen = next((pair for pair in attempts if pair[1].outcome.value is not None), attempts[0])
+    if seen.status is Status.UNDEFINED:
+        raise _NotJudged(f"{metric.name} has no value on it ({seen.expectation.undefined})")
+    if seen.status is Status.INCONCLUSIVE:
+        raise _NotJudged(f"in {profile.precision}, rounding alone may change the value by over {TOO_WIDE:.0%}")
+    if not seen.decided:
+        raise _NotJudged(f"it answers with {seen.outcome.message}")
+    return profile, seen
 
 
-def _for_task(examiner: Examiner, data: Case) -> Case | None:
-    model = _model(examiner)
-    y, p = _like(data.y_true, model.y_true), _like(data.y_pred, model.y_pred)
-    if y is None or p is None:
-        return None
-    case = Case(y, p, data.sample_weight if "sample_weight" in examiner.subject.options else None)
-    return case if examiner.task.domain.admits(case) else None
+def _observe(runner: Runner, profile: Profile, case: Case) -> tuple[Profile, Observation]:
+    scenario = Scenario("your-data", Trigger.ORDINARY, "on your data", lambda _: [case], is_given=True)
+    attempts = [(reading, runner.observe(reading, scenario, [posed])[0]) for reading, posed in _readings(profile, case)]
+    reading, seen = next((pair for pair in attempts if pair[1].passed), attempts[0])
+    may_refuse = profile.task is not profile.metric.tasks[0] or not _has_usual_labels(profile, case)
+    return reading, replace(
+        seen, tier=Tier.EDGE if may_refuse and seen.outcome.kind is Reply.REFUSAL else Tier.ORDINARY
+    )
 
 
-def _model(examiner: Examiner) -> Case:
-    return examiner.task.domain.cases(examiner.task.domain.families[0], examiner.seed)[0]
-
-
-def _observe(examiner: Examiner, case: Case) -> tuple[Examiner, Observation]:
+def _readings(profile: Profile, case: Case) -> Iterator[tuple[Profile, Case]]:
     """Where nothing says which class is positive, the value for either is right."""
-    family = Family(FAMILY_ID, "ordinary", "on your data", lambda _: [case])
-    attempts = [(reading, reading.observe(family, [posed])[0]) for reading, posed in _readings(examiner, case)]
-    reading, seen = next((pair for pair in attempts if pair[1].status == "passed"), attempts[0])
-    if seen.outcome.kind == "refusal" and not (examiner.tier is Tier.ORDINARY and _has_usual_labels(examiner, case)):
-        return reading, dataclasses.replace(seen, tier=Tier.EDGE)
-    return reading, dataclasses.replace(seen, tier=Tier.ORDINARY)
-
-
-def _readings(examiner: Examiner, case: Case) -> Iterator[tuple[Examiner, Case]]:
-    ordinary = dataclasses.replace(examiner, tier=Tier.ORDINARY)
-    settings = {**examiner.metric.defaults, **examiner.settings}
-    classes = np.unique(np.concatenate([case.y_true.ravel(), case.y_pred.ravel()]))[::-1].tolist()
-    if settings.get("average") != "binary" or settings["pos_label"] in classes:
-        yield ordinary, case
-    elif "pos_label" in examiner.subject.options:
-        yield ordinary, case.with_options({"pos_label": classes[0]})
+    settings = {**profile.metric.defaults, **profile.settings}
+    if settings.get("average") != "binary":
+        yield profile, case
+        return
+    classes = np.unique(np.concatenate([case.truth.ravel(), case.prediction.ravel()]))[::-1].tolist()
+    if settings["pos_label"] in classes:
+        yield profile, case
+    elif "pos_label" in profile.subject.options:
+        yield profile, case.with_options({"pos_label": classes[0]})
     else:
-        for label in classes:
-            yield dataclasses.replace(ordinary, settings={**examiner.settings, "pos_label": label}), case
+        yield from ((profile.following([], pos_label=label), case) for label in classes)
 
 
-def _like(values: Array, model: Array) -> Array | None:
-    if values.ndim != model.ndim:
-        return None
-    if values.dtype.kind in "OU":
-        return None if model.dtype.kind == "f" else values.astype(str)
-    converted = values.astype(model.dtype)
-    return converted if model.dtype.kind == "f" or (converted == values).all() else None
-
-
-def _has_usual_labels(examiner: Examiner, case: Case) -> bool:
+def _has_usual_labels(profile: Profile, case: Case) -> bool:
     """A function may refuse any others, and a single row."""
-    model, classes = _model(examiner), np.unique(case.y_true).tolist()
-    usual = model.y_true.dtype.kind == "f" or classes in (list(range(len(classes))), np.unique(model.y_true).tolist())
-    return usual and examiner.task.domain.tier(case) is Tier.ORDINARY
+    plain = profile.domain.cases(profile.domain.plain, profile.seed)[0]
+    if plain.truth.dtype.kind == "i":
+        classes = np.unique(case.truth).tolist()
+        if classes not in (list(range(len(classes))), np.unique(plain.truth).tolist()):
+            return False
+    return profile.domain.tier(case) is Tier.ORDINARY

@@ -2,78 +2,88 @@
 
 from __future__ import annotations
 
-from ..case import Value
-from ..catalogue import METRICS, in_use, is_own
-from ..catalogue.record import Metric
-from ..kinds import kind_of
-from ..targets import Subject, Target
-from . import calibration, conventions
-from .diagnosis import plain_mistake
-from .examiner import Examiner
+from collections.abc import Sequence
 
+from ..catalogue import METRICS, families_in_use, in_use, is_own
+from ..core.metric import Metric, Task
+from ..core.outcome import Outcome
+from .calibration import calibrated, is_required, with_container
+from .conventions import COARSE, identify_evident, matches, probes
+from .diagnosis import plain_mistake
+from .profile import Agreement, Profile
+from .runner import Runner
+
+#: With no name to go by, this share of the plain probes must match.
+_QUORUM = 0.75
+#: The scenario in which a domain of scores holds only 0 and 1.
 _HARD_SCORES = "hard-scores"
 
 
-def recognise(target: Target, subject: Subject) -> Metric | None:
+def first_answer(runner: Runner, first: Metric | None = None) -> Outcome:
+    """What it makes of plain input of any family: the first answer, or else the first refusal."""
+    refusals = []
+    for metric in [*filter(None, [first]), *families_in_use().values()]:
+        blank = Profile.blank(runner.subject, metric, metric.tasks[0])
+        plain = blank.cases(blank.domain.plain)[:1]
+        for container in runner.containers(metric.family) if plain else ():
+            (outcome,) = runner.run(blank.but(container=container), plain)
+            if outcome.blocked:
+                # A library may try its luck once, as it is first used.
+                (outcome,) = runner.run(blank.but(container=container), plain)
+            if outcome.parts or outcome.fatal or outcome.blocked or outcome.value is not None:
+                return outcome
+            refusals.append(outcome)
+    return refusals[0]
+
+
+def recognise(runner: Runner) -> Metric | None:
     """Of the metrics that fit, the one that needs the fewest conventions; among those, the first."""
     fits: list[tuple[int, int, Metric]] = []
-    examiners: dict[tuple[str, str], Examiner] = {}
     for metric in in_use():
         for rank, task in enumerate(metric.tasks):
-            examiner = Examiner(target, subject, metric, task, settings=dict(task.defaults))
-            plain = task.domain.cases(task.domain.families[0], 0)[0]
-            # Metrics that ask the same question share the answers.
-            twin = examiners.setdefault((task.domain.name, repr(examiner.prepare(plain).to_json())), examiner)
-            if twin is examiner:
-                calibration.find_container(examiner, calibration.CONTAINERS)
-                if examiner.fatal:
-                    return None
-            else:
-                examiner.share_outcomes(twin)
-            if conventions.identify_evident(examiner, quorum=0.75):
-                fits.append((len(examiner.identified), rank, metric))
+            profile = _unidentified(runner, metric, task)
+            if runner.fatal:
+                return None
+            if identified := identify_evident(runner, profile, _QUORUM):
+                fits.append((len(identified.picks), rank, metric))
                 break
         if fits and fits[-1][:2] == (0, 0):
             break
-    best = min(fits, key=lambda fit: fit[:2])[2] if fits else None
-    if best is None or kind_of(best) != "labels" or is_own(best):
+    if not fits:
+        return None
+    best = min(fits, key=lambda fit: fit[:2])[2]
+    if is_own(best):
         return best
-    told = _told_from_rankings(target, subject, best)
-    return None if told is best and calibration.only_coincides(target, subject, best) else told
+    if rivals := _rivals_of(runner, best):
+        return next((rival.metric for rival in rivals if _matches_on_hard_scores(runner, rival)), None)
+    return None if _only_coincides(runner, calibrated(runner, best)) else best
 
 
-def is_meant_as(target: Target, subject: Subject, metric: Metric) -> bool:
+def is_meant_as(runner: Runner, metric: Metric) -> bool:
     """It computes this metric, or a known mistake in it."""
-    standings = calibration.calibrated(target, subject, metric, seed=0)
-    if any(standing == "matches" for _, standing in standings):
-        return kind_of(metric) != "labels" or not calibration.only_coincides(target, subject, metric)
-    examiner, standing = standings[0]
-    return standing == "differs" and plain_mistake(examiner) is not None
+    profiles = calibrated(runner, metric)
+    if any(profile.matches for profile in profiles):
+        return not _only_coincides(runner, profiles)
+    return profiles[0].answers and plain_mistake(runner, profiles[0]) is not None
 
 
-def _told_from_rankings(target: Target, subject: Subject, metric: Metric) -> Metric | None:
-    """On predictions of 0 and 1 a ranking metric may equal a label metric, as ROC AUC equals balanced accuracy."""
-    for other in METRICS.values():
-        task = other.tasks[0]
-        if not task.domain.family(_HARD_SCORES):
-            continue
-        examiner = Examiner(target, subject, other, task, settings=dict(task.defaults))
-        calibration.find_container(examiner, calibration.CONTAINERS)
-        if not _ranks(examiner):
-            return metric
-        hard = conventions.probes(examiner, [_HARD_SCORES])
-        if conventions.matches(examiner, hard, examiner.settings, conventions.COARSE) >= 0.75 * len(hard) > 0:
-            return other
-    return None
+def _unidentified(runner: Runner, metric: Metric, task: Task) -> Profile:
+    return with_container(runner, Profile.blank(runner.subject, metric, task), runner.containers(metric.family))
 
 
-def _ranks(examiner: Examiner) -> bool:
-    """It tells apart scores that all lie above 0.5, and does not hear a nudge that keeps their order."""
-    cases = examiner.cases(examiner.task.domain.families[0])
+def _only_coincides(runner: Runner, profiles: Sequence[Profile]) -> bool:
+    main, *others = profiles
+    differs = any(one.agreement is Agreement.DIFFERS and is_required(runner, one, main) for one in others)
+    return main.metric.family.may_only_coincide(runner.behaviour(main), differs)
 
-    def values(start: float, slope: float) -> list[Value | None]:
-        outcomes = examiner.run([case.but(y_pred=start + slope * case.y_pred) for case in cases])
-        return [outcome.value if outcome.finite else None for outcome in outcomes]
 
-    high, nudged, flipped = values(0.55, 0.4), values(0.55 + 2.0**-20, 0.4), values(0.95, -0.4)
-    return None not in high and high == nudged and high != flipped
+def _rivals_of(runner: Runner, metric: Metric) -> list[Profile]:
+    """The metrics of another family, if the subject shows that it belongs there."""
+    others = [other for other in METRICS.values() if other.tasks[0].domain.scenario(_HARD_SCORES)]
+    profiles = (_unidentified(runner, other, other.tasks[0]) for other in others if other.family is not metric.family)
+    return [one for one in profiles if one.metric.family.is_meant_despite(metric.family, runner.behaviour(one))]
+
+
+def _matches_on_hard_scores(runner: Runner, profile: Profile) -> bool:
+    hard = probes(runner, profile, [_HARD_SCORES])
+    return matches(profile, hard, COARSE) >= _QUORUM * len(hard) > 0

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..case import Array, Case, encode_array, to_plain
+from ..core.case import WIRE_NAMES, Case
+from ..core.encoding import Array, encode_array, is_ragged, to_plain
 from ..targets import Subject
 from ..worker.streams import Program, fill
-from ..worker.wire import ARGUMENTS, CONTAINERS, IMPORTS
+from ..worker.wire import CONTAINERS, IMPORTS, PLAIN_CALL
 
 #: A longer call is left to the snippet.
 _LONGEST_CALL = 400
@@ -38,6 +39,13 @@ def _shortest(values: Array) -> Array:
 
 
 def _array(values: Array, container: str, repeats: Array | None) -> str:
+    if is_ragged(values):
+        rows_written = f"[{', '.join(_array(row, container, None) for row in values)}]"
+        if repeats is None:
+            return rows_written
+        return f"[row for row, count in zip({rows_written}, {repeats.tolist()}) for _ in range(count)]"
+    if container == "only_row":
+        return literal(values[0])
     usual = values.dtype.kind == "U" or (values.dtype.name in ("float64", "int64") and values.size)
     if container == "list" and repeats is None:
         return literal(values)
@@ -65,7 +73,7 @@ def _foreign_array(values: Array, repeats: Array | None, syntax: Mapping[str, st
 
 def _sources(subject: Subject, case: Case) -> dict[str, str]:
     def source(name: str, value: Any) -> str:
-        repeats = case.repeats if name in ARGUMENTS else None
+        repeats = case.repeats if name in case.arrays() else None
         if not isinstance(value, np.ndarray):
             return _foreign_literal(to_plain(value), subject.syntax) if subject.syntax else literal(value)
         if subject.syntax:
@@ -83,13 +91,17 @@ def _keywords(subject: Subject, sources: Mapping[str, str]) -> str:
 
 def expression(subject: Subject, case: Case) -> str:
     sources = _sources(subject, case)
-    template = subject.template or subject.name + "({y_true}, {y_pred}{keywords})"
-    return fill(template, y_true=sources["y_true"], y_pred=sources["y_pred"], keywords=_keywords(subject, sources))
+    template = subject.template or subject.name + PLAIN_CALL
+    return fill(
+        template,
+        keywords=_keywords(subject, sources),
+        **{key: sources.get(role, "") for role, key in WIRE_NAMES.items()},
+    )
 
 
 def _streamed(subject: Subject, style: Mapping[str, Any], case: Case) -> tuple[str, list[str]]:
     sources = _sources(subject, case)
-    data = {name: sources.pop(name) for name in case.arrays()}
+    data = {key: sources.pop(role) for role, key in WIRE_NAMES.items() if role in sources}
     weights = subject.options["sample_weight"] if "sample_weight" in data else None
     program = Program(style, _keywords(subject, sources), weights)
     lines = [f"{name} = {text}" for name, text in data.items()]

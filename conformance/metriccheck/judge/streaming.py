@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..case import Case
-from ..catalogue.expectation import Expectation
-from ..inputs.family import Family, Tier
-from ..inputs.streams import FEEDINGS, Feeding
-from ..report import Finding
-from .examiner import Examiner
-from .findings import finding
-from .observation import Observation
+from ..core.case import Case
+from ..core.expectation import VISIBLE, Expectation
+from ..core.scenarios import Tier, Trigger
+from ..report import Finding, Verdict
+from .evidence import Evidence, check_id, finding, finding_id, what_happened
+from .feedings import FEEDINGS, Feeding
+from .observation import Answer, Observation, observed
+from .profile import Profile
+from .runner import Runner
 from .shrinking import shrink
 from .streaming_causes import FIX, batch_cause
 
@@ -22,89 +23,90 @@ from .streaming_causes import FIX, batch_cause
 _TWIN_SLACK = 1e-4
 
 
-def review(examiner: Examiner) -> tuple[list[Observation], list[Finding]]:
-    """The findings account for every failure among the observations."""
-    observations: list[Observation] = []
-    findings = _twin(examiner)
-    style, failed = examiner.subject.stream or {}, set[str]()
+def run(runner: Runner, profile: Profile) -> Evidence:
+    """Its findings account for every failure among its observations."""
+    evidence, failed = Evidence(findings=_against_its_twin(runner, profile)), set[str]()
+    style = profile.subject.stream or {}
     for feeding in FEEDINGS:
         if feeding.needs not in style or feeding.arrays == bool(style.get("rows")) or failed & set(feeding.after):
             continue
-        seen = _observe(examiner, feeding)
-        observations += seen
+        seen = _observe(runner, profile, feeding)
+        evidence.observations += seen
         if failures := [observation for observation in seen if observation.failed]:
             failed.add(feeding.id)
-            findings.append(_finding(examiner, feeding, failures))
-    return observations, findings
+            evidence.findings.append(_finding(runner, profile, feeding, failures))
+    return evidence
 
 
-def _observe(examiner: Examiner, feeding: Feeding) -> list[Observation]:
+def _observe(runner: Runner, profile: Profile, feeding: Feeding) -> list[Observation]:
     """Only cases that pass when fed whole count, so that a failure is the feeding's doing."""
-    domain = examiner.task.domain
-    cases = [c for c in feeding.make(domain, examiner.seed) if examiner.subject.accepts(c) and domain.admits(_meant(c))]
-    family = feeding.family(cases)
-    wholes = _judge(examiner, feeding, family, [case.but(stream={}) for case in cases], cases)
-    cases = [case for case, whole in zip(cases, wholes, strict=True) if whole.status == "passed"]
-    return _judge(examiner, feeding, family, cases, cases)
+    drawn = feeding.make(profile.domain, profile.seed)
+    cases = [case for case in drawn if profile.subject.accepts(case) and profile.domain.admits(_meant(case))]
+    scenario = feeding.scenario(cases)
+
+    def judged(sent: Sequence[Case], planned: Sequence[Case]) -> list[Observation]:
+        answers = zip(runner.ask(profile, scenario, sent), planned, strict=True)
+        return [_judged(profile, feeding, answer, _meant(case)) for answer, case in answers]
+
+    wholes = judged([case.but(stream={}) for case in cases], cases)
+    cases = [case for case, whole in zip(cases, wholes, strict=True) if whole.passed]
+    return judged(cases, cases)
 
 
 def _meant(case: Case) -> Case:
     """The case whose exact value is owed."""
-    return case.but(y_pred=(case.y_pred > 0).astype(np.int64)) if case.stream.get("labels") else case
+    return case.but(prediction=(case.prediction > 0).astype(np.int64)) if case.stream.get("labels") else case
 
 
-def _judge(
-    examiner: Examiner, feeding: Feeding, family: Family, sent: Sequence[Case], planned: Sequence[Case]
-) -> list[Observation]:
-    observations = []
-    for case, seen in zip(sent, examiner.judge(family, list(map(_meant, planned)), examiner.run(sent)), strict=True):
-        expectation = seen.expectation
-        if feeding.tolerance and expectation.value is not None:
-            size = np.where(expectation.size > 0, expectation.size, np.abs(case.y_true).max())
-            # A long sum's allowance is wider than the drift looked for. Undone rows add errors that it leaves out.
-            allowed = feeding.tolerance * size
-            allowed = np.maximum(allowed, expectation.allowed) if feeding.needs == "revert" else allowed
-            expectation = Expectation(
-                expectation.value, allowed if np.ndim(allowed) else float(allowed), expectation.size
-            )
-        sent_case = seen.case.but(y_pred=case.y_pred, stream=case.stream)
-        observations.append(dataclasses.replace(seen, drawn=case, case=sent_case, expectation=expectation))
-    return observations
+def _judged(profile: Profile, feeding: Feeding, answer: Answer, meant: Case) -> Observation:
+    seen, sent = observed(profile, answer._replace(case=meant)), answer.case
+    expectation = seen.expectation
+    if feeding.tolerance and expectation.value is not None:
+        size = (
+            expectation.size if np.all(expectation.size) else np.where(expectation.size, expectation.size, _unit(sent))
+        )
+        # A long sum's allowance is wider than the drift looked for. Undone rows add errors that it leaves out.
+        allowed = feeding.tolerance * size
+        allowed = np.maximum(allowed, expectation.allowed) if feeding.needs == "revert" else allowed
+        expectation = Expectation(expectation.value, allowed if np.ndim(allowed) else float(allowed), expectation.size)
+    return replace(
+        seen, drawn=sent, case=seen.case.but(prediction=sent.prediction, stream=sent.stream), expectation=expectation
+    )
 
 
-def _finding(examiner: Examiner, feeding: Feeding, failures: Sequence[Observation]) -> Finding:
+def _unit(case: Case) -> float:
+    """What an error is measured against where the value is 0."""
+    return float(np.abs(case.truth).max()) if case.truth.dtype.kind in "iuf" else 1.0
+
+
+def _finding(runner: Runner, profile: Profile, feeding: Feeding, failures: Sequence[Observation]) -> Finding:
     def passes_whole(seen: Observation) -> bool:
-        return examiner.observe(seen.family, [seen.drawn.but(stream={})])[0].status == "passed"
+        return runner.observe(profile, seen.scenario, [seen.drawn.but(stream={})])[0].passed
 
-    example = min(failures, key=lambda f: (not f.outcome.finite, -min(f.severity, 0.01), f.case.rows))
+    example = min(failures, key=lambda failure: (not failure.outcome.finite, -failure.visibility, failure.case.rows))
     if not feeding.tolerance and not example.case.stream.get("labels"):
-        example = shrink(examiner, example, passes_whole)
-    outcome = example.outcome
-    what = {"refusal": "Raises", "crash": "Crashes", "timeout": "Hangs"}.get(outcome.kind)
-    what = what or ("Loses digits" if outcome.finite and example.severity < 1e-3 else "Wrong value")
+        example = shrink(runner, profile, example, passes_whole)
+    what = what_happened(example, lost_digits=example.severity < VISIBLE)
     summary = f"{what} {feeding.when}, although it is right on the same rows given at once to a new object."
-    identifier = feeding.id + ("-fails" if outcome.value is None else "")
-    kind = "fragile" if examiner.tier >= Tier.UNUSUAL else feeding.kind
-    result = finding(examiner, example, identifier, kind, feeding.trigger, summary)
-    result.checks = [f"{examiner.task.domain.name}/{feeding.id}"]
-    if feeding.id == "batches" and (cause := batch_cause(examiner, failures)):
-        result.cause, result.fix = cause, FIX
-    return result
+    kind = Verdict.FRAGILE if profile.tier >= Tier.UNUSUAL else feeding.kind
+    found = finding(profile, example, finding_id(feeding.id, example), kind, feeding.trigger, summary)
+    found.checks = [check_id(profile, feeding.id)]
+    if feeding is FEEDINGS[0] and (cause := batch_cause(profile, failures)):
+        found.cause, found.fix = cause, FIX
+    return found
 
 
-def _twin(examiner: Examiner) -> list[Finding]:
+def _against_its_twin(runner: Runner, profile: Profile) -> list[Finding]:
     """Each is judged under its own conventions, so only this shows that they follow different ones."""
-    twin = next((s for s in examiner.target.contents().subjects if s.name == examiner.subject.twin), None)
+    twin = next((one for one in runner.target.contents().subjects if one.name == profile.subject.twin), None)
     if twin is None:
         return []
-    plain = examiner.task.domain.families[0]
-    own = [seen for seen in examiner.judge(plain, *examiner.outcomes(plain)) if seen.status == "passed"]
-    outcomes = dataclasses.replace(examiner, subject=twin, fatal=[]).run([seen.drawn for seen in own])
+    own = [seen for seen in runner.on_plain(profile) if seen.passed]
+    outcomes = Runner(runner.target, twin).run(profile.but(subject=twin), [seen.drawn for seen in own])
     for seen, theirs in zip(own, outcomes, strict=True):
         if theirs.finite and not seen.expectation.admits(theirs.value, _TWIN_SLACK):
             summary = f"Gives another value than {twin.name}, which is meant to be the same metric."
-            result = finding(examiner, seen, "function-and-class", "wrong", "ordinary", summary)
-            result.expected, result.allowed = theirs.value, None
-            result.checks = [f"{examiner.task.domain.name}/function-and-class"]
-            return [result]
+            found = finding(profile, seen, "function-and-class", Verdict.WRONG, Trigger.ORDINARY, summary)
+            found.expected, found.allowed, found.checks = theirs.value, None, [check_id(profile, "function-and-class")]
+            return [found]
     return []

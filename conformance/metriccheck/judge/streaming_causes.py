@@ -8,10 +8,10 @@ import numpy as np
 
 from metricref import InvalidInputError
 
-from ..case import Array
+from ..core.encoding import Array
 from ..worker.streams import spans
-from .examiner import Examiner
 from .observation import Observation
+from .profile import Profile
 
 FIX = "Keep running totals, and divide or take a root only in compute."
 #: From each batch's value and size.
@@ -29,19 +29,19 @@ _FEWEST_WITNESSES, _MOST_WITNESSES = 3, 10
 _UNEXPLAINED = 1e-2
 
 
-def _batches(examiner: Examiner, seen: Observation) -> tuple[Array, Array] | None:
+def _batches(profile: Profile, seen: Observation) -> tuple[Array, Array] | None:
     """Each batch's exact value and size, if each has one."""
     parts = [seen.case.take(slice(*span)) for span in spans(seen.case.stream["batches"], seen.case.rows)]
     try:
-        values = [examiner.expect(part).value for part in parts]
+        values = [profile.expect(part).value for part in parts]
     except InvalidInputError:
         return None
     return (np.array(values), np.array([p.rows for p in parts])) if all(isinstance(v, float) for v in values) else None
 
 
-def batch_cause(examiner: Examiner, failures: Sequence[Observation]) -> str | None:
+def batch_cause(profile: Profile, failures: Sequence[Observation]) -> str | None:
     plain = [f for f in failures if f.outcome.finite and f.case.repeats is None and f.case.sample_weight is None]
-    witnesses = [(seen, batches) for seen in plain[:_MOST_WITNESSES] if (batches := _batches(examiner, seen))]
+    witnesses = [(seen, batches) for seen in plain[:_MOST_WITNESSES] if (batches := _batches(profile, seen))]
     for cause, combine in _COMBINATIONS.items() if len(witnesses) >= _FEWEST_WITNESSES else ():
         if all(_explains(combine(*batches), seen) for seen, batches in witnesses):
             return cause

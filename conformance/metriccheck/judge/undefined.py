@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from ..case import to_plain
-from ..catalogue.expectation import factor
-from ..inputs.family import Tier
-from ..report import NO_NUMBER, Finding
-from .examiner import Examiner
-from .findings import finding
-from .observation import Observation
+from ..core.encoding import to_plain
+from ..core.expectation import VISIBLE, factor
+from ..core.scenarios import Tier, Trigger
+from ..report import NO_NUMBER, Verdict
+from .evidence import Evidence, check_id, finding
+from .observation import Observation, Status
+from .profile import Profile
+from .runner import Runner
+
+#: An answer is recorded to five digits, which hides an epsilon and may move it by this much.
+_ROUNDED = 1e-4
 
 
 def _answer(seen: Observation) -> float | None:
@@ -22,54 +25,54 @@ def _answer(seen: Observation) -> float | None:
     return float(f"{seen.outcome.value:.5g}") if seen.outcome.finite else None
 
 
-def _is_perfect(examiner: Examiner, seen: Observation) -> bool:
-    y, p = seen.case.y_true, seen.case.y_pred
+def _is_perfect(profile: Profile, seen: Observation) -> bool:
+    y, p = seen.case.truth, seen.case.prediction
     counted = slice(None) if seen.case.sample_weight is None else seen.case.sample_weight > 0
-    return bool(np.ptp((y - p)[counted]) == 0) if examiner.metric.forgives_bias else bool(np.array_equal(y, p))
+    return bool(np.ptp((y - p)[counted]) == 0) if profile.metric.forgives_bias else bool(to_plain(y) == to_plain(p))
 
 
-def review(examiner: Examiner, observations: Sequence[Observation]) -> tuple[dict[str, Any], list[Finding]]:
+def review(runner: Runner, profile: Profile, observations: Sequence[Observation]) -> Evidence:
     groups: dict[str, list[Observation]] = defaultdict(list)
     for seen in observations:
-        plain = not seen.variation and (seen.tier <= Tier.EDGE or seen.family.trigger == "degenerate")
-        if seen.status == "undefined" and plain and not isinstance(seen.outcome.value, list):
+        plain = not seen.variation and (seen.tier <= Tier.EDGE or seen.trigger is Trigger.DEGENERATE)
+        if seen.status is Status.UNDEFINED and plain and not isinstance(seen.outcome.value, list):
             reason = "one row" if seen.case.rows == 1 else seen.expectation.undefined
-            groups[reason + (", predicted perfectly" if _is_perfect(examiner, seen) else "")].append(seen)
+            groups[reason + (", predicted perfectly" if _is_perfect(profile, seen) else "")].append(seen)
     record, findings = {}, []
     for reason, group in groups.items():
-        group.sort(key=lambda seen: seen.family.trigger != "degenerate")
+        group.sort(key=lambda seen: seen.trigger is not Trigger.DEGENERATE)
         usual, times = Counter(map(_answer, group)).most_common(1)[0]
         typical = next(seen for seen in group if _answer(seen) == usual).outcome
         # With no usual answer, the target falls back on a formula, and there is nothing to be inconsistent with.
         settled = times > len(group) / 2
         record[reason] = "varies" if not settled else "raises" if typical.value is None else to_plain(typical.value)
         for seen in group:
-            complaint = _complaint(examiner, seen, usual if settled else _answer(seen), record[reason])
-            if complaint := complaint or (None if settled else _order_matters(examiner, seen)):
+            complaint = _complaint(profile, seen, usual if settled else _answer(seen), record[reason])
+            if complaint := complaint or (None if settled else _order_matters(runner, profile, seen)):
                 summary = f"Where the metric is undefined ({reason}), {complaint}."
-                findings.append(finding(examiner, seen, "undefined-value", "fragile", "degenerate", summary))
+                findings.append(finding(profile, seen, "undefined-value", Verdict.FRAGILE, Trigger.DEGENERATE, summary))
                 findings[-1].expected = record[reason] if settled and _answer(seen) != usual else NO_NUMBER
-                findings[-1].checks = [f"{examiner.task.domain.name}/{seen.check}"]
+                findings[-1].checks = [check_id(profile, seen.check)]
                 break
-    return record, findings[:1]
+    return Evidence(findings=findings[:1], conventions={"undefined": record} if record else {})
 
 
-def _order_matters(examiner: Examiner, seen: Observation) -> str | None:
-    (other,) = examiner.run([seen.drawn.take(slice(None, None, -1))])
-    if seen.outcome.finite and other.finite and not np.isclose(other.value or 0.0, seen.outcome.value or 0.0, 1e-3):
+def _order_matters(runner: Runner, profile: Profile, seen: Observation) -> str | None:
+    (other,) = runner.run(profile, [seen.drawn.take(slice(None, None, -1))])
+    if seen.outcome.finite and other.finite and not np.isclose(other.value or 0.0, seen.outcome.value or 0.0, VISIBLE):
         return f"it returns {other.value:.3g} once the rows are reversed" if isinstance(other.value, float) else None
     return None
 
 
-def _complaint(examiner: Examiner, seen: Observation, usual: float | None, shown: object) -> str | None:
-    metric, answer = examiner.metric, _answer(seen)
+def _complaint(profile: Profile, seen: Observation, usual: float | None, shown: object) -> str | None:
+    metric, answer = profile.metric, _answer(seen)
     if answer is None:
         return None
     if answer != usual:
         return f"it returns {answer:.3g} here, although other such input gives {shown}"
-    answer /= factor(examiner.settings)
-    if not metric.low - 1e-4 <= answer <= metric.high + 1e-4:
+    answer /= factor(profile.settings)
+    if not metric.low - _ROUNDED <= answer <= metric.high + _ROUNDED:
         return f"it returns {answer:.3g}, outside the metric's range"
-    if metric.best_only_if_perfect and answer == metric.best and not _is_perfect(examiner, seen):
+    if metric.best_only_if_perfect and answer == metric.best and not _is_perfect(profile, seen):
         return "it gives an imperfect prediction the perfect score"
     return None

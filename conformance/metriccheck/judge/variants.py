@@ -4,64 +4,71 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from metricref import InvalidInputError
 
-from ..case import Settings
-from ..catalogue.expectation import Expectation
 from ..catalogue.naming import conventions_in
-from ..report import Finding
+from ..core.case import Settings
+from ..core.expectation import CLEAR_ERROR, Expectation
+from ..core.metric import Convention
+from ..report import Finding, Verdict
 from ..worker.signatures import named_as_pair
-from .examiner import Examiner
-from .findings import finding
+from .evidence import Evidence, finding
 from .observation import Observation
+from .profile import Profile
 
 _AVERAGES = ("macro", "micro", "weighted")
 
 
-def record(examiner: Examiner) -> dict[str, Any]:
-    return {name: examiner.settings[name] for _, choice in examiner.identified for name in choice.names}
+#: A fitted parameter is known to about this share.
+_SAME_SETTING = 0.01
+#: An example is chosen among this many of the shortest cases.
+_CANDIDATES = 40
 
 
 def _same(a: Any, b: Any) -> bool:
     if isinstance(a, int | float) and isinstance(b, int | float):
-        return math.isclose(a, b, rel_tol=0.01) or (math.isnan(a) and math.isnan(b))
+        return math.isclose(a, b, rel_tol=_SAME_SETTING) or (math.isnan(a) and math.isnan(b))
     return bool(a == b)
 
 
-def review(examiner: Examiner, observations: Sequence[Observation], pins: Settings | None) -> list[Finding]:
+def review(profile: Profile, observations: Sequence[Observation], pins: Settings | None) -> Evidence:
     """With pins, a convention that departs from the textbook must be among them."""
-    findings, metric = [], examiner.metric
-    defaults = {**metric.defaults, **examiner.task.defaults}
-    for convention in (*examiner.task.conventions, *metric.conventions):
-        own = {name for choice in convention.choices for name in choice.names}
-        pinned = {name: value for name, value in (pins or {}).items() if name in own}
-        choice = next((choice for known, choice in examiner.identified if known is convention), None)
-        if convention.last_resort and choice is None:
-            continue
-        text = choice.text.format(**examiner.settings) if choice else f"the textbook's {convention.name}"
-        actual = {**defaults, **examiner.settings}
-        without = {name: value for name, value in examiner.settings.items() if name not in own} | {
-            name: value for name, value in examiner.task.defaults.items() if name in own
-        }
-        departs = choice is not None and convention.departs
-        if not pinned and (claimed := _contradicted(examiner, own, actual)):
-            findings += _against_its_name(examiner, observations, convention.name, without, claimed, actual)
-        elif any(not _same(actual.get(name, False), value) for name, value in pinned.items()) or (
-            pins is not None and departs and not pinned
-        ):
-            intended = ", ".join(f"{name}={value}" for name, value in pinned.items()) or "the textbook"
-            summary = f"Follows another convention ({text}) than the one pinned ({intended})."
-            findings += _shown(examiner, observations, without | pinned, convention.name, "wrong", summary)
-        elif departs:
-            findings += _shown(examiner, observations, without, convention.name, "variant", text)
-    return findings
+    reviews = (_review(profile, observations, convention, pins) for convention in profile.conventions)
+    return Evidence(findings=list(filter(None, reviews)))
 
 
-def _contradicted(examiner: Examiner, names: Collection[str], actual: Settings) -> Settings:
+def _review(
+    profile: Profile, seen: Sequence[Observation], convention: Convention, pins: Settings | None
+) -> Finding | None:
+    choice = dict(profile.picks).get(convention)
+    if convention.last_resort and choice is None:
+        return None
+    names = {name for one in convention.choices for name in one.names}
+    pinned = {name: value for name, value in (pins or {}).items() if name in names}
+    actual, departs = {**profile.metric.defaults, **profile.settings}, choice is not None and convention.departs
+    text = choice.text.format(**profile.settings) if choice else f"the textbook's {convention.name}"
+    shown = partial(_shown, profile, seen, convention)
+    if not pinned and (claimed := _contradicted(profile, names, actual)):
+        ((name, value),) = claimed.items()
+        if found := shown({**profile.without(names), **claimed}, Verdict.WRONG, "Contradicts its name."):
+            found.cause = f"Its name says {name}={value}, but it computes {name}={actual.get(name)}."
+            found.fix = f"Use {name}={value}, or rename it."
+        return found
+    breaks_a_pin = any(not _same(actual.get(name, False), value) for name, value in pinned.items())
+    if breaks_a_pin or (pins is not None and departs and not pinned):
+        intended = ", ".join(f"{name}={value}" for name, value in pinned.items()) or "the textbook"
+        summary = f"Follows another convention ({text}) than the one pinned ({intended})."
+        return shown(profile.without(names) | pinned, Verdict.WRONG, summary)
+    return shown(profile.without(names), Verdict.VARIANT, text) if departs else None
+
+
+def _contradicted(profile: Profile, names: Collection[str], actual: Settings) -> Settings:
     """What the function's name says of these settings, where the function does otherwise."""
-    subject = examiner.subject
+    subject = profile.subject
     # An adapter's names are the library's, and a parameter outranks a name.
     said = {} if subject.metric else conventions_in(subject.name)
     claimed = {name: value for name, value in said.items() if name in names and name not in subject.options}
@@ -74,45 +81,32 @@ def _contradicted(examiner: Examiner, names: Collection[str], actual: Settings) 
     return {name: value for name, value in claimed.items() if not _same(actual.get(name), value)}
 
 
-def _against_its_name(
-    examiner: Examiner, seen: Sequence[Observation], convention: str, others: Settings, said: Settings, actual: Settings
-) -> list[Finding]:
-    ((name, value),) = said.items()
-    findings = _shown(examiner, seen, {**others, **said}, convention, "wrong", "Contradicts its name.")
-    for found in findings:
-        found.cause = f"Its name says {name}={value}, but it computes {name}={actual.get(name)}."
-        found.fix = f"Use {name}={value}, or rename it."
-    return findings
-
-
 def _shown(
-    examiner: Examiner,
+    profile: Profile,
     observations: Sequence[Observation],
+    convention: Convention,
     other: Settings,
-    name: str,
-    kind: str,
+    kind: Verdict,
     summary: str,
-) -> list[Finding]:
+) -> Finding | None:
     """A finding with the plainest case on which the other settings give another value."""
-    passed = [seen for seen in observations if seen.status == "passed" and seen.expectation.value is not None]
-    passed = [seen for seen in passed if not seen.variation and not seen.family.is_fixture]
-    revealing = {
-        p for c in (*examiner.task.conventions, *examiner.metric.conventions) if c.name == name for p in c.probes
-    }
-    candidates = [seen for seen in passed if seen.family.id in revealing] or [s for s in passed if s.family.plain]
+    passed = [seen for seen in observations if seen.passed and seen.expectation.value is not None]
+    passed = [seen for seen in passed if not seen.variation and not seen.scenario.is_given]
+    revealing = [seen for seen in passed if seen.scenario.id in convention.probes]
+    candidates = sorted(revealing or [seen for seen in passed if seen.scenario.plain], key=lambda seen: seen.case.rows)
     best: tuple[float, Observation, Expectation] | None = None
-    for seen in sorted(candidates, key=lambda s: s.case.rows)[:40] or observations[:1]:
+    for seen in candidates[:_CANDIDATES] or observations[:1]:
         try:
-            expectation = examiner.expect(seen.case, other)
+            expectation = profile.expect(seen.case, other)
         except InvalidInputError:
             continue
-        gap = 0.005 if expectation.value is None else min(expectation.relative_error(seen.outcome.value), 0.01)
+        gap = CLEAR_ERROR / 2 if expectation.value is None else replace(seen, expectation=expectation).visibility
         if best is None or gap > best[0]:
             best = gap, seen, expectation
-        if gap == 0.01:
+        if gap == CLEAR_ERROR:
             break
-    if best is None or (kind == "wrong" and best[2].admits(best[1].outcome.value)):
-        return []
-    result = finding(examiner, best[1], f"convention-{name}", kind, best[1].family.trigger, summary)
-    result.expected, result.allowed = best[2].value, None
-    return [result]
+    if best is None or (kind is Verdict.WRONG and best[2].admits(best[1].outcome.value)):
+        return None
+    found = finding(profile, best[1], f"convention-{convention.name}", kind, best[1].trigger, summary)
+    found.expected, found.allowed = best[2].value, None
+    return found

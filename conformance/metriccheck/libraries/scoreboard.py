@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..case import to_plain
 from ..catalogue import METRICS
-from ..report import MODELS, SCHEMA, VERDICTS, Finding, Report, Result
+from ..core.encoding import to_plain
+from ..report import MODELS, SCHEMA, VERDICTS, Finding, Report, Result, Verdict, worst
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Cell:
     #: How it departs from the textbook, in words.
     conventions: list[str]
     #: Each function or class, and its verdict.
-    subjects: dict[str, str]
+    subjects: dict[str, Verdict]
 
 
 @dataclass(frozen=True)
@@ -53,16 +53,16 @@ class Scoreboard:
 
 
 def _cell(results: Sequence[Result]) -> Cell:
-    variants = (finding.summary for result in results for finding in result.findings if finding.kind == "variant")
+    variants = (finding.summary for result in results for finding in result.findings if finding.kind == Verdict.VARIANT)
     subjects = {result.subject: result.verdict for result in results}
-    return Cell(min(subjects.values(), key=VERDICTS.index), list(dict.fromkeys(variants)), subjects)
+    return Cell(worst(subjects.values()), list(dict.fromkeys(variants)), subjects)
 
 
 def _defects(results: Sequence[Result]) -> list[Defect]:
     groups: dict[tuple[int, str], list[tuple[Finding, str]]] = defaultdict(list)
     for result in results:
         for finding in result.findings:
-            if finding.kind != "variant":
+            if finding.kind != Verdict.VARIANT:
                 groups[VERDICTS.index(finding.kind), finding.id.partition("/")[2]].append((finding, result.subject))
     defects = []
     for _, group in sorted(groups.items(), key=lambda item: item[0][0]):

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
 from .. import catalogue
-from ..case import Case, Outcome
 from ..catalogue.naming import suggested_by
-from ..catalogue.record import Metric
+from ..core.case import Case
+from ..core.metric import Metric
+from ..core.outcome import Outcome, Reply
 from ..errors import UsageError
-from ..inputs.common import with_cell
+from ..families.common.changes import with_cell
 from ..judge.calibration import calibrated
-from ..judge.examiner import Examiner
+from ..judge.profile import Profile
+from ..judge.runner import Runner
 from ..targets import Subject, Target
 from ..worker.signatures import SYNONYMS
 
 #: Two calls that should agree may sum in different orders, in float32.
 _SAME = 1e-4
+_Run: TypeAlias = Callable[[Sequence[Case]], list[Outcome]]
 
 
 @dataclass(frozen=True)
@@ -54,21 +59,25 @@ def _problem(target: Target, subject: Subject) -> str:
         return 'Say which metric it computes, as in "metric": "mse".'
     if problem := _misdeclared(subject, metric):
         return problem
-    standings = calibrated(target, subject, metric, seed=0)
-    examiner, standing = next((pair for pair in standings if pair[1] == "matches"), standings[0])
-    cases, outcomes = examiner.outcomes(examiner.task.domain.families[0])
+    profiles = calibrated(runner := Runner(target, subject), metric)
+    profile = next((one for one in profiles if one.matches), profiles[0])
+    answers = runner.answers(profile, profile.domain.plain)
+    cases, outcomes = [answer.case for answer in answers], [answer.outcome for answer in answers]
+    run = partial(runner.run, profile)
     failure = next((outcome for outcome in outcomes if outcome.fatal), outcomes[0])
-    if failure.kind != "value":
+    if failure.kind is not Reply.VALUE:
         advice = "Write and flush one line for each item." if failure.fatal else "Check how the arrays are decoded."
         return f"An easy case got no value ({failure.kind}: {failure.message}). {advice}"
-    checks = (_order, _digits, _repeats, _dtypes, _survival) if standing == "matches" else (_order, _easy_case)
-    return next(filter(None, (check(examiner, cases, outcomes) for check in checks)), "")
+    if not profile.matches:
+        return _order(run, cases, outcomes) or _easy_case(profile, cases[0], outcomes[0])
+    problems = (check(run, cases, outcomes) for check in (_order, _digits, _repeats, _dtypes, _survival))
+    return next(filter(None, problems), "")
 
 
-def _easy_case(examiner: Examiner, cases: list[Case], outcomes: list[Outcome]) -> str:
-    exact = examiner.expect(examiner.prepare(cases[0])).value
+def _easy_case(profile: Profile, case: Case, outcome: Outcome) -> str:
+    exact = profile.expect(profile.prepare(case)).value
     return (
-        f"An easy case gave {outcomes[0].value}, and its {examiner.metric.name} is {exact}. "
+        f"An easy case gave {outcome.value}, and its {profile.metric.name} is {exact}. "
         "Check the order of the arguments, and that the bytes are read as little-endian values of their dtype, row "
         "by row. If all that is right, the fault is the library's: run metriccheck check."
     )
@@ -89,47 +98,47 @@ def _same(first: Outcome, second: Outcome) -> bool:
     return bool(np.allclose(first.value, second.value, rtol=_SAME, atol=0, equal_nan=True))
 
 
-def _order(examiner: Examiner, cases: list[Case], outcomes: list[Outcome]) -> str:
-    if all(_same(examiner.run([case])[0], outcome) for case, outcome in zip(cases[:3], outcomes, strict=False)):
+def _order(run: _Run, cases: list[Case], outcomes: list[Outcome]) -> str:
+    if all(_same(run([case])[0], outcome) for case, outcome in zip(cases[:3], outcomes, strict=False)):
         return ""
     return "A case gets another value alone than in a batch. Write exactly one line for each item, in order."
 
 
-def _digits(examiner: Examiner, cases: list[Case], outcomes: list[Outcome]) -> str:
+def _digits(run: _Run, cases: list[Case], outcomes: list[Outcome]) -> str:
     values = np.hstack([outcome.value for outcome in outcomes if outcome.value is not None]).tolist()
     if any(value != round(value, 6) for value in values) or all(value == round(value) for value in values):
         return ""
     return f"Every value is rounded, as {values[0]} is. Write numbers with 17 significant digits."
 
 
-def _repeats(examiner: Examiner, cases: list[Case], outcomes: list[Outcome]) -> str:
+def _repeats(run: _Run, cases: list[Case], outcomes: list[Outcome]) -> str:
     runs = [case.but(repeats=1 + np.arange(case.rows) ** 2 % 7) for case in cases[:2]]
-    short, long = examiner.run(runs), examiner.run([case.expanded() for case in runs])
-    if all(a.kind == "unsupported" or _same(a, b) for a, b in zip(short, long, strict=True)):
+    short, long = run(runs), run([case.expanded() for case in runs])
+    if all(a.kind is Reply.UNSUPPORTED or _same(a, b) for a, b in zip(short, long, strict=True)):
         return ""
     return "It does not honour `repeats`. Row i of each argument stands repeats[i] times."
 
 
-def _dtypes(examiner: Examiner, cases: list[Case], outcomes: list[Outcome]) -> str:
+def _dtypes(run: _Run, cases: list[Case], outcomes: list[Outcome]) -> str:
     case = cases[0]
     narrow = {name: a.astype("float32" if a.dtype.kind == "f" else "int32") for name, a in case.arrays().items()}
-    (outcome,) = examiner.run([case.but(**narrow)])
-    if outcome.kind in ("unsupported", "refusal") or _same(outcome, outcomes[0]):
+    (outcome,) = run([case.but(**narrow)])
+    if outcome.kind in (Reply.UNSUPPORTED, Reply.REFUSAL) or _same(outcome, outcomes[0]):
         return ""
     return 'The same values in 32 bits get another answer. Decode by `dtype`, or answer {"kind": "unsupported"}.'
 
 
-def _survival(examiner: Examiner, cases: list[Case], outcomes: list[Outcome]) -> str:
+def _survival(run: _Run, cases: list[Case], outcomes: list[Outcome]) -> str:
     case = cases[0]
     hostile = {
-        "arguments of different lengths": case.but(y_pred=case.y_pred[:-1]),
-        "NaN": case.but(y_pred=with_cell(case.y_pred, np.nan)),
-        "an infinity": case.but(y_pred=with_cell(case.y_pred, np.inf)),
-        "text": case.but(y_true=case.y_true.astype(str)),
+        "arguments of different lengths": case.but(prediction=case.prediction[:-1]),
+        "NaN": case.but(prediction=with_cell(case.prediction, np.nan)),
+        "an infinity": case.but(prediction=with_cell(case.prediction, np.inf)),
+        "text": case.but(truth=case.truth.astype(str)),
         "a long line": case.take(np.arange(20_000) % case.rows),
     }
     for what, spoiled in hostile.items():
-        if (outcome := examiner.run([spoiled])[0]).fatal:
+        if (outcome := run([spoiled])[0]).fatal:
             return (
                 f'On {what}, {outcome.message}. Catch each error and answer {{"kind": "refusal"}}; '
                 'write "nan", "inf" and "-inf" as strings.'

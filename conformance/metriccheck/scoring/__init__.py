@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from metricref import InvalidInputError, UndefinedMetricError
 
 from .. import catalogue
-from ..case import Settings, Value
-from ..catalogue.expectation import exact
+from ..core.case import Settings
+from ..core.encoding import Value
+from ..core.expectation import exact
 from ..errors import UsageError
-from ..kinds import Kind
 from ..tables import Table
 from .cautions import cautions
 from .claims import Figure, judge_claim
@@ -26,7 +26,7 @@ def score(
     names: Sequence[str] = (),
     claims: Sequence[tuple[str, str]] = (),
     options: Settings | None = None,
-    kind: Kind | None = None,
+    kind: str | None = None,
 ) -> Score:
     """A metric that has no value on the table is reported as such, beside the others."""
     claimed = [(catalogue.find(name), Figure.read(text)) for name, text in claims]
@@ -38,7 +38,7 @@ def score(
         raise UsageError(f"None of these metrics has the option {unknown[0]}. They have: {', '.join(sorted(known))}.")
     columns = {role: found for role in ("truth", "pred", "weight") if (found := table.names(role))}
     result = Score(table.path, table.case.rows, columns, notes=list(table.sheet.notes))
-    if not names and not kind and len(questions.kinds) > 1:
+    if not names and not kind and len(questions.families) > 1:
         result.notes.append("Whole numbers may be classes or quantities, so both are scored; --kind chooses one.")
     answered: dict[str, tuple[Question, Value | None]] = {}
     for metric in metrics:

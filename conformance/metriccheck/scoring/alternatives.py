@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from ..case import Settings
-from ..catalogue.bounded import ROUNDOFF
-from ..catalogue.expectation import FACTORS, exact, factor, modelled
-from ..catalogue.impostors import impostors
-from ..catalogue.mistakes.forms import FORMS
-from ..catalogue.mistakes.general import GENERAL
-from ..catalogue.record import Choice, Convention, Formula, Mistake
+from ..catalogue.mistakes import mistakes_in
+from ..core.bounded import ROUNDOFF
+from ..core.case import Settings
+from ..core.expectation import FACTORS, exact, factor, modelled
+from ..core.metric import Choice, Convention, Formula, Mistake
+from ..core.scenarios import Trigger
 from .questions import Question
 from .record import Explanation
 
@@ -128,13 +127,13 @@ def _worth_trying(mistake: Mistake, question: Question) -> bool:
     if mistake.unstable or mistake.id == "rounded" or (len(mistake.variants) > 2 and case.rows > LONG):
         return False
     weighted, short = case.sample_weight is not None, case.rows <= _LONGEST_SQUARED
-    present = {"weights": weighted, "shape": short, "container": False, "size": False}
+    present = {Trigger.WEIGHTS: weighted, Trigger.SHAPE: short, Trigger.CONTAINER: False, Trigger.SIZE: False}
     return not mistake.triggers or any(present.get(trigger, True) for trigger in mistake.triggers)
 
 
 def _mistakes(question: Question, base: Alternative) -> Iterator[Alternative]:
     metric = question.metric
-    for mistake in itertools.chain(metric.mistakes, impostors(metric, question.task), GENERAL, FORMS):
+    for mistake in mistakes_in(metric, question.task):
         for variant in mistake.variants if _worth_trying(mistake, question) else ():
             settings = {**base.settings, **variant}
             if (value := _value(question, partial(mistake.formula, metric.textbook), settings)) is not None:

@@ -9,8 +9,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..case import Array, Case, Value
-from ..kinds import kind_of
+from ..core.case import Case
+from ..core.encoding import Array, Value
+from ..core.family import Family
+from ..families.labels.family import LABELS
+from ..families.regression.family import REGRESSION
+from ..families.scores.family import SCORES
 from ..tables.columns import Sheet
 from .questions import Question
 from .record import Caution
@@ -32,8 +36,8 @@ _LISTED = 5
 def cautions(sheet: Sheet, answered: Sequence[tuple[Question, Value | None]]) -> list[Caution]:
     found: list[Caution] = []
     with np.errstate(all="ignore"):
-        for kind, looks in _LOOKS.items():
-            group = [(q, value) for q, value in answered if kind_of(q.metric) == kind and q.case.y_true.ndim == 1]
+        for family, looks in _LOOKS.items():
+            group = [(q, value) for q, value in answered if q.metric.family is family and q.case.truth.ndim == 1]
             for look in looks if group else ():
                 found += look(_Rows(sheet, group))
     return [caution for caution in found if caution.metrics]
@@ -47,7 +51,7 @@ class _Rows:
         self._sheet = sheet
         self._kept = None if case.sample_weight is None else np.flatnonzero(case.sample_weight)
         case = case if self._kept is None else case.take(self._kept)
-        self.y, self.p = case.y_true, case.y_pred
+        self.y, self.p = case.truth, case.prediction
         self.w = None if case.sample_weight is None else case.sample_weight.astype(float)
         self.values = {question.metric.name: value for question, value in group}
         #: Scores that compare the model with a constant prediction.
@@ -162,8 +166,8 @@ def _hard_scores(rows: _Rows) -> Iterator[Caution]:
         yield Caution("thresholded-scores", list(rows.values), text)
 
 
-_LOOKS = {
-    "regression": (_summary_row, _dominant_rows, _flat_target, _worse_than_constant),
-    "labels": (_one_class, _absent_classes, _majority),
-    "scores": (_one_class, _dominant_rows, _hard_scores),
+_LOOKS: dict[Family, Sequence[Callable[[_Rows], Iterator[Caution]]]] = {
+    REGRESSION: (_summary_row, _dominant_rows, _flat_target, _worse_than_constant),
+    LABELS: (_one_class, _absent_classes, _majority),
+    SCORES: (_one_class, _dominant_rows, _hard_scores),
 }

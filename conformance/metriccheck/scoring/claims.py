@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from ..case import Value
-from ..catalogue.bounded import ROUNDOFF
-from ..catalogue.expectation import modelled
+from ..core.bounded import ROUNDOFF
+from ..core.encoding import Value
+from ..core.expectation import modelled
 from ..errors import UsageError
 from .alternatives import LONG, Alternative, alternatives
 from .questions import Question

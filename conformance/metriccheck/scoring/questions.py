@@ -9,20 +9,21 @@ from typing import Any
 import numpy as np
 
 from .. import catalogue
-from ..case import Array, Case, Settings
-from ..catalogue.expectation import keywords
-from ..catalogue.record import Metric, Task
+from ..core.case import Case, Settings
+from ..core.encoding import Array
+from ..core.expectation import keywords
+from ..core.family import Family
+from ..core.metric import Metric, Task
 from ..errors import UsageError
-from ..kinds import Kind, are_probabilities, kind_of, kinds_in, whole_columns
+from ..families.common.columns import are_probabilities, whole_columns
+from ..families.labels.family import LABELS
+from ..families.regression.family import REGRESSION
+from ..families.scores.family import SCORES
 from ..tables import Table
 from ..tables.class_columns import class_columns, class_named, numbered_by_column, paired_by_name, rounding_of_sums
 
-_USUAL = {
-    "regression": "mse rmse mae mape r2",
-    "labels": "accuracy balanced_accuracy precision recall f1 mcc",
-    "scores": "roc_auc average_precision",
-    "probabilities": "log_loss brier",
-}
+#: They join the usual metrics of scores that lie from 0 to 1.
+_OF_PROBABILITIES = ("log_loss", "brier")
 #: Parameters that only the user can know, and how to give them.
 _NO_DEFAULT = {
     "y_train": "the training series. Pass --train FILE",
@@ -48,7 +49,7 @@ class Questions:
         self.table, self.options = table, options
         self._whole = whole_columns(table.case)
         self._class_columns: dict[Any, int] | None = None
-        y, p = table.case.y_true, table.case.y_pred
+        y, p = table.case.truth, table.case.prediction
         if p.ndim > y.ndim:
             self._class_columns = class_columns(table.names("pred"), self.true_classes, p)
 
@@ -58,27 +59,33 @@ class Questions:
 
     @cached_property
     def true_classes(self) -> list[Any]:
-        return list(np.unique(self._labelled.y_true).tolist())
+        return list(np.unique(self._labelled.truth).tolist())
 
     @cached_property
     def classes(self) -> list[Any]:
-        return sorted({*self.true_classes, *np.unique(self._labelled.y_pred).tolist()})
+        return sorted({*self.true_classes, *np.unique(self._labelled.prediction).tolist()})
 
     @cached_property
-    def kinds(self) -> list[Kind]:
-        return kinds_in(self.table.case)
+    def families(self) -> list[Family]:
+        """Those that the table seems to be meant for. Of whole numbers, classes are the likelier reading."""
+        return sorted(
+            (one for one in catalogue.families_in_use() if one.suits(self.table.case)),
+            key=lambda one: one is not LABELS,
+        )
 
-    def usual_metrics(self, kind: Kind | None) -> list[Metric]:
-        groups: list[str] = [kind] if kind else list(self.kinds)
-        groups += ["probabilities"] if "scores" in groups and are_probabilities(self.table.case.y_pred) else []
-        return [catalogue.find(name) for group in groups for name in _USUAL[group].split()]
+    def usual_metrics(self, kind: str | None) -> list[Metric]:
+        families = [family for family in catalogue.families_in_use() if family.name == kind] or self.families
+        names = [name for family in families for name in family.usual_metrics]
+        if SCORES in families and are_probabilities(self.table.case.prediction):
+            names += _OF_PROBABILITIES
+        return list(map(catalogue.find, names))
 
     def ask(self, metric: Metric) -> Question:
         """Raises UsageError if these columns, or the options given, do not suit the metric."""
-        case, kind, taken = self.table.case, kind_of(metric), keywords(metric)
+        case, family, taken = self.table.case, metric.family, keywords(metric)
         if case.sample_weight is not None and "sample_weight" not in taken:
             raise UsageError("It has no weighted form. Leave out --weight.")
-        if kind == "labels" and (case.y_true.dtype.kind == "U") != (case.y_pred.dtype.kind == "U"):
+        if family is LABELS and (case.truth.dtype.kind == "U") != (case.prediction.dtype.kind == "U"):
             raise UsageError("One column holds text and the other numbers. Write the labels alike in both.")
         given = {name: value for name, value in self.options.items() if name in taken}
         if missing := [name for name in _NO_DEFAULT if name in taken and name not in given]:
@@ -86,36 +93,38 @@ class Questions:
         # Naming the positive class says that the figure is that class's, and no average.
         fixed = frozenset([*self.options, *(["average"] if "pos_label" in self.options else [])])
         shown: dict[str, Any] = {}
-        if kind == "regression":
-            name, case = "one output" if case.y_true.ndim == 1 else "several outputs", self._with_outputs_paired(case)
-        elif kind == "labels":
+        if family is REGRESSION:
+            name, case = "one output" if case.truth.ndim == 1 else "several outputs", self._with_outputs_paired(case)
+        elif family is LABELS:
             case = self._with_outputs_paired(self._labelled)
-            name = "multilabel" if case.y_true.ndim == 2 else "multiclass" if len(self.classes) > 2 else "binary"
+            name = "multilabel" if case.truth.ndim == 2 else "multiclass" if len(self.classes) > 2 else "binary"
             if name == "binary" and "pos_label" in taken and given.get("average", "binary") == "binary":
                 given["pos_label"] = self._positive(self.classes, 1 if 1 in self.classes else self.classes[-1])
             elif "pos_label" in given:
                 raise UsageError("pos_label is for two classes and no average. Leave it out, or pass average=None.")
             if name == "multiclass" and given.get("weights") and "labels" not in given:
                 given |= self._order_of_classes()
-        else:
+        elif family is SCORES:
             name, case = self._scored(taken, given, shown)
+        else:
+            name, case = _posed(metric, case)
         task = next((task for task in metric.tasks if task.domain.name == name), metric.tasks[0])
         settings = {**metric.defaults, **task.defaults, **given}
         for key, value in settings.items():
             idle = key == "pos_label" and key not in given
             if key in taken and not idle and not isinstance(value, np.ndarray) and value != "binary":
                 shown[key] = value
-        if "sum_tolerance" in taken and case.y_pred.ndim == 2 and "sum_tolerance" not in given:
-            settings["sum_tolerance"] = rounding_of_sums(case.y_pred)
+        if "sum_tolerance" in taken and case.prediction.ndim == 2 and "sum_tolerance" not in given:
+            settings["sum_tolerance"] = rounding_of_sums(case.prediction)
         return Question(metric, task, case, settings, shown, fixed)
 
     def _scored(self, taken: frozenset[str], given: dict[str, Any], shown: dict[str, Any]) -> tuple[str, Case]:
         """The task, and the case with its classes numbered as its scores are. It adds to `given` and `shown`."""
-        case, classes = self._labelled.but(y_pred=self.table.case.y_pred), self.true_classes
-        if case.y_true.ndim == 2:
+        case, classes = self._labelled.but(prediction=self.table.case.prediction), self.true_classes
+        if case.truth.ndim == 2:
             return "multilabel", self._with_outputs_paired(case)
         names = self.table.names("pred")
-        if case.y_pred.ndim == 1:
+        if case.prediction.ndim == 1:
             if len(classes) > 2:
                 return "binary", case
             named = class_named(names[0], classes)
@@ -124,15 +133,15 @@ class Questions:
             columns = self._class_columns
             shown["columns"] = "one per class, " + ("by name" if columns else "in sorted order")
             if columns:
-                case = case.but(y_true=numbered_by_column(case.y_true, classes, columns))
+                case = case.but(truth=numbered_by_column(case.truth, classes, columns))
             # Of two classes, a ranking metric is that of the positive one.
             if not (len(names) == len(classes) == 2 and "average" in taken and "average" not in given):
                 return "multiclass", case
             shown["pos_label"] = self._positive(classes, classes[-1])
             column = columns[shown["pos_label"]] if columns else classes.index(shown["pos_label"])
-            case = self._labelled.but(y_pred=case.y_pred[:, column])
+            case = self._labelled.but(prediction=case.prediction[:, column])
         given.pop("pos_label", None)
-        return "binary", case.but(y_true=_indicator(case.y_true, shown["pos_label"]))
+        return "binary", case.but(truth=_indicator(case.truth, shown["pos_label"]))
 
     def _scored_class(self, named: Any) -> Any:
         if (chosen := self._positive(self.true_classes, named)) != named and "pos_label" in self.options:
@@ -146,7 +155,7 @@ class Questions:
         """Columns are paired by position, unless each prediction is named after a target."""
         truths, predictions = self.table.names("truth"), self.table.names("pred")
         order = paired_by_name(predictions, truths) if len(truths) == len(predictions) > 1 else None
-        return case.but(y_pred=case.y_pred[:, order]) if order else case
+        return case.but(prediction=case.prediction[:, order]) if order else case
 
     def _order_of_classes(self) -> dict[str, Any]:
         """For a weighted kappa, which charges by how far apart two classes are."""
@@ -154,7 +163,7 @@ class Questions:
             if any(order != orders[0] for order in orders) or not set(self.classes) <= set(orders[0]):
                 raise UsageError("The columns do not share their ordered categories. Give both the same.")
             return {"labels": orders[0]}
-        if self.table.case.y_true.dtype.kind == "U":
+        if self.table.case.truth.dtype.kind == "U":
             raise UsageError("Its weights need the classes' order, and text has none. Number them from low to high.")
         return {}
 
@@ -168,10 +177,17 @@ class Questions:
         raise UsageError(f"No row has the label {wanted!r}. Set pos_label to one of {classes}.")
 
 
+def _posed(metric: Metric, data: Case) -> tuple[str, Case]:
+    for task in metric.tasks:
+        if case := metric.family.posed(data, task.domain):
+            return task.domain.name, case
+    raise UsageError(f"These columns are not its input. `metriccheck explain {metric.name}` shows what is.")
+
+
 def _indicator(labels: Array, positive: Any) -> Array:
     return np.asarray(labels == positive).astype(np.int64)
 
 
 def option_names(metric: Metric) -> set[str]:
     names = set(keywords(metric)) - {"sample_weight"}
-    return names | ({"pos_label"} if kind_of(metric) == "scores" else set())
+    return names | ({"pos_label"} if metric.family is SCORES else set())

@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..case import Value, to_plain
+from ..core.encoding import Value, to_plain
 from ..report import SCHEMA
 
 

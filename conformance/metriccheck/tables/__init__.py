@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..case import Array, Case
+from ..core.case import Case
+from ..core.encoding import Array
 from ..errors import UsageError
-from ..kinds import whole_columns
+from ..families.common.columns import whole_columns
 from . import arrow, cells, delimited
 from .class_columns import class_columns, numbered_by_column
 from .columns import Request, Sheet
@@ -63,11 +64,11 @@ def read_case(
     for note in table.sheet.notes:
         print(note, file=sys.stderr)
     whole, case = whole_columns(table.case), table.case
-    if case.y_pred.ndim > case.y_true.ndim:
-        classes = np.unique(whole.get("y_true", case.y_true)).tolist()
-        if columns := class_columns(table.names("pred"), classes, case.y_pred):
+    if case.prediction.ndim > case.truth.ndim:
+        classes = np.unique(whole.get("truth", case.truth)).tolist()
+        if columns := class_columns(table.names("pred"), classes, case.prediction):
             # A function is given classes that are numbered as its columns are.
-            return case.but(y_true=numbered_by_column(case.y_true, classes, columns))
+            return case.but(truth=numbered_by_column(case.truth, classes, columns))
     return table.case.but(**whole) if len(whole) == 2 else table.case
 
 

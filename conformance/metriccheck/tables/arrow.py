@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..case import Array
+from ..core.encoding import Array
 from ..errors import UsageError
 from .columns import Column, Request, Sheet, choose
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..case import Array
+from ..core.encoding import Array
 from .columns import Column, Request, Sheet
 
 #: From here on, float64 skips integers.

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..case import Array
+from ..core.encoding import Array
 from ..errors import UsageError
-from ..kinds import are_probabilities
+from ..families.common.columns import are_probabilities
 
 #: Words that may stand beside a class's name in its column's name, as in prob_cat or P(y=1).
 _SCORE_WORDS = {"p", "pr", "prob", "proba", "probs", "probability", "class", "label", "y", "is", "of"}

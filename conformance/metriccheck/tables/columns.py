@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..case import Array
+from ..core.encoding import Array
 from ..errors import UsageError
 from ..worker.signatures import SURE, leaning, named_as_pair
 

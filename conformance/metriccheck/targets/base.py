@@ -8,8 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ..case import Case, Outcome
+from ..core.case import Case
+from ..core.outcome import Outcome
 from ..errors import BrokenTarget, UsageError
+from ..worker.binding import with_index
 from ..worker.wire import PROTOCOL
 
 
@@ -46,9 +48,13 @@ class Subject:
         """Its name without the part of the result, as in evaluate for evaluate['rmse']."""
         return function_of(self.name)
 
+    def part(self, key: str | int) -> Subject:
+        """One entry of the dict or tuple that it returns."""
+        part: Subject = with_index(self, f"[{key!r}]")
+        return part
+
     def accepts(self, case: Case) -> bool:
-        weights_fit = case.sample_weight is None or "sample_weight" in self.options
-        return weights_fit and all(name in self.options for name in case.options)
+        return all(name in self.options for name in case.keywords())
 
 
 @dataclass(frozen=True)

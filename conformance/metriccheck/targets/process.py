@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import worker
-from ..catalogue import name_keys
+from ..catalogue import name_keys, vocabulary
 from ..errors import UsageError
 from ..worker.loading import split_target
 from . import notebooks, protocol
@@ -138,7 +138,7 @@ class WorkerTarget(Target):
         super().__init__(name, **hints)
         self._command = command or [python or sys.executable, str(Path(worker.__file__).with_name("__main__.py"))]
         if not command:
-            self._opening["metric_names"] = name_keys()
+            self._opening |= {"metric_names": name_keys(), "vocabulary": vocabulary()}
             if (file := split_target(name)[0]).endswith(".ipynb"):
                 self._opening["cells"] = notebooks.code_cells(file)
         self._foreign = bool(command)

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..case import Array
+from ..core.encoding import Array
 from ..forests import PINS
 from ..forests.faults import FAULTS
 from ..forests.theorems import hard_vote_theorems

@@ -15,20 +15,12 @@ import metricfixtures
 from metricref import UndefinedMetricError
 
 from .. import catalogue
-from ..case import Case, to_plain
-from ..catalogue.expectation import FACTORS, exact, keywords
-from ..catalogue.record import Metric
-from ..kinds import kind_of
+from ..core.case import Case
+from ..core.encoding import to_plain
+from ..core.expectation import FACTORS, exact, keywords
+from ..core.metric import Metric
 from .page import Example, Page, Refutation
 from .plots import metric_plots
-
-_FAMILIES = {"regression": "Regression and forecasting", "labels": "Labels", "scores": "Scores"}
-_LEGENDS = {
-    "regression": "y is a target and p its prediction.",
-    "labels": "y is a true label and p its prediction. TP, FP, FN and TN count true and false positives and negatives.",
-    "scores": "y is a true label and p the model's score.",
-}
-
 
 #: Few enough to follow by eye.
 _EXAMPLE_ROWS = 5
@@ -37,7 +29,7 @@ _EXAMPLE_ROWS = 5
 def formula_page(metric: Metric) -> Page:
     """For a user's own formula, which has no fixture and no conventions."""
     plain = metric.tasks[0].domain.sample(np.random.default_rng(0), _EXAMPLE_ROWS)
-    case = plain.but(y_true=plain.y_true.round(2), y_pred=plain.y_pred.round(2))
+    case = plain.but(truth=plain.truth.round(2), prediction=plain.prediction.round(2))
     try:
         example = _example(metric, case, "The formula is evaluated exactly, and the result is rounded once.")
     except UndefinedMetricError:
@@ -51,7 +43,7 @@ def formula_page(metric: Metric) -> Page:
         family="Your own formulas",
         formula=metric.formula,
         tex="",
-        legend=_LEGENDS[kind_of(metric)],
+        legend=metric.family.legend,
         lesson=metric.lesson,
         facts=facts,
         example=example,
@@ -78,10 +70,10 @@ def metric_page(metric: Metric) -> Page:
     return Page(
         name=metric.name,
         title=metric.title,
-        family=_FAMILIES[kind_of(metric)],
+        family=metric.family.title,
         formula=metric.formula,
         tex=metric.tex,
-        legend=_LEGENDS[kind_of(metric)],
+        legend=metric.family.legend,
         lesson=metric.lesson,
         facts=facts,
         example=_example(metric, case, derived["derivation"]) if derived and case else None,
@@ -114,16 +106,16 @@ def _call(metric: Metric, case: Case) -> str:
     for name, parameter in list(inspect.signature(metric.reference).parameters.items())[2:]:
         if parameter.default is parameter.empty and name not in case.options:
             case = case.with_options({name: metric.defaults[name]})
-    arguments = [_number(array.tolist()) for array in (case.y_true, case.y_pred)]
+    arguments = [_number(to_plain(array)) for array in (case.truth, case.prediction)]
     if case.sample_weight is not None:
         arguments.append(f"sample_weight={_number(case.sample_weight.tolist())}")
     return f"{metric.name}({', '.join([*arguments, *_options(case)])}) = {_number(exact(metric, case))}"
 
 
 def _example(metric: Metric, case: Case, derivation: str) -> Example:
-    arrays = {"y": case.y_true, "p": case.y_pred, "weight": case.sample_weight}
+    arrays = {"y": case.truth, "p": case.prediction, "weight": case.sample_weight, **case.further}
     inputs = {
-        name: list(map(_number, array.tolist())) for name, array in arrays.items() if isinstance(array, np.ndarray)
+        name: list(map(_number, to_plain(array))) for name, array in arrays.items() if isinstance(array, np.ndarray)
     }
     given = f", with {', '.join(_options(case))}" if case.options else ""
     return Example(inputs, _own_steps(metric, derivation), f"{metric.name} = {_number(exact(metric, case))}{given}")

@@ -8,20 +8,24 @@ import numpy as np
 
 from metricref import InvalidInputError, UndefinedMetricError
 
-from ..case import Case
-from ..catalogue import laws
-from ..catalogue.expectation import exact, keywords
-from ..catalogue.record import Metric
-from ..inputs.common import with_cell
-from ..kinds import kind_of
+from ..core.case import Case
+from ..core.expectation import exact, keywords
+from ..core.metric import Metric
+from ..families.common.changes import with_cell
+from ..families.common.columns import ColumnFamily
+from ..families.labels.family import LABELS
+from ..families.regression.family import REGRESSION
+from ..families.regression.laws import BLOW_UP, MAE_IS_STEADY
 from .page import Plot
 
 _FLOOR = 1e-7
 
 
 def metric_plots(metric: Metric, example: Case) -> list[Plot]:
-    plots = [_rows_spoiled(metric, example) if kind_of(metric) == "labels" else _one_prediction(metric, example)]
-    if any(law.id in (laws.BLOW_UP.id, laws.MAE_IS_STEADY.id) for law in metric.laws):
+    if not isinstance(metric.family, ColumnFamily):
+        return []
+    plots = [_rows_spoiled(metric, example) if metric.family is LABELS else _one_prediction(metric, example)]
+    if any(law.id in (BLOW_UP.id, MAE_IS_STEADY.id) for law in metric.laws):
         plots.append(_one_target(metric, example))
     return plots
 
@@ -34,8 +38,8 @@ def _value(metric: Metric, case: Case) -> float:
 
 
 def _one_prediction(metric: Metric, example: Case) -> Plot:
-    y, p = example.y_true, example.y_pred.astype(float)
-    if kind_of(metric) == "regression":
+    y, p = example.truth, example.prediction.astype(float)
+    if metric.family is REGRESSION:
         low, high = sorted(y.flat[0] + side * np.ptp(np.append(y, p)) for side in (-1, 1))
     else:
         low, high = (0.0, 1.0) if p.min() >= 0 and p.max() <= 1 else (p.min() - 1, p.max() + 1)
@@ -43,7 +47,7 @@ def _one_prediction(metric: Metric, example: Case) -> Plot:
     for prediction in x:
         moved = p.copy()
         moved.flat[0] = prediction
-        values.append(_value(metric, example.but(y_pred=moved)))
+        values.append(_value(metric, example.but(prediction=moved)))
     caption = f"The worked example, as its first prediction moves. That row's y is {y.flat[0]:g}."
     return Plot(caption, "first prediction", metric.name, x, {metric.name: values})
 
@@ -62,9 +66,9 @@ def _rows_spoiled(metric: Metric, example: Case) -> Plot:
 
 def _one_target(metric: Metric, example: Case) -> Plot:
     x = np.logspace(-12, 0, 49).tolist()
-    cases = [example.but(y_true=with_cell(example.y_true.astype(float), target, row=0)) for target in x]
+    cases = [example.but(truth=with_cell(example.truth.astype(float), target, row=0)) for target in x]
     lines = {"textbook": [_value(metric, case) for case in cases]}
     if "epsilon" in keywords(metric):
         lines[f"with a floor of {_FLOOR:g}"] = [_value(metric, c.with_options({"epsilon": _FLOOR})) for c in cases]
     caption = "The worked example, as its first target nears zero."
-    return Plot(caption, "first target", metric.name, x, dict(lines), log_x=True, log_y=laws.BLOW_UP in metric.laws)
+    return Plot(caption, "first target", metric.name, x, dict(lines), log_x=True, log_y=BLOW_UP in metric.laws)

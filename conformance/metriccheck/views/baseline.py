@@ -10,22 +10,22 @@ from typing import Any
 from ..baseline import Review
 from ..baseline.audit import Audit
 from ..baseline.file import SHIPPED
-from ..baseline.replay import Replay, Standing
-from ..case import to_plain
-from ..report import Report, Result, at_least
+from ..baseline.replay import Replay, State
+from ..core.encoding import to_plain
+from ..report import Report, Result, Verdict, at_least
 from .text import number, printable
 
-_WORDS: dict[Standing, str] = {"stands": "known", "fixed": "now fixed", "changed": "changed"}
+_WORDS: dict[State, str] = {State.STANDS: "known", State.FIXED: "now fixed", State.CHANGED: State.CHANGED}
 
 
 @dataclasses.dataclass
 class _Excused(Result):
     """It lists only what is new, and keeps the verdict that every finding together earns."""
 
-    earned: str = "conforms"
+    earned: Verdict = Verdict.CONFORMS
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         return self.earned
 
 
@@ -39,21 +39,21 @@ def only_new(report: Report, reviews: Sequence[Review]) -> Report:
 
 def describe_replay(replay: Replay) -> str:
     entry, example = replay.entry, replay.example
-    line = f"{_WORDS[replay.standing]:9}  {entry.id} ({entry.kind}) in {entry.subject}: {entry.reason}"
-    if example and replay.standing != "stands":
+    line = f"{_WORDS[replay.state]:9}  {entry.id} ({entry.kind}) in {entry.subject}: {entry.reason}"
+    if example and replay.state != State.STANDS:
         line += f"\n{'':11}gave {number(example.got)}, now {number(replay.now)}; expected {number(example.expected)}"
     return printable(line)
 
 
 def tally(replays: Sequence[Replay]) -> str:
-    counts = Counter(replay.standing for replay in replays)
-    return ", ".join(f"{counts[standing]} {word}" for standing, word in _WORDS.items() if counts[standing]) or "0 known"
+    counts = Counter(replay.state for replay in replays)
+    return ", ".join(f"{counts[state]} {word}" for state, word in _WORDS.items() if counts[state]) or "0 known"
 
 
 def summary(name: str, audit: Audit, fail_on: str, verbose: bool, updated: bool) -> str:
     reviews, changed = audit.reviews, {change.subject for change in audit.changes if change.fails}
     replays = [replay for review in reviews for replay in review.replays]
-    shown = [r for r in replays if verbose or r.standing != "stands" or at_least(r.entry.kind, fail_on)]
+    shown = [r for r in replays if verbose or r.state != State.STANDS or at_least(r.entry.kind, fail_on)]
     head = f"Baseline {printable(name)}: {tally(replays)}, {sum(len(review.new) for review in reviews)} new"
     head += f"; {len(changed)} covered function{' has' if len(changed) == 1 else 's have'} changed" if changed else ""
     stale = any(review.gone for review in reviews) and not name.startswith(SHIPPED)
@@ -68,7 +68,7 @@ def replays_json(replays: Sequence[Replay]) -> list[dict[str, Any]]:
             "name": r.entry.name,
             "subject": r.entry.subject,
             "id": r.entry.id,
-            "standing": r.standing,
+            "standing": r.state,
             "now": to_plain(r.now),
         }
         for r in replays

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from ..catalogue import named
 from ..catalogue.naming import suggested_by
-from ..report import MODELS, Finding, Report, at_least
+from ..report import Finding, LawStatus, Report, Verdict, at_least
 from .text import details, headline, number, printable
 
 STYLES = {
@@ -40,7 +40,7 @@ def show(report: Report, console: Console, fail_on: str, verbose: bool = False) 
         table.add_column(no_wrap=not wraps, min_width=1)
     names = [result.name for result in report.results]
     for result in report.results:
-        evident = result.name in MODELS or suggested_by(result.subject) is named(result.name)
+        evident = result.is_model or suggested_by(result.subject) is named(result.name)
         label = result.name if evident and names.count(result.name) == 1 else f"{result.name} ({result.subject})"
         table.add_row(_text(label), _text(result.verdict, STYLES[result.verdict]), _text(headline(result)))
     if report.results:
@@ -58,8 +58,8 @@ def _show_self_checks(report: Report, console: Console) -> None:
     for one in report.self_checks:
         console.print()
         console.print(_text(one.subject, "bold") + _text(" is no known metric, so it was only held to itself."))
-        for title, standing in (("Keeps", "held"), ("Does not keep", "broken")):
-            if names := [law for law, found in one.laws.items() if found == standing]:
+        for title, status in (("Keeps", LawStatus.HELD), ("Does not keep", LawStatus.BROKEN)):
+            if names := [law for law, found in one.laws.items() if found == status]:
                 console.print(_text(f"  {title}: {', '.join(names)}"), soft_wrap=True)
         for finding in one.findings:
             _show_finding(finding, console)
@@ -70,15 +70,15 @@ def _show_findings(report: Report, console: Console, fail_on: str, verbose: bool
     milder: dict[str, list[tuple[str, Finding]]] = defaultdict(list)
     waiting = 0
     for result in report.results:
-        serious = [f for f in result.findings if verbose or at_least(f.kind, fail_on) or at_least(f.kind, "unstable")]
+        serious = [
+            f for f in result.findings if verbose or at_least(f.kind, fail_on) or at_least(f.kind, Verdict.UNSTABLE)
+        ]
         for finding in serious:
             _show_finding(finding, console)
-        rest = [f for f in result.findings if f not in serious and f.kind != "variant"]
+        rest = [f for f in result.findings if f not in serious and f.kind != Verdict.VARIANT]
         waiting += len(rest) if serious else 0
         for finding in [] if serious else rest:
-            milder[finding.id.partition("/")[2]].append(
-                (result.subject if result.name in MODELS else result.name, finding)
-            )
+            milder[finding.id.partition("/")[2]].append((result.subject if result.is_model else result.name, finding))
     for (_, first), *others in milder.values():
         _show_finding(first, console)
         if names := dict.fromkeys(name for name, _ in others):
@@ -98,10 +98,10 @@ def _show_finding(finding: Finding, console: Console) -> None:
 def _show_notes(report: Report, console: Console, verbose: bool) -> None:
     notes = []
     for result in report.results:
-        own = [f"left out {what}" for what in result.left_out if verbose or " input, " not in what]
+        own = [f"left out {what}" for what in result.left_out if verbose or what not in result.tasks_left_out]
         if verbose:
             own += [f"{case}: {number(value)}" for case, value in result.conventions.get("undefined", {}).items()]
-            own += [f"law {law} is {standing}" for law, standing in result.laws.items() if standing != "held"]
+            own += [f"law {law} is {status}" for law, status in result.laws.items() if status != LawStatus.HELD]
             own += [f"{check}: false-alarm rate under {rate:g}" for check, rate in result.false_alarm_rates.items()]
         notes += [f"{result.name}: {note}" for note in own]
     if notes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..report import MODELS, SELF_CHECK, Finding, Result
+from ..report import MODEL_TASK, SELF_CHECK, Finding, Result, Verdict
 
 
 def printable(text: str) -> str:
@@ -26,14 +26,14 @@ def profile(result: Result) -> str:
 
 def headline(result: Result) -> str:
     """The one line that follows the verdict."""
-    variants = [finding.summary for finding in result.findings if finding.kind == "variant"]
-    faults = [finding for finding in result.findings if finding.kind != "variant"]
-    if faults and faults[0].kind != "fragile":
+    variants = [finding.summary for finding in result.findings if finding.kind == Verdict.VARIANT]
+    faults = [finding for finding in result.findings if finding.kind != Verdict.VARIANT]
+    if faults and faults[0].kind != Verdict.FRAGILE:
         return faults[0].cause or faults[0].summary
     parts = [result.precision] if result.precision else []
     if result.worst_ulp is not None:
         parts = [f"{result.precision}, worst error {result.worst_ulp:g} ULP"]
-    if result.name in MODELS:
+    if result.is_model:
         parts, variants = [profile(result)] if result.conventions else [], []
     triggers = ", ".join(dict.fromkeys(finding.trigger for finding in faults))
     return "; ".join([*parts, *variants, *([f"trips on {triggers}"] if triggers else [])])
@@ -42,13 +42,13 @@ def headline(result: Result) -> str:
 def evidence(finding: Finding) -> str:
     if finding.got is None:
         return ""
-    if finding.task == "model":
+    if finding.task == MODEL_TASK:
         chance = "" if finding.p_value is None else f" (p ≤ {max(finding.p_value, 1e-300):.1g})"
         return f"{finding.got}; expected {finding.expected}{chance}"
     if finding.task == SELF_CHECK:
         return f"returned {number(finding.got)}, but {number(finding.expected)} on plain arrays"
-    if isinstance(finding.got, str) and finding.got not in ("nan", "inf", "-inf"):
-        return finding.got
+    if finding.is_exception:
+        return str(finding.got)
     if isinstance(finding.expected, str) or finding.id.endswith("/undefined-value"):
         return f"returned {number(finding.got)}, expected {number(finding.expected)}"
     allowed = f", allowed error {float(finding.allowed):.1g}" if finding.allowed is not None else ""

@@ -81,7 +81,7 @@ class Binding:
         try:
             return self.run(self._arguments(case), case.get("stream", {}))
         except Unsupported as error:
-            return {"kind": "unsupported", "message": str(error)}
+            return error.reply
 
     def by_position(self, case: dict[str, Any]) -> dict[str, Any]:
         """As `call`, with the weights as a third argument. Only a diff asks, to see them become keyword-only."""
@@ -119,7 +119,8 @@ class Binding:
         return program.compute(), "\n".join(program.statements(plan, len(arrays[0])))
 
     def _arguments(self, case: dict[str, Any]) -> dict[str, Any]:
-        arrays = {name: decode_array(case[name], case.get("repeats")) for name in ARGUMENTS if name in case}
+        fields = {**{name: case[name] for name in ARGUMENTS if name in case}, **case.get("further", {})}
+        arrays = {name: decode_array(message, case.get("repeats")) for name, message in fields.items()}
         options = {}
         for name, value in case.get("options", {}).items():
             if isinstance(value, dict):
@@ -137,9 +138,10 @@ class Binding:
         try:
             result = self.evaluate(source, values, statements)
         except MemoryError:
-            return {"kind": "unsupported", "message": "it ran out of memory"}
+            return Unsupported("it ran out of memory", lacks_means=True).reply
         except Exception as error:
-            return self.failure(error)
+            # Libraries with allocators of their own say so in an exception of their own.
+            return {**self.failure(error), "lacks_means": "memory" in str(error).lower()}
         except SystemExit as error:
             return {"kind": "crash", "message": f"it called exit({error.code!r})"[:200]}
         try:

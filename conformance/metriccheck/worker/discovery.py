@@ -13,6 +13,7 @@ from .classes import bind_class, class_of, methods_of
 from .reading.evidence import shows_evidence
 from .reading.sources import Source
 from .signatures import bind, hidden_by_decorator, named_as_pair, obstacle, other_purpose, parameters_of
+from .wire import PLAIN_CALL
 
 
 def _reachable(function: Any, seen: set[CodeType] | None = None) -> Iterator[CodeType]:
@@ -119,7 +120,7 @@ def bind_named(source: Source, path: str, order: str | None, asked_for: bool = T
         if not why.broken_import:
             raise LookupError(why.reason)
         # Each call fails with the import's error.
-        template = path + "({y_true}, {y_pred}{keywords})"
+        template = path + PLAIN_CALL
         return Binding(
             path, template, setup=source.setup(top), safe_to_try=asked_for, namespace={}, missing=source.missing
         )

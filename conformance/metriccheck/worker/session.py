@@ -9,6 +9,7 @@ from .binding import Binding, with_index
 from .failures import describe_error
 from .guard import refusals
 from .loading import Absent, Loaded
+from .signatures import learn
 from .wire import PROTOCOL
 
 
@@ -34,6 +35,8 @@ class Session:
         return part
 
     def _open(self, request: dict[str, Any]) -> dict[str, Any]:
+        if "vocabulary" in request:
+            learn(request["vocabulary"])
         try:
             loaded = self._loader(request)
         except (Exception, SystemExit) as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from typing import Any, Callable
+from typing import Any, Callable, TypedDict
 
 from .binding import Binding
 
@@ -42,13 +42,28 @@ _NOT_ROWS = re.compile(
 #: The leaning of a word that can mean nothing else.
 SURE = 4
 #: How strongly a word in a parameter's name says "prediction" (positive) or "truth" (negative).
-_LEANINGS = (
+_LEANINGS = [
     (SURE, r"pred.*|y?hat|ypred.*|yh|yp|forecast.*|fc|fcst|frc|est|estim.*|sim|simul.*|fitted|guess.*|hyp.*|recon.*"),
     (-SURE, r"y?true|trues|truths?|ground.*|gts?|gold.*|act|actuals?|reals?|obs|observ.*|targ.*|tgts?|tar|yt|measured"),
     (2, r"outs?|outputs?|y?scores?|y?prob.*|logits?|inp|inputs?|model.*|approx.*|conf.*|decisions?|results?|p|f|mu"),
     (-2, r"labels?|lbls?|refs?|references?|expected|test|ytest|answers?|correct|orig.*|outcomes?|classes|t"),
     (-1, r"ys?"),
-)
+]
+
+
+class Vocabulary(TypedDict):
+    """What the families add to the names above."""
+
+    options: dict[str, str]
+    truth: list[str]
+    prediction: list[str]
+
+
+def learn(vocabulary: Vocabulary) -> None:
+    for option, names in vocabulary["options"].items():
+        SYNONYMS[option] = " ".join(dict.fromkeys(f"{SYNONYMS.get(option, option)} {names}".split()))
+    added = [(-2, pattern) for pattern in vocabulary["truth"]] + [(2, pattern) for pattern in vocabulary["prediction"]]
+    _LEANINGS.extend(entry for entry in added if entry not in _LEANINGS)
 
 
 def leaning(name: str) -> int:

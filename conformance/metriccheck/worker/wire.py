@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import itertools
 import math
 import numbers
 import struct
@@ -10,6 +11,8 @@ from typing import Any
 
 PROTOCOL = 1
 ARGUMENTS = ("y_true", "y_pred", "sample_weight")
+#: How a function is called, unless its template says otherwise.
+PLAIN_CALL = "({y_true}, {y_pred}{keywords})"
 MAX_RESULT_VALUES = 10_000
 
 #: How each container is made from the NumPy array `{0}`. Reports print the text that the worker runs.
@@ -24,6 +27,7 @@ CONTAINERS = {
     "strided": "np.repeat({0}, 2, axis=0)[::2]",
     "fortran": "np.asfortranarray({0})",
     "read_only": "np.broadcast_to({0}, {shape})",
+    "only_row": "{0}.tolist()[0]",
     "tensor": "torch.as_tensor({0})",
     "float_tensor": "torch.as_tensor({0}).double()",
 }
@@ -32,6 +36,10 @@ IMPORTS = {"np.": "import numpy as np", "pd.": "import pandas as pd", "torch.": 
 
 class Unsupported(Exception):
     """This case cannot be put to the target at all."""
+
+    def __init__(self, reason: str, lacks_means: bool = False) -> None:
+        super().__init__(reason)
+        self.reply = {"kind": "unsupported", "message": reason, "lacks_means": lacks_means}
 
 
 def decode_array(message: dict[str, Any], repeats: list[int] | None = None) -> Any:
@@ -44,10 +52,22 @@ def decode_array(message: dict[str, Any], repeats: list[int] | None = None) -> A
     else:
         dtype = np.dtype(message["dtype"]).newbyteorder("<")
         values = np.frombuffer(base64.b64decode(message["data"]), dtype).astype(message["dtype"])
-    values = values.reshape(message["shape"])
-    if repeats is not None:
-        values = np.repeat(values, repeats, axis=0)
-    container = message.get("container", "array")
+    values, container = values.reshape(message["shape"]), message.get("container", "array")
+    if "lengths" in message:
+        return [_contained(row.copy(), container) for row in _ragged_rows(values, message["lengths"], repeats)]
+    return _contained(values if repeats is None else np.repeat(values, repeats, axis=0), container)
+
+
+def _ragged_rows(items: Any, lengths: list[int], repeats: list[int] | None) -> list[Any]:
+    rows = [items[end - length : end] for length, end in zip(lengths, itertools.accumulate(lengths))]
+    return repeated(rows, repeats)
+
+
+def repeated(rows: list[Any], repeats: list[int] | None) -> list[Any]:
+    return rows if repeats is None else [row for row, count in zip(rows, repeats) for _ in range(count)]
+
+
+def _contained(values: Any, container: str) -> Any:
     if container == "array":
         return values
     source = CONTAINERS[container].format("values", rows=len(values), shape=values.shape)
@@ -56,21 +76,24 @@ def decode_array(message: dict[str, Any], repeats: list[int] | None = None) -> A
         exec("\n".join(statement for prefix, statement in IMPORTS.items() if prefix in source), names)
         return eval(source, names)
     except ImportError as error:
-        raise Unsupported(f"{error.name} is not installed") from None
+        raise Unsupported(f"{error.name} is not installed", lacks_means=True) from None
     except Exception as error:
         raise Unsupported(f"a {container} cannot hold it: {error}") from None
 
 
 def _decode_without_numpy(message: dict[str, Any], repeats: list[int] | None) -> list[Any]:
     code = {"float64": "<d", "int64": "<q", "str": ""}.get(message["dtype"])
-    if code is None or message.get("container", "array") not in ("array", "list"):
-        raise Unsupported("NumPy is not installed")
+    container = message.get("container", "array")
+    if code is None or container not in ("array", "list", "only_row"):
+        raise Unsupported("NumPy is not installed", lacks_means=True)
     data = message["data"]
     rows = [value for (value,) in struct.iter_unpack(code, base64.b64decode(data))] if code else list(data)
     if len(message["shape"]) == 2:
         width = message["shape"][1]
         rows = [rows[start : start + width] for start in range(0, len(rows), width)]
-    return rows if repeats is None else [row for i, row in enumerate(rows) for _ in range(repeats[i])]
+    if "lengths" in message:
+        return _ragged_rows(rows, message["lengths"], repeats)
+    return rows[0] if container == "only_row" else repeated(rows, repeats)
 
 
 def encode_number(value: float) -> float | str:

@@ -1,1 +1,0 @@
-"""One record per metric, by family."""

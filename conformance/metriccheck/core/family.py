@@ -1,0 +1,85 @@
+"""A family is the metrics that take one kind of input. This is all that the rest of the program asks of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from .case import Case
+from .encoding import Value
+from .outcome import Outcome
+from .schema import Schema
+
+if TYPE_CHECKING:
+    from .metric import Mistake
+    from .probes import Form
+    from .scenarios import Domain
+
+#: Two calls that should agree may sum in another order, in float32.
+_SAME_VALUE = 1e-5
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """A subject as a family may question it."""
+
+    name: str
+    parameters: Sequence[str]
+    #: The plain cases that it answers, with its answers.
+    answered: Sequence[tuple[Case, Outcome]]
+    run: Callable[[Sequence[Case]], list[Outcome]]
+
+    def after(self, change: Callable[[Case], Case]) -> list[Outcome]:
+        return self.run([change(case) for case, _ in self.answered])
+
+    def is_unmoved_by(self, change: Callable[[Case], Case]) -> bool:
+        pairs = zip(self.answered, self.after(change), strict=True)
+        return all(_are_close(before.value, after.value) for (_, before), after in pairs)
+
+
+def _are_close(before: Value | None, after: Value | None) -> bool:
+    if not (isinstance(before, float) and isinstance(after, float)):
+        return False
+    return abs(after - before) <= _SAME_VALUE * max(1, abs(after))
+
+
+class Family:
+    """A family's folder has one subclass of this, and lists its metrics in `METRICS`."""
+
+    name: str
+    title: str
+    #: Says what the letters in its formulas stand for.
+    legend: str
+    schema: Schema
+    #: Families are listed and tried in this order, and then by name.
+    position = 100
+    #: What a subject may take its arrays as, in the order in which they are tried.
+    containers: Sequence[str] = ("array", "list", "tensor", "float_tensor", "series")
+    #: Its metrics' options and further fields that workers do not know already, with the names that people give them.
+    parameters: Mapping[str, str] = MappingProxyType({})
+    #: Those that can be made in any of its metrics.
+    mistakes: Sequence[Mistake] = ()
+    #: The fixed inputs on which a snapshot records a subject's answers.
+    forms: Sequence[Form] = ()
+    #: Other families' forms, to which a subject is held if it turns them into this family's input by a threshold.
+    thresholded_forms: Sequence[str] = ()
+    #: What `score` computes unasked, on a table that suits the family.
+    usual_metrics: Sequence[str] = ()
+
+    def suits(self, data: Case) -> bool:
+        """Whether a user's table seems to be meant for this family."""
+        return False
+
+    def posed(self, data: Case, domain: Domain) -> Case | None:
+        """A user's data in the form of this domain's cases, if it fits them."""
+        return None
+
+    def may_only_coincide(self, main: Behaviour, differs_elsewhere: bool) -> bool:
+        """Whether a subject that equals one of its metrics on plain cases is something else all the same."""
+        return False
+
+    def is_meant_despite(self, other: Family, plain: Behaviour) -> bool:
+        """Whether a subject that equals a metric of the other family shows, on our cases, that it belongs here."""
+        return False

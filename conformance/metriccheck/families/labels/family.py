@@ -1,0 +1,77 @@
+"""The family of class labels: its fixed probes, and how a function shows what it takes its predictions for."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+import numpy as np
+
+from ...core.case import Case
+from ...core.family import Behaviour
+from ...core.probes import Draws, Form, Special
+from ...core.scenarios import Trigger
+from ..common.columns import ColumnFamily, Content
+
+_NAMES_OF_SCORES = re.compile("prob|score|conf|logit", re.IGNORECASE)
+
+
+def _labels(draws: Draws, rows: int, classes: int = 2) -> Case:
+    truth = draws.labels(classes, rows)
+    guesses = np.where(draws.whole(0, 2, rows) > 0, truth, draws.whole(0, classes - 1, rows))
+    return Case(truth, np.concatenate([truth[:1], guesses[1:-1], (truth[-1:] + 1) % classes]))
+
+
+_NO_POSITIVE = Special("no-predicted-positive", Trigger.DEGENERATE, lambda c: c.but(prediction=0 * c.prediction))
+_MISSED_CLASS = Special("missed-class", Trigger.DEGENERATE, lambda c: c.but(prediction=c.prediction.clip(max=2)))
+
+
+def _as_probabilities(case: Case) -> Case:
+    return case.but(prediction=case.prediction * 0.5 + 0.25)
+
+
+def _as_logits(case: Case) -> Case:
+    return case.but(prediction=case.prediction * 5 - 2.5)
+
+
+def thresholds(binary: Behaviour) -> bool:
+    """It takes probabilities or logits for labels, which only makes sense for two classes."""
+    return binary.is_unmoved_by(_as_probabilities) or binary.is_unmoved_by(_as_logits)
+
+
+def compares_labels(main: Behaviour, here: Behaviour) -> bool:
+    return not thresholds(main) and "binary" not in main.name.lower()
+
+
+class Labels(ColumnFamily):
+    name = "labels"
+    title = "Labels"
+    legend = "y is a true label and p its prediction. TP, FP, FN and TN count true and false positives and negatives."
+    position = 2
+    content = Content.LABELS
+    usual_metrics = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "mcc")
+    forms = (
+        Form("binary", "binary labels", "binary", _labels, [_NO_POSITIVE], is_main=True),
+        Form(
+            "multiclass",
+            "multiclass labels",
+            "multiclass",
+            partial(_labels, classes=4),
+            [_MISSED_CLASS],
+            Trigger.INVALID,
+        ),
+    )
+    thresholded_forms = ("probabilities", "logits", "class-scores", "one-hot")
+
+    def may_only_coincide(self, main: Behaviour, differs_elsewhere: bool) -> bool:
+        """On 0 and 1, every power of |y - p| and the calibration error equal the error rate.
+
+        Such a function takes its predictions for quantities: a parameter's name says so, or more classes show it.
+        """
+        takes_scores = any(_NAMES_OF_SCORES.search(parameter) for parameter in main.parameters[:2])
+        if not (differs_elsewhere or takes_scores):
+            return False
+        return any(outcome.finite for outcome in main.after(_as_probabilities)[:1]) and not thresholds(main)
+
+
+LABELS = Labels()
