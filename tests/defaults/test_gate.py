@@ -188,7 +188,10 @@ def test_an_upgrade_that_breaks_a_function_outside_the_catalogue_fails(cli, tmp_
 def test_the_probes_never_change():
     """Users' baselines hold answers to them. List only the ids that exist today when more are added."""
     every = {probe.id: probe.case.to_json() for form in list(catalogue.forms().values())[:9] for probe in form.probes}
-    assert (len(every), hashlib.sha256(json.dumps(every).encode()).hexdigest()[:16]) == (70, "a39cda8f0881e701")
+    assert (len(every), hashlib.sha256(json.dumps(every, sort_keys=True).encode()).hexdigest()[:16]) == (
+        70,
+        "97eb419b5c6d83e9",
+    )
 
 
 F1_OF_ONES = "2 * np.sum((y == 1) & (p == 1)) / max(np.sum(y == 1) + np.sum(p == 1), 1)"
