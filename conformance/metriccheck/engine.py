@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .catalogue import find
 from .core.expectation import choices
@@ -15,7 +15,7 @@ from .forests import PINS, judge_forest, why_not_judged
 from .judge import Plan, judge_metric
 from .judge.observation import Observation
 from .parallel import Progress, on_workers, quietly
-from .report import MODELS, Report, Result
+from .report import MODELS, Report, Result, Unchecked
 from .selection import Selection, select
 from .targets import Subject, Target
 
@@ -53,7 +53,8 @@ class ModelJob(Job):
         self.subject, self.name, self.conventions = subject, str(subject.metric), list(PINS)
 
     def judge(self, target: Target, plan: Plan) -> tuple[Result, list[Observation]]:
-        return judge_forest(target, self.subject, plan.seed, plan.pins), []
+        result = judge_forest(target, self.subject, plan.seed, plan.pins)
+        return replace(result, file=self.subject.file, line=self.subject.line), []
 
 
 def check_pins(plan: Plan, jobs: Sequence[Job]) -> None:
@@ -78,6 +79,11 @@ class Listing:
     reasons: dict[str, str]
     #: The metrics that were asked for and that it lacks.
     absent: list[str]
+    #: Those of the reasons that are about something which may be a metric.
+    unchecked: list[Unchecked]
+
+    def report(self, target: Target, results: list[Result], seed: int) -> Report:
+        return Report(target.name, results, seed, target.contents().versions, self.skipped, unchecked=self.unchecked)
 
     @property
     def skipped(self) -> dict[str, str]:
@@ -110,11 +116,16 @@ def survey(target: Target, names: Sequence[str] = ()) -> Listing:
     for subject in models:
         if not subject.safe_to_try and len(models) > 1:
             selection.skipped[subject.name] = "it raises when called as a factory; name it to see how"
+            selection.unchecked.append(subject.name)
         elif reason := why_not_judged(target, subject):
             selection.skipped[subject.name] = reason
+            selection.unchecked.append(subject.name)
         else:
             jobs.append(ModelJob(subject))
-    return Listing(jobs, unwanted, selection.others, selection.skipped, absent)
+    unchecked = [Unchecked(name, selection.skipped[name]) for name in dict.fromkeys(selection.unchecked)]
+    judged = {job.subject.name for job in jobs}
+    unchecked = [one for one in unchecked if one.subject not in judged]
+    return Listing(jobs, unwanted, selection.others, selection.skipped, absent, unchecked)
 
 
 def list_jobs(target: Target, names: Sequence[str] = ()) -> Listing:
@@ -136,4 +147,4 @@ def run_check(
     plan, listing = plan or Plan(), list_jobs(target, metrics)
     check_pins(plan, listing.jobs)
     results = on_workers(target, another, listing.jobs, lambda worker, job: job.judge(worker, plan)[0], progress)
-    return Report(target.name, results, plan.seed, target.contents().versions, listing.skipped)
+    return listing.report(target, results, plan.seed)

@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from .core.encoding import to_plain
 from .core.scenarios import Trigger
@@ -22,6 +22,8 @@ class Verdict(StrEnum):
     WRONG = "wrong"
     UNSTABLE = "unstable"
     FRAGILE = "fragile"
+    #: A kind of finding that is no verdict: a failure on input that is extreme, or that no caller should pass.
+    LIMIT = "limit"
     VARIANT = "variant"
     CONFORMS = "conforms"
 
@@ -46,7 +48,8 @@ class OwnData(StrEnum):
     OF_ANOTHER_KIND = "of another kind"
 
 
-VERDICTS = tuple(Verdict)
+KINDS_OF_FINDING = tuple(Verdict)
+VERDICTS = tuple(verdict for verdict in Verdict if verdict is not Verdict.LIMIT)
 MODELS = ("random_patches", "forest")
 DEFAULT_FAIL_ON = Verdict.UNSTABLE
 #: A finding's `task`, where its `got` and `expected` are words about a fitted model.
@@ -61,11 +64,16 @@ HOW_TO_SAVE = "Save one with: metriccheck check TARGET --json FILE"
 def at_least(verdict: str, threshold: str) -> bool:
     if threshold not in VERDICTS:
         raise UsageError(f"{threshold!r} is not a verdict. Use one of: {', '.join(VERDICTS)}.")
-    return VERDICTS.index(verdict) <= VERDICTS.index(threshold)
+    return verdict != Verdict.LIMIT and VERDICTS.index(verdict) <= VERDICTS.index(threshold)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return min(verdicts, key=VERDICTS.index, default=Verdict.CONFORMS)
+    return min(verdicts, key=KINDS_OF_FINDING.index, default=Verdict.CONFORMS)
+
+
+def by_kind(fault: Fault) -> int:
+    """Sorts the worst first."""
+    return KINDS_OF_FINDING.index(fault.kind)
 
 
 class Fault:
@@ -88,7 +96,9 @@ class Fault:
         shares_a_check = (self.trigger, self.cause) == (other.trigger, other.cause) and set(self.checks) & set(
             other.checks
         )
-        return self.kind == other.kind and (self.key == other.key or bool(shares_a_check))
+        # Files of release 0.1.0 call a limit fragile.
+        is_as_grave = self.kind == other.kind or {self.kind, other.kind} == {Verdict.FRAGILE, Verdict.LIMIT}
+        return is_as_grave and (self.key == other.key or bool(shares_a_check))
 
 
 @dataclass
@@ -131,19 +141,37 @@ class Finding(Fault):
 
 
 @dataclass
+class Patch:
+    """Lines for the top of a function, which were run and seen to cure these findings."""
+
+    code: str
+    cures: list[str]
+
+
+@dataclass
 class Result:
     target: str
     #: The metric or the model.
     name: str
     #: What the target calls it.
     subject: str = ""
+    file: str | None = None
+    line: int | None = None
     findings: list[Finding] = field(default_factory=list)
+    limits: list[Finding] = field(default_factory=list)
+    #: With --limits, they count as fragile.
+    limits_count: bool = False
+    patch: Patch | None = None
     cases: int = 0
     #: How many of the cases had each trigger.
     triggers: dict[str, int] = field(default_factory=dict)
     #: Cases whose allowance was too wide to prove anything. They never count as passed.
     inconclusive: int = 0
     conventions: dict[str, Any] = field(default_factory=dict)
+    #: The parameters that it has fixed inside, such as a threshold or β, with the values that it was seen to use.
+    recovered: dict[str, str] = field(default_factory=dict)
+    #: Its parameters that kept their defaults in every case.
+    untried_parameters: list[str] = field(default_factory=list)
     precision: str | None = None
     worst_ulp: float | None = None
     laws: dict[str, LawStatus] = field(default_factory=dict)
@@ -157,7 +185,18 @@ class Result:
 
     @property
     def verdict(self) -> Verdict:
-        return worst(finding.kind for finding in self.findings)
+        return worst(self.weight_of(finding) for finding in self.counted)
+
+    @property
+    def every_finding(self) -> list[Finding]:
+        return sorted([*self.findings, *self.limits], key=by_kind)
+
+    @property
+    def counted(self) -> list[Finding]:
+        return self.every_finding if self.limits_count else self.findings
+
+    def weight_of(self, finding: Finding) -> Verdict:
+        return Verdict.FRAGILE if self.limits_count and finding.kind == Verdict.LIMIT else finding.kind
 
     @property
     def is_model(self) -> bool:
@@ -165,17 +204,23 @@ class Result:
 
     def add(self, new: Finding) -> None:
         """The findings stay in order, worst first."""
-        if known := next((known for known in self.findings if known.accounts_for(new)), None):
+        if known := next((known for known in self.every_finding if known.accounts_for(new)), None):
             known.checks += [check for check in new.checks if check not in known.checks]
         else:
-            self.findings = sorted([*self.findings, new], key=lambda finding: VERDICTS.index(finding.kind))
+            self.keep([*self.every_finding, new])
+
+    def keep(self, findings: Iterable[Finding]) -> None:
+        """These take the place of its findings and its limits."""
+        ordered = sorted(findings, key=by_kind)
+        self.findings = [finding for finding in ordered if finding.kind != Verdict.LIMIT]
+        self.limits = [finding for finding in ordered if finding.kind == Verdict.LIMIT]
 
     def leave_out_task(self, line: str) -> None:
         self.left_out.append(line)
         self.tasks_left_out.append(line)
 
     def failures(self, fail_on: str = DEFAULT_FAIL_ON) -> list[Finding]:
-        return [finding for finding in self.findings if at_least(finding.kind, fail_on)]
+        return [finding for finding in self.counted if at_least(self.weight_of(finding), fail_on)]
 
     def to_json(self) -> dict[str, Any]:
         head = {"target": self.target, "name": self.name, "verdict": self.verdict}
@@ -183,7 +228,9 @@ class Result:
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Result:
-        return cls(**known_fields(cls, {**record, "findings": _findings(record)}))
+        patch = Patch(**record["patch"]) if record.get("patch") else None
+        parsed = {"findings": _findings(record), "limits": _findings(record, "limits"), "patch": patch}
+        return cls(**known_fields(cls, {**record, **parsed}))
 
 
 @dataclass
@@ -196,6 +243,13 @@ class SelfCheck:
     laws: dict[str, LawStatus]
 
 
+class Unchecked(NamedTuple):
+    """It may be a metric, but could not be called or identified."""
+
+    subject: str
+    reason: str
+
+
 @dataclass
 class Report:
     target: str
@@ -204,11 +258,24 @@ class Report:
     versions: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
     self_checks: list[SelfCheck] = field(default_factory=list)
+    #: Those of the skipped that may be metrics.
+    unchecked: list[Unchecked] = field(default_factory=list)
+
+    def worst_first(self) -> list[Result]:
+        return sorted(self.results, key=lambda result: VERDICTS.index(result.verdict))
+
+    @property
+    def not_metrics(self) -> dict[str, str]:
+        """The rest of the skipped, and why."""
+        unchecked = {one.subject for one in self.unchecked}
+        return {name: reason for name, reason in self.skipped.items() if name not in unchecked}
 
     def with_self_checks_as_results(self) -> Report:
         """Those that found something, for the views that show only results."""
         faulty = [
-            Result(self.target, SELF_CHECK, one.subject, one.findings) for one in self.self_checks if one.findings
+            Result(self.target, SELF_CHECK, one.subject, findings=one.findings)
+            for one in self.self_checks
+            if one.findings
         ]
         return dataclasses.replace(self, results=[*self.results, *faulty], self_checks=[])
 
@@ -217,7 +284,12 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         results, self_checks = [one.to_json() for one in self.results], map(dataclasses.asdict, self.self_checks)
-        return {"schema": SCHEMA, **vars(self), "results": results, "self_checks": to_plain(list(self_checks))}
+        lists = {
+            "results": results,
+            "self_checks": list(self_checks),
+            "unchecked": [one._asdict() for one in self.unchecked],
+        }
+        return {"schema": SCHEMA, **vars(self), **to_plain(lists)}
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Report:
@@ -225,11 +297,14 @@ class Report:
             raise UsageError(f"The report has schema {record['schema']}. Upgrade metriccheck to read it.")
         results = [Result.from_json(result) for result in record["results"]]
         self_checks = [SelfCheck(one["subject"], _findings(one), one["laws"]) for one in record.get("self_checks", ())]
-        return cls(**known_fields(cls, {**record, "results": results, "self_checks": self_checks}))
+        unchecked = [Unchecked(one["subject"], one["reason"]) for one in record.get("unchecked", ())]
+        return cls(
+            **known_fields(cls, {**record, "results": results, "self_checks": self_checks, "unchecked": unchecked})
+        )
 
 
-def _findings(record: Mapping[str, Any]) -> list[Finding]:
-    return [Finding(**known_fields(Finding, finding)) for finding in record["findings"]]
+def _findings(record: Mapping[str, Any], key: str = "findings") -> list[Finding]:
+    return [Finding(**known_fields(Finding, finding)) for finding in record.get(key, ())]
 
 
 def known_fields(kind: type, record: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-import dataclasses
+import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeAlias
 
 from . import catalogue
 from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
 from .core.expectation import keywords
 from .core.metric import Metric
-from .core.outcome import Outcome
-from .judge.recognition import first_answer, is_meant_as, recognise
+from .core.outcome import Outcome, Raised
+from .judge.recognition import FirstAnswer, first_answer, is_meant_as, recognise, refusal_of, where_it_departs
 from .judge.runner import Runner
 from .targets import Subject, Target
-from .worker.failures import exception_in
 
-_UNKNOWN = "neither its name nor its values are those of a known metric"
+_UNKNOWN = "neither its name nor its values are those of a known metric; give its formula with --against"
 _NOT_AS_NAMED = "its values are not those of {metric}, or of a known mistake in it; --metric holds it to that"
-_BROKEN_CODE = ("ImportError", "ModuleNotFoundError")
+_DEPARTS = "it equals {metric} on plain input but not {when}; --metric {metric} holds it to that"
 _NO_EVIDENCE = "nothing shows that it computes a value from targets and predictions; name it to check it"
+_WRAP_IT = "wrap it in a function that takes two arrays and returns one number"
+#: A longer list holds a value for each row or class, and not several metrics.
+_MOST_LISTED = 12
+#: Results may be nested, as in report["test"]["errors"]["rmse"], but a structure may also hold itself.
+_DEEPEST = 3
+#: The start of a message says what is wrong.
+_MESSAGE_LENGTH = 160
 
 
 @dataclass
@@ -31,92 +37,141 @@ class Selection:
     #: Functions that may be called, but are no known metric. They are among the skipped too.
     others: list[Subject] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
+    #: Those of the skipped that may be metrics.
+    unchecked: list[str] = field(default_factory=list)
 
 
-class _Unchecked(NamedTuple):
+class _Skip(NamedTuple):
     reason: str
+    may_be_a_metric: bool = True
     can_be_called: bool = False
+
+
+_Identified: TypeAlias = tuple[Subject, Metric | _Skip]
 
 
 def _taken_as(subject: Subject, metric: Metric) -> Subject:
     """Only the metric's own options count, so `weights` is kappa's weighting but MSE's sample weights."""
-    known = keywords(metric) | {"num_classes", "n_rows"}
+    known = keywords(metric) | metric.family.further_options
     options = {name: keyword for name, keyword in subject.options.items() if name in known}
     if list(options.values()).count(options.get("sample_weight", "")) > 1:
         del options["sample_weight"]
-    return dataclasses.replace(subject, options=options)
+    return replace(subject, options=options)
 
 
 def select(target: Target, subjects: Sequence[Subject], names: Sequence[str]) -> Selection:
-    wanted = list(dict.fromkeys(catalogue.find(name) for name in names))
-    selection = Selection(skipped=dict(target.contents().skipped))
+    wanted, contents = list(dict.fromkeys(catalogue.find(name) for name in names)), target.contents()
+    selection = Selection(skipped=dict(contents.skipped), unchecked=list(contents.unchecked))
     formulas = [metric for metric in wanted if catalogue.is_own(metric)]
     # A formula that stands beside its one rewrite leaves no doubt about what is to be held to it.
     rewrites = [subject for subject in subjects if catalogue.meant_by(subject.name) not in formulas]
     for whole in subjects:
         alone = len(subjects) == 1 or rewrites == [whole]
-        for subject, metric in _identified(target, whole, wanted, alone):
-            if isinstance(metric, _Unchecked):
-                selection.skipped[subject.name] = metric.reason
-                selection.others += [subject] if metric.can_be_called else []
-            else:
-                chosen = selection.jobs if not wanted or metric in wanted else selection.unwanted
-                chosen.append((_taken_as(subject, metric), metric))
+        for subject, found in _identified(target, whole, wanted, wanted if alone else []):
+            if isinstance(found, Metric):
+                chosen = selection.jobs if not wanted or found in wanted else selection.unwanted
+                chosen.append((_taken_as(subject, found), found))
+                continue
+            selection.skipped[subject.name] = found.reason
+            selection.unchecked += [subject.name] if found.may_be_a_metric else []
+            selection.others += [subject] if found.can_be_called else []
     return selection
 
 
 def _identified(
-    target: Target, subject: Subject, wanted: Sequence[Metric], alone: bool
-) -> Sequence[tuple[Subject, Metric | _Unchecked]]:
-    """The subject or its parts, each with its metric or the reason why it has none."""
+    target: Target, subject: Subject, wanted: Sequence[Metric], given: Sequence[Metric]
+) -> list[_Identified]:
+    """The subject or its parts, each with its metric or the reason why it has none. `given` is what the user says."""
     if subject.metric:
-        declared = catalogue.meant_by(subject.metric)
-        return [(subject, declared or _Unchecked(f"{subject.metric} is no known metric", can_be_called=True))]
-    claim = _claim(subject, wanted)
-    if not subject.safe_to_try and (claim is None or claim.certainty is Certainty.QUALIFIED):
-        return [(subject, _Unchecked(_NO_EVIDENCE))]
-    answer = first_answer(Runner(target, subject), claim.metric if claim else None)
-    if answer.blocked and answer.value is None and not answer.parts:
-        return [(subject, _Unchecked(answer.blocked))]
-    parts = {key: subject.part(key) for key in answer.parts}
-    if answer.blocked:
-        # It caught the refusal, and what it returns may be a fallback. Only a right value says what it is.
         return [
-            (one, recognise(Runner(target, one)) or _Unchecked(answer.blocked))
-            for one in [*parts.values()] or [subject]
+            (subject, catalogue.meant_by(subject.metric) or _Skip(f"{subject.metric} is no known metric", True, True))
         ]
-    is_sure = claim is not None and (claim.certainty is Certainty.PLAIN or _is_broken(answer))
-    meant = list(wanted) if alone and wanted else [claim.metric] if claim and is_sure else []
-    reason = _UNKNOWN if answer.value is not None or parts else f"it gives {answer.message}"
-    if not parts:
-        if claim and answer.value is not None:
-            reason = _NOT_AS_NAMED.format(metric=claim.metric.name)
-        identified = [(subject, metric) for metric in meant]
-        return identified or [(subject, _metric(target, subject, claim) or _Unchecked(reason, True))]
-    metrics = [_metric(target, part, claim_of(str(key))) for key, part in parts.items()]
-    valued = [index for index, metric in enumerate(metrics) if metric]
-    if claim and len(valued) == 1 and claim_of(str(key := list(parts)[valued[0]])) is None:
-        # As in ("rmse", value, False): the function's name speaks of its only metric.
-        is_as_named = is_meant_as(Runner(target, parts[key]), claim.metric)
-        metrics[valued[0]] = claim.metric if is_as_named else metrics[valued[0]]
-    if meant and not any(metric in meant for metric in metrics):
-        # A faulty part matches nothing, and people put the main result first.
-        metrics[0] = metrics[0] or meant[0]
-    return [(part, metric or _Unchecked(reason, True)) for part, metric in zip(parts.values(), metrics, strict=True)]
-
-
-def _claim(subject: Subject, wanted: Sequence[Metric]) -> Claim | None:
-    """A formula that was asked for claims every function that has its name, whatever stands around it."""
     formulas = [metric for metric in wanted if catalogue.is_own(metric) and mentioned_in(subject.name, metric)]
-    return Claim(formulas[0], Certainty.PLAIN) if formulas else claim_of(subject.name)
+    # A formula that was asked for claims every function that has its name, whatever stands around it.
+    claim = Claim(formulas[0], Certainty.PLAIN) if formulas else claim_of(subject.name)
+    if not subject.safe_to_try and (claim is None or claim.certainty is Certainty.QUALIFIED):
+        return [(subject, _Skip(_NO_EVIDENCE, may_be_a_metric=False))]
+    claims: list[Claim | None] = [Claim(metric, Certainty.PLAIN) for metric in given]
+    claims = claims or [claim]
+    runner = Runner(target, subject)
+    answer = first_answer(runner, claims[0].metric if claims[0] else None)
+    if parts := _parts(target, subject, answer, claims[0]):
+        return _identified_parts(parts, claims, is_given=bool(given))
+    return [(subject, _metric_of(runner, answer, one)) for one in claims]
 
 
-def _is_broken(answer: Outcome) -> bool:
-    """It fails whatever it is meant to compute."""
-    return answer.value is None and exception_in(answer.message) in _BROKEN_CODE
+class _Part(NamedTuple):
+    runner: Runner
+    answer: FirstAnswer
+    #: What its key, or the label beside it, says that it is.
+    claim: Claim | None
 
 
-def _metric(target: Target, subject: Subject, claim: Claim | None) -> Metric | None:
-    if claim and (claim.certainty is Certainty.PLAIN or is_meant_as(Runner(target, subject), claim.metric)):
+def _parts(target: Target, subject: Subject, answer: FirstAnswer, claim: Claim | None, depth: int = 1) -> list[_Part]:
+    """The numbers in the dict, tuple or list that it returns."""
+    outcome, parts = answer.outcome, []
+    keys: Sequence[str | int] = outcome.parts
+    if outcome.type == "list" and isinstance(outcome.value, list) and claim is None and depth == 1:
+        keys = range(len(outcome.value)) if len(outcome.value) <= _MOST_LISTED else ()
+    for key in keys:
+        runner = Runner(target, subject.part(key))
+        own, named = first_answer(runner, answer.metric), claim_of(outcome.labels.get(str(key), str(key)))
+        if own.outcome.parts and depth < _DEEPEST:
+            parts += _parts(target, runner.subject, own, named, depth + 1)
+        elif own.outcome.type not in ("", "bool") or named:
+            parts.append(_Part(runner, own, named))
+    return parts
+
+
+def _identified_parts(parts: Sequence[_Part], claims: Sequence[Claim | None], is_given: bool) -> list[_Identified]:
+    """The function's own name speaks of its main result, which people put first, unless another part is that metric."""
+    found = [_metric_of(*part) for part in parts]
+    unnamed = [index for index, part in enumerate(parts) if part.claim is None]
+    if (claim := claims[0]) and unnamed and not any(one and one.metric in found for one in claims):
+        main = unnamed[0]
+        if len(parts) == 1 or not isinstance(found[main], Metric):
+            found[main] = _metric_of(
+                parts[main].runner, parts[main].answer, claim if is_given or len(parts) == 1 else _doubted(claim)
+            )
+    return [(part.runner.subject, metric) for part, metric in zip(parts, found, strict=True)]
+
+
+def _doubted(claim: Claim) -> Claim:
+    """One of several results may be something else, such as the curve whose area is the metric."""
+    return claim._replace(certainty=Certainty.AMBIGUOUS)
+
+
+def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metric | _Skip:
+    outcome = answer.outcome
+    if outcome.blocked:
+        # It may have caught the refusal, and what it returns may be a fallback. Only a right value says what it is.
+        recognised = recognise(runner) if outcome.value is not None else None
+        return recognised.metric if recognised else _Skip(outcome.blocked)
+    if claim and (outcome.raised is Raised.BROKEN or _is_as_claimed(runner, answer, claim)):
         return claim.metric
-    return recognise(Runner(target, subject))
+    if recognised := recognise(runner):
+        when = where_it_departs(runner, recognised)
+        return (
+            _Skip(_DEPARTS.format(metric=recognised.metric.name, when=when), True, True) if when else recognised.metric
+        )
+    refusal = refusal_of(_runner_for(runner, claim.metric), claim.metric) if claim else None
+    if refusal or outcome.value is None:
+        return _Skip(_why_it_has_no_value(refusal or outcome), can_be_called=True)
+    return _Skip(_NOT_AS_NAMED.format(metric=claim.metric.name) if claim else _UNKNOWN, can_be_called=True)
+
+
+def _runner_for(runner: Runner, metric: Metric) -> Runner:
+    return runner.as_subject(_taken_as(runner.subject, metric))
+
+
+def _is_as_claimed(runner: Runner, answer: FirstAnswer, claim: Claim) -> bool:
+    if claim.certainty is not Certainty.PLAIN:
+        return is_meant_as(_runner_for(runner, claim.metric), claim.metric)
+    gave_a_number = answer.metric is claim.metric and isinstance(answer.outcome.value, float)
+    return gave_a_number or answer.outcome.fatal or refusal_of(_runner_for(runner, claim.metric), claim.metric) is None
+
+
+def _why_it_has_no_value(outcome: Outcome) -> str:
+    if isinstance(outcome.value, list):
+        return f"it returns {len(outcome.value)} numbers; {_WRAP_IT}"
+    return f"on plain arrays it gives {textwrap.shorten(outcome.message, _MESSAGE_LENGTH)}; {_WRAP_IT}"

@@ -31,7 +31,7 @@ class Audit:
     covered: list[Snapshot] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
     signatures: dict[str, Mapping[str, str]] = field(default_factory=dict)
-    #: Set if functions could only be held to themselves, which is no pass.
+    #: Set if every function is unchecked, which is no pass.
     nothing_judged: UsageError | None = None
 
     @property
@@ -69,7 +69,7 @@ def audit(
         check_pins(plan, listing.jobs)
         review = partial(review_job, plan=plan, baseline=accepted, versions=versions, record=record)
         reviews = on_workers(target, another, listing.jobs, review, progress)
-        report = Report(name, [one.result for one in reviews], plan.seed, target.contents().versions, listing.skipped)
+        report = listing.report(target, [one.result for one in reviews], plan.seed)
         found = Audit(report, reviews, signatures=signatures_of(target))
         others = [] if names else listing.others
         # A baseline holds such a function to its snapshot instead.
@@ -80,7 +80,7 @@ def audit(
         found.other_changes = unreviewed_changes(target, listing, found.covered, borrowed(accepted, name, names))
         if not listing.jobs and (updating or not any(change.fails for change in found.changes)):
             found.nothing_judged = listing.nothing_to_check(target, names)
-            if not report.self_checks:
+            if updating or not report.unchecked:
                 raise found.nothing_judged
     return found
 

@@ -26,6 +26,8 @@ from ..targets import Target
 _WITNESS_ROWS = 12
 #: A value far below this is rounding noise about zero, and must not move a digest.
 _NEGLIGIBLE = 1e-3
+#: Raise this when checks are added.
+_EDITION = 2
 _NARROW = ("float16", "float32")
 
 
@@ -60,6 +62,8 @@ class Entry(Fault):
     noisy: bool = False
     #: For each check of a wrong function, a digest of the exact values that it missed and one of what it gave.
     digests: dict[str, list[float]] = field(default_factory=dict)
+    #: Which set of checks was run. That a later one's new checks fail too does not show that the fault has spread.
+    edition: int = 1
 
     @property
     def replayable(self) -> bool:
@@ -98,7 +102,7 @@ def examine(target: Target, job: Job, plan: Plan, origin: str = "") -> tuple[Res
     by_check = defaultdict(list)
     for seen in observations:
         by_check[seen.check].append(seen)
-    return result, [_entry(origin or target.name, result, found, by_check, plan.seed) for found in result.findings]
+    return result, [_entry(origin or target.name, result, found, by_check, plan.seed) for found in result.every_finding]
 
 
 def _entry(
@@ -143,7 +147,8 @@ def _entry(
         examples=examples,
         checks=checks,
         digests=digests,
-        noisy=finding.kind == Verdict.UNSTABLE or (finding.kind == Verdict.FRAGILE and rounding),
+        edition=_EDITION,
+        noisy=finding.kind == Verdict.UNSTABLE or (finding.kind in (Verdict.FRAGILE, Verdict.LIMIT) and rounding),
     )
 
 

@@ -19,7 +19,7 @@ from ..comparison.snapshot import Snapshot
 from ..core.case import Case
 from ..errors import UsageError
 from ..files import read_json, write_text
-from ..report import VERDICTS
+from ..report import KINDS_OF_FINDING
 from .audit import Audit
 from .entries import Baseline, Entry, Example
 
@@ -56,7 +56,7 @@ def _entry(record: dict[str, Any]) -> Entry:
     """People edit these files, so a slip must show now and not half-way through a check."""
     entry = Entry(**record)
     entry.examples = [Example(**example) for example in record.get("examples", ())]
-    if entry.kind not in VERDICTS:
+    if entry.kind not in KINDS_OF_FINDING:
         raise ValueError(f"{entry.kind!r} is not a verdict")
     if entry.versions:
         Requirement(entry.versions)

@@ -83,7 +83,7 @@ def _is_right(entry: Entry, example: Example, outcome: Outcome) -> bool:
     if (expected := _number(example.expected)) is None:
         return not outcome.finite or (entry.kind == Verdict.ERROR and example.expected is None)
     if outcome.value is None:
-        return entry.kind == Verdict.FRAGILE
+        return entry.kind in (Verdict.FRAGILE, Verdict.LIMIT) or outcome.is_excused
     # An entry for an exception holds no allowance, and neither does one for extreme input.
     return _around(expected, example.allowed).admits(outcome.value, VISIBLE if example.allowed is None else 0.0)
 

@@ -45,7 +45,7 @@ class Review:
         return [one for one in self.replays if one.state != State.STANDS]
 
     def failures(self, fail_on: str) -> list[Finding]:
-        return [finding for finding, _ in self.new if at_least(finding.kind, fail_on)]
+        return [finding for finding, _ in self.new if at_least(self.result.weight_of(finding), fail_on)]
 
 
 def replay_job(
@@ -111,10 +111,11 @@ def review_job(
     for seed in sorted({entry.seed for entry in in_force if at_least(entry.kind, Verdict.WRONG)} - {plan.seed}):
         for finding, entry in _unexcused(checked(seed), in_force):
             if not any(entry.resembles(other) for _, other in review.new):
-                result.findings = [*(known for known in result.findings if known.id != finding.id), finding]
+                result.keep([*(known for known in result.every_finding if known.id != finding.id), finding])
                 review.new.append((finding, entry))
     # What still fails is part of the verdict, whether or not this seed's cases met it.
-    result.findings += [_as_finding(entry) for entry in in_force if not any(map(entry.resembles, found))]
+    missed = [entry for entry in in_force if not any(map(entry.resembles, found))]
+    result.keep([*result.every_finding, *map(_as_finding, missed)])
     candidates = [*covered_in(baseline, origin, [job.name], installed), *borrowed(baseline, origin, [job.name])]
     old = next((one for one in candidates if one.subject == job.subject.name and one.conventions is not None), None)
     if old or record:
@@ -138,9 +139,11 @@ def _is_cured(replayed: Replay, found: Sequence[Entry]) -> bool:
 
 
 def _unexcused(checked: tuple[Result, list[Entry]], in_force: Sequence[Entry]) -> list[tuple[Finding, Entry]]:
+    result, entries = checked
+    findings = {(finding.id, finding.kind): finding for finding in result.every_finding}
     return [
-        (finding, entry)
-        for finding, entry in zip(checked[0].findings, checked[1], strict=True)
+        (findings[entry.id, entry.kind], entry)
+        for entry in entries
         if not any(map(entry.resembles, in_force)) or _has_spread(entry, in_force)
     ]
 
@@ -152,7 +155,8 @@ def _has_spread(found: Entry, in_force: Sequence[Entry]) -> bool:
         return False
     for check, (failed, total) in found.checks.items():
         counts = [entry.checks[check] for entry in comparable if check in entry.checks]
-        if failed and all(failed > known and total == among for known, among in counts):
+        was_run = counts or all(entry.edition == found.edition for entry in comparable)
+        if failed and was_run and all(failed > known and total == among for known, among in counts):
             return True
     for check, (expected, got) in found.digests.items():
         for entry in comparable:

@@ -9,7 +9,7 @@ from functools import partial
 from ..baseline import Entry
 from ..engine import Job
 from ..parallel import Progress, quietly, side_by_side
-from ..report import VERDICTS, Result
+from ..report import KINDS_OF_FINDING, Result
 from .diff import run_diff
 from .record import History, Row
 from .sides import Side
@@ -51,13 +51,13 @@ def _rows(releases: Sequence[Sequence[Result]]) -> list[Row]:
     rows: dict[tuple[str, ...], Row] = {}
     for index, results in enumerate(releases):
         for result in results:
-            for found in result.findings:
+            for found in result.every_finding:
                 key = result.name, result.subject, *found.key
                 if key not in rows:
                     has = [any((r.name, r.subject) == key[:2] for r in others) for others in releases]
                     rows[key] = Row(*key[:3], found.trigger, "", ["" if present else None for present in has])
                 row = rows[key]
-                row.cells[index] = min(filter(None, [row.cells[index], found.kind]), key=VERDICTS.index)
+                row.cells[index] = min(filter(None, [row.cells[index], found.kind]), key=KINDS_OF_FINDING.index)
                 row.summary, row.call, row.got, row.expected = found.summary, found.call, found.got, found.expected
     order = list(dict.fromkeys(result.name for results in reversed(releases) for result in results))
     return sorted(rows.values(), key=lambda row: order.index(row.name))

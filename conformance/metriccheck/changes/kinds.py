@@ -119,7 +119,7 @@ def _one_raises(old: Observation, new: Observation) -> Effect:
         return Effect(Kind.API if accident else Kind.REGRESSED, f"Returns {what} in place of raising")
     if answering.status is Status.UNDEFINED:
         return Effect(Kind.CONVENTION, "Now raises" if now else "No longer raises")
-    if answering.tier is not Tier.INVALID and (raising.failed or accident):
+    if answering.tier is not Tier.INVALID and (raising.needs_a_value or accident):
         return Effect(Kind.REGRESSED, "Now raises") if now else Effect(Kind.FIXED, "No longer raises")
     return NEWLY_REFUSED if now else NEWLY_ACCEPTED
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -11,20 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.case import Case
-from ..core.metric import options_for
 from ..core.outcome import Outcome, Reply
-from ..core.scenarios import Scenario, Tier, Trigger
+from ..core.scenarios import Scenario
 from ..judge.battery import Battery, judged
 from ..judge.evidence import check_id
 from ..judge.observation import Answer, Observation
 from ..judge.profile import Profile
 from ..judge.runner import Runner
 from . import kinds
-
-#: How many of the ways of calling a metric are crossed with each kind of unusual input.
-_CROSSED = 3
-#: Longer cases would make the crossings slower than the rest.
-_LONGEST_CROSSED = 1000
 
 
 def options_of(case: Case) -> str:
@@ -104,22 +98,5 @@ class PairedTask:
             self.differing.append(pair)
 
     def _on_old(self) -> list[Answer]:
-        runner, profile = self.old
-        answers = (battery := Battery(runner, profile)).run()
-        for scenario, cases in [] if battery.quota else list(_crossings(profile, answers)):
-            answers += runner.ask(profile, scenario, [case for case in cases if profile.subject.accepts(case)])
-        return answers
-
-
-def _crossings(profile: Profile, answers: Sequence[Answer]) -> Iterator[tuple[Scenario, list[Case]]]:
-    """Two unusual things at once. A check leaves them out, but here they cost no exact arithmetic."""
-    if answers and not profile.domain.scenario("sequences"):
-        as_lists = answers[0].case.but(containers=dict.fromkeys(answers[0].case.arrays(), "list"))
-        yield Scenario("sequences", Trigger.CONTAINER, "on lists", lambda _: (), Tier.UNUSUAL), [as_lists]
-    firsts = {scenario: case for scenario, case, _ in reversed(answers) if not case.options}
-    for scenario, case in reversed(firsts.items()):
-        odd = (
-            scenario.trigger in (Trigger.DTYPE, Trigger.DEGENERATE, Trigger.ZERO) and scenario.tier is not Tier.INVALID
-        )
-        if odd and not scenario.varied and not scenario.is_given and case.rows < _LONGEST_CROSSED:
-            yield scenario, [case.with_options(options_for(one, case)) for one in profile.task.variations[:_CROSSED]]
+        answers = (battery := Battery(*self.old)).run()
+        return answers + battery.ask(battery.crossings(answers))

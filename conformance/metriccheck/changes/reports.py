@@ -70,7 +70,7 @@ def _masked(finding: Finding, others: Sequence[Finding]) -> bool:
 
 
 def compare_results(old: Result, new: Result) -> list[Change]:
-    changes = compare_findings(new.name, new.subject, old.findings, new.findings)
+    changes = compare_findings(new.name, new.subject, old.every_finding, new.every_finding)
     if Verdict.ERROR in (old.verdict, new.verdict):
         return changes
     return changes + compare_conventions(new.name, new.subject, *(r.to_json()["conventions"] for r in (old, new)))

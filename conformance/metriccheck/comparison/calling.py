@@ -22,7 +22,12 @@ from ..targets import Subject, Target
 #: For options that a function cannot be called without. Any other keeps its default, so that a new default shows.
 _USUAL_OPTIONS: dict[str, Any] = {
     **{"alpha": 0.3, "beta": 2.0, "power": 1.5, "k": 2, "n_features": 2, "seasonality": 1, "pos_label": 1},
-    **{"average": "macro", "eps": 1e-7, "y_train": np.array([61.0, 75, 52, 98, 120, 87, 93, 141, 110, 132, 171])},
+    **{
+        "average": "macro",
+        "eps": 1e-7,
+        "threshold": 0.5,
+        "y_train": np.array([61.0, 75, 52, 98, 120, 87, 93, 141, 110, 132, 171]),
+    },
 }
 #: If 5,003 rows take longer, the function may be quadratic, and 70,001 would take minutes.
 _QUICK_SECONDS = 0.015

@@ -4,18 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..worker.wire import ARGUMENTS
-from .encoding import Array, array_from_plain, dtype_name, encode_array, to_plain
+from .encoding import Array, Value, array_from_plain, dtype_name, encode_array, to_plain
 
 Settings: TypeAlias = Mapping[str, Any]
 
 #: Each role, and its key in the worker protocol and in stored files.
 WIRE_NAMES = dict(zip(("truth", "prediction", "sample_weight"), ARGUMENTS, strict=True))
 _ROLES = {key: role for role, key in WIRE_NAMES.items()}
+
+
+class Reduction(StrEnum):
+    """How one number is read from a result that holds several."""
+
+    MEAN_OF_ROWS = "mean of rows"
+    SECOND_CLASS = "second class"
+
+    def of(self, values: list[float], case: Case) -> Value:
+        """A result of another length is left as it is."""
+        if self is Reduction.SECOND_CLASS:
+            return values[1] if len(values) == 2 else values
+        with np.errstate(all="ignore"):
+            return float(np.mean(values)) if len(values) == case.rows else values
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +48,7 @@ class Case:
     stream: Settings = field(default_factory=dict)
     #: The schema's other fields, by name. Each has an entry for every row.
     further: Mapping[str, Array] = field(default_factory=dict)
+    reduction: Reduction | None = None
 
     @property
     def stored_rows(self) -> int:
@@ -82,6 +98,7 @@ class Case:
         """The readable form that fixtures and reports store."""
         dtypes = {name: dtype_name(array) for name, array in self.every_array().items()}
         record = self._written(lambda _, value: to_plain(value)) | {"dtypes": _renamed(dtypes, WIRE_NAMES)}
+        record |= {"reduction": self.reduction.value} if self.reduction else {}
         return record | ({"containers": _renamed(self.containers, WIRE_NAMES)} if self.containers else {})
 
     def _written(self, write: Callable[[str, Any], Any]) -> dict[str, Any]:
@@ -112,6 +129,7 @@ class Case:
             repeats=np.array(record["repeats"]) if "repeats" in record else None,
             stream=record.get("stream", {}),
             further={name: array(name, values) for name, values in record.get("further", {}).items()},
+            reduction=Reduction(record["reduction"]) if "reduction" in record else None,
         )
 
 

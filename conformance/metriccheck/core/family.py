@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from .case import Case
+from .case import Case, Settings
 from .encoding import Value
 from .outcome import Outcome
 from .schema import Schema
 
 if TYPE_CHECKING:
+    from .advice import Remedy, Switch, Twist
     from .metric import Mistake
     from .probes import Form
     from .scenarios import Domain
@@ -27,6 +28,8 @@ class Behaviour:
 
     name: str
     parameters: Sequence[str]
+    #: The options that it takes, and the settings of the conventions that it follows.
+    options: Collection[str]
     #: The plain cases that it answers, with its answers.
     answered: Sequence[tuple[Case, Outcome]]
     run: Callable[[Sequence[Case]], list[Outcome]]
@@ -68,6 +71,19 @@ class Family:
     #: What `score` computes unasked, on a table that suits the family.
     usual_metrics: Sequence[str] = ()
 
+    remedies: Sequence[Remedy] = ()
+    switches: Sequence[Switch] = ()
+    twists: Sequence[Twist] = ()
+    #: For a mistake's id, a pattern for the docstrings that declare its formula, which is then a variant.
+    declarations: Mapping[str, str] = MappingProxyType({})
+    #: For options that its references lack, what a subject that requires one is given.
+    usual_options: Settings = MappingProxyType({})
+
+    @property
+    def further_options(self) -> set[str]:
+        """Those that a subject may be given although the reference has no such keyword."""
+        return {"num_classes", "n_rows", *self.usual_options, *(switch.option for switch in self.switches)}
+
     def suits(self, data: Case) -> bool:
         """Whether a user's table seems to be meant for this family."""
         return False
@@ -76,8 +92,11 @@ class Family:
         """A user's data in the form of this domain's cases, if it fits them."""
         return None
 
-    def may_only_coincide(self, main: Behaviour, differs_elsewhere: bool) -> bool:
-        """Whether a subject that equals one of its metrics on plain cases is something else all the same."""
+    def may_only_coincide(self, main: Behaviour, differing: Sequence[Behaviour]) -> bool:
+        """Whether a subject that equals one of its metrics on plain cases is something else all the same.
+
+        `differing` are the other tasks on which it gives other values than the metric.
+        """
         return False
 
     def is_meant_despite(self, other: Family, plain: Behaviour) -> bool:

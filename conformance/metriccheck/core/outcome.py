@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -19,6 +19,16 @@ class Reply(StrEnum):
     UNSUPPORTED = "unsupported"
     CRASH = "crash"
     TIMEOUT = "timeout"
+
+
+class Raised(StrEnum):
+    #: By a `raise` or an `assert` that checks the input.
+    DELIBERATE = "deliberate"
+    #: Whatever the input: an import, a name or a call of some library no longer works.
+    BROKEN = "broken"
+    ACCIDENT = "accident"
+    #: By accident, in a function that computes several things, so that none of them can be blamed.
+    IN_SOME_PART = "in some part"
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,10 @@ class Outcome:
     blocked: str = ""
     #: The worker lacks a package or the memory for this case.
     lacks_means: bool = False
+    #: None if nothing was raised, or if the worker cannot tell how.
+    raised: Raised | None = None
+    #: What a tuple that came back calls its entries, by position.
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_wire(cls, reply: Mapping[str, Any]) -> Outcome:
@@ -50,6 +64,8 @@ class Outcome:
             tuple(reply.get("parts", ())),
             reply.get("blocked", ""),
             reply.get("lacks_means", False),
+            Raised(reply["raised"]) if "raised" in reply else None,
+            reply.get("labels", {}),
         )
 
     @classmethod
@@ -60,6 +76,11 @@ class Outcome:
     def answer(self) -> Value | str:
         """The value, or else the message."""
         return self.message if self.value is None else self.value
+
+    @property
+    def is_excused(self) -> bool:
+        """It raised, and that is never a finding."""
+        return self.raised in (Raised.DELIBERATE, Raised.IN_SOME_PART)
 
     @property
     def fatal(self) -> bool:

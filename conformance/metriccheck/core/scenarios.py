@@ -12,11 +12,16 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from .case import Case
+from .encoding import flattened
 from .family import Family
 
 Random: TypeAlias = np.random.Generator
 #: Gives a plain case of that many rows, with none of the triggers.
 Sampler: TypeAlias = Callable[[Random, int], Case]
+
+
+#: Unusual input with numbers below this is extreme: float32 loses them beside 1.
+_TINY = 1e-7
 
 
 class Trigger(StrEnum):
@@ -47,7 +52,7 @@ class Tier(IntEnum):
     ORDINARY = 0
     #: The right value or a refusal; another number is wrong.
     EDGE = 1
-    #: The right value or a refusal; another number is fragile.
+    #: The right value or a refusal; another number is fragile, or a limit.
     UNUSUAL = 2
     #: As UNUSUAL, but the textbook formula may fail here too, so only a visible error counts.
     EXTREME = 3
@@ -77,6 +82,26 @@ class Scenario:
     unless_option: str = ""
     #: Its cases are fixtures or the user's own, and not drawn.
     is_given: bool = False
+    #: Whether people really bring such a case by accident, so that a failure on it is fragile and no mere limit.
+    #: None leaves that to its tier and its numbers.
+    realistic: Callable[[Case], bool] | None = None
+    #: A pattern for a docstring or a parameter that says how these cases are treated. A failure is then a limit.
+    documented_by: str = ""
+
+    def is_realistic(self, case: Case) -> bool:
+        arrays = [flattened(array) for array in case.arrays().values()]
+        floats = [array for array in arrays if array.dtype.kind == "f"]
+        if any(array.dtype == np.float16 or ((array != 0) & (abs(array) < _TINY)).any() for array in floats):
+            return False
+        return self.realistic(case) if self.realistic else self.tier <= Tier.UNUSUAL
+
+
+def always(case: Case) -> bool:
+    return True
+
+
+def never(case: Case) -> bool:
+    return False
 
 
 @lru_cache(maxsize=512)
@@ -92,6 +117,9 @@ class Layout(NamedTuple):
     convert: Callable[[Case], Case | None]
     #: Without this, a wrong value in the first layout stands: a mistaken formula may be right here by chance.
     outranks_a_wrong_value: bool = False
+    #: It is for a function that gives several numbers in the first layout, and is tried for no other.
+    reads_lists: bool = False
+    gives_logits: bool = False
 
 
 AS_DRAWN = Layout("vectors", lambda case: case)

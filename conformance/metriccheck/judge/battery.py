@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import ast
+import contextlib
+import re
 import statistics
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ..core.case import Case
+from ..core.case import Case, Settings
+from ..core.expectation import keywords
 from ..core.metric import options_for
 from ..core.outcome import Reply
-from ..core.scenarios import Scenario, Tier
+from ..core.scenarios import Scenario, Tier, Trigger
+from ..report import Verdict
+from .crossings import Crossing, crossings
 from .evidence import Evidence
 from .fixtures import fixture_scenarios
 from .observation import Answer, Observation, observed
@@ -25,11 +31,35 @@ SLOW_BUDGET = 200
 _MEASURABLE_SECONDS = 0.02
 #: An exponent above this is taken for 2. Past these rows, the sign of a slow cache is not taken for it.
 _NEARLY_QUADRATIC, _OUT_OF_CACHE_ROWS = 1.6, 100_000
+#: Python's and NumPy's own words for an argument of another type or length.
+_WANTS_OTHER_WEIGHTS = re.compile(r"^(AttributeError|KeyError)|broadcast|size of tensor|must be (a )?Tensor")
 
 
-def run(runner: Runner, profile: Profile) -> Evidence:
+def run(runner: Runner, profile: Profile, known: Collection[Trigger] = ()) -> Evidence:
+    """`known` are the triggers on which it already fails in another task."""
     battery = Battery(runner, profile)
-    return Evidence([judged(runner, profile, answer) for answer in battery.run()], left_out=battery.left_out)
+    answers = battery.run()
+    seen = [judged(runner, profile, answer) for answer in answers]
+    # A pair says something new only if each of its features passes alone.
+    failing = [one for one in seen if one.failed]
+    scenarios = {one.scenario for one in failing}
+    triggers = {*known, *(one.trigger for one in failing if one.kind is not Verdict.LIMIT)}
+    if not any(scenario.plain for scenario in scenarios):
+        pairs = [
+            one for one in battery.crossings(answers) if one.base not in scenarios and one.twist.trigger not in triggers
+        ]
+        seen += [observed(profile, answer) for answer in battery.ask(pairs)]
+    return _without_refused_weights(Evidence(seen, left_out=battery.left_out))
+
+
+def _without_refused_weights(evidence: Evidence) -> Evidence:
+    """If it takes no array of ours for its weights, and wants another type or length, they mean something else."""
+    weighted = [seen for seen in evidence.observations if seen.case.sample_weight is not None and seen.needs_a_value]
+    if weighted and all(seen.failed and _WANTS_OTHER_WEIGHTS.search(seen.outcome.message) for seen in weighted):
+        others = [seen for seen in evidence.observations if seen.case.sample_weight is None]
+        reason = f"sample weights, for which it wants something else: {weighted[0].outcome.message}"
+        return Evidence(others, left_out=[*evidence.left_out, reason]) if others else evidence
+    return evidence
 
 
 def judged(runner: Runner, profile: Profile, answer: Answer) -> Observation:
@@ -74,12 +104,36 @@ class Battery:
                 answers = self._growing(scenario)
             else:
                 answers = runner.ask(profile, scenario, self._thinned(profile.cases(scenario)))
-            every += answers + runner.ask(profile, scenario, self._thinned(self._varied(answers[: scenario.varied])))
+            every += answers + runner.ask(
+                profile, scenario, self._thinned(self._varied(answers[: self._cases_varied(scenario)]))
+            )
             crashed = [case for _, case, outcome in answers if outcome.fatal]
             if runner.exhausted or any(profile.tier_of(scenario, case) is Tier.ORDINARY for case in crashed):
                 self.left_out.append("the remaining cases, after a crash or a time-out")
                 break
         return every
+
+    def crossings(self, answers: Sequence[Answer]) -> list[Crossing]:
+        return [] if self.quota else list(crossings(self._profile, answers))
+
+    def ask(self, pairs: Sequence[Crossing]) -> list[Answer]:
+        outcomes = self._runner.run(self._profile, [pair.case for pair in pairs])
+        return [Answer(pair.scenario, pair.case, outcome) for pair, outcome in zip(pairs, outcomes, strict=True)]
+
+    def _cases_varied(self, scenario: Scenario) -> int:
+        """Every option meets every trigger at least once."""
+        is_crossed = scenario.tier <= Tier.UNUSUAL and not scenario.is_given and not self.quota
+        return max(scenario.varied, int(is_crossed))
+
+    def _own_defaults(self, case: Case) -> Settings:
+        """The subject's defaults for the options that every case overrides."""
+        subject, defaults = self._profile.subject, {}
+        for name, offered in self._profile.prepare(case).options.items():
+            with contextlib.suppress(ValueError, SyntaxError):
+                default = ast.literal_eval(subject.signature.get(subject.options[name], ""))
+                if isinstance(default, int | float) and name in keywords(self._profile.metric) and default != offered:
+                    defaults[name] = default
+        return defaults
 
     def _thinned(self, cases: list[Case]) -> list[Case]:
         if self.quota is None or len(cases) <= self.quota:
@@ -87,7 +141,10 @@ class Battery:
         return [cases[index * len(cases) // self.quota] for index in range(self.quota)]
 
     def _varied(self, answers: Sequence[Answer]) -> list[Case]:
-        variations = self._profile.task.variations
+        variations = list(self._profile.task.variations)
+        for scenario, case, _ in answers[:1]:
+            defaults = self._own_defaults(case) if scenario.plain else {}
+            variations += [defaults] if defaults and defaults not in variations else []
         varied = [case.with_options(options_for(options, case)) for options in variations for _, case, _ in answers]
         return [case for case in varied if self._profile.subject.accepts(case)]
 

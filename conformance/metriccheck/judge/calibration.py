@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..core.metric import Metric, Support
+from ..core.scenarios import Layout
 from .conventions import identify_evident, plain_probes
 from .precision import with_precision
 from .profile import Agreement, Profile
@@ -45,7 +46,7 @@ def _on_task(runner: Runner, blank: Profile, leading: Profile | None) -> Profile
             layouts = list(dict.fromkeys([leading.layout, layouts[0]]))
     attempts: list[Profile] = []
     for layout in layouts:
-        if attempts and attempts[0].answers and not layout.outranks_a_wrong_value:
+        if attempts and not _is_worth_trying(layout, attempts[0].agreement):
             continue
         attempts.append(attempt := _in_layout(runner, blank.but(layout=layout), containers))
         if attempt.matches:
@@ -53,8 +54,24 @@ def _on_task(runner: Runner, blank: Profile, leading: Profile | None) -> Profile
         if attempt.agreement is Agreement.CRASHES:
             break
     # A function of class scores reads a single column as a table with one class.
-    trusted = attempts[:1] if blank.domain.scored else attempts
-    return next((attempt for attempt in trusted if attempt.answers), attempts[0])
+    trusted = [one for one in attempts if one is attempts[0] or one.layout.reads_lists or not blank.domain.scored]
+    if answering := next((attempt for attempt in trusted if attempt.answers), None):
+        return answering
+    if blank.offers and attempts[0].agreement is Agreement.REFUSES and _has_optional_offers(blank) and not leading:
+        unoffered = _on_task(runner, blank.but(offers=False), leading)
+        return unoffered if unoffered.matches else attempts[0]
+    return attempts[0]
+
+
+def _is_worth_trying(layout: Layout, first: Agreement) -> bool:
+    if first is Agreement.UNREADABLE or layout.reads_lists:
+        return first is Agreement.UNREADABLE and layout.reads_lists
+    return first is Agreement.REFUSES or layout.outranks_a_wrong_value
+
+
+def _has_optional_offers(profile: Profile) -> bool:
+    plain = profile.cases(profile.domain.plain)[:1]
+    return any(profile.prepare(case).options.keys() - {*case.options, *profile.subject.required} for case in plain)
 
 
 def _in_layout(runner: Runner, profile: Profile, containers: Sequence[str]) -> Profile:
@@ -62,8 +79,11 @@ def _in_layout(runner: Runner, profile: Profile, containers: Sequence[str]) -> P
     profile = with_container(runner, profile, containers)
     if identified := identify_evident(runner, profile):
         return with_precision(runner, identified).but(agreement=Agreement.MATCHES)
-    if plain_probes(runner, profile):
-        return profile.but(agreement=Agreement.DIFFERS)
+    if plain := plain_probes(runner, profile):
+        gives_lists = profile.task is profile.metric.tasks[0] and all(
+            isinstance(one.outcome.value, list) for one in plain
+        )
+        return profile.but(agreement=Agreement.UNREADABLE if gives_lists else Agreement.DIFFERS)
     return profile.but(agreement=Agreement.CRASHES if len(runner.fatal) > crashes_before else Agreement.REFUSES)
 
 

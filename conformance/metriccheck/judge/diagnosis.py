@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import math
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ..catalogue.mistakes import mistakes_in
+from ..core.bounded import Bounded
 from ..core.case import Settings
+from ..core.data import Data
 from ..core.expectation import Expectation, mistaken
-from ..core.metric import Mistake
+from ..core.metric import Metric, Mistake
 from ..core.outcome import is_finite
-from ..core.scenarios import Tier
+from ..core.scenarios import Scenario, Tier
 from ..report import Verdict
 from .conventions import combinations
 from .observation import Observation
@@ -54,6 +58,31 @@ class Cause:
     @property
     def fix(self) -> str:
         return self.mistake.fix.format(**{**self.profile.settings, **self.variant})
+
+    @property
+    def is_declared(self) -> bool:
+        pattern = self.profile.metric.family.declarations.get(self.mistake.id)
+        return bool(pattern and re.search(pattern, self.profile.subject.doc, re.IGNORECASE | re.MULTILINE))
+
+    def as_metric(self) -> Metric:
+        """The mistaken formula as a metric of its own, which has none of the right one's laws or range."""
+        metric = self.profile.metric
+
+        def formula(d: Data, s: Settings) -> Bounded:
+            return self.mistake.formula(metric.textbook, d, {**s, **self.variant})
+
+        unbounded = replace(metric, low=-math.inf, high=math.inf, best_only_if_perfect=False)
+        return replace(unbounded, textbook=formula, most_exact_rows=0, laws=metric.laws[:1], tasks=metric.tasks[:1])
+
+    def predicts_where_digits_are_lost(self, observations: Sequence[Observation]) -> bool:
+        """Many formulas lose about as many digits on one kind of input. Each loses them on its own set of kinds."""
+        lost: dict[Scenario, list[bool]] = defaultdict(list)
+        for seen in observations:
+            if seen.scenario.cancels and seen.decided and not seen.scenario.is_given:
+                model = self.model(seen)
+                if model.value is not None and np.max(model.allowed) * _UNEXPLAINED > np.max(seen.expectation.allowed):
+                    lost[seen.scenario].append(seen.failed)
+        return all(any(failed) for failed in lost.values() if len(failed) >= _KNOWN_CASES)
 
     def model(self, seen: Observation) -> Expectation:
         profile = self.profile
@@ -132,7 +161,9 @@ def _fresh(runner: Runner, profile: Profile, like: Observation) -> list[Observat
 
 
 def _candidates(profile: Profile, failure: Observation, calibrated: bool) -> Iterator[Cause]:
-    is_ordinary = (failure.kind is not Verdict.FRAGILE or failure.scenario.plain) and failure.case.rows <= LONG
+    is_ordinary = (
+        failure.kind not in (Verdict.FRAGILE, Verdict.LIMIT) or failure.scenario.plain
+    ) and failure.case.rows <= LONG
     mistakes = [
         mistake
         for mistake in mistakes_in(profile.metric, profile.task)

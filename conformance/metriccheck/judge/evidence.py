@@ -24,6 +24,7 @@ class Evidence:
     laws: dict[str, LawStatus] = field(default_factory=dict)
     conventions: dict[str, Any] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
+    recovered: dict[str, str] = field(default_factory=dict)
 
     def __add__(self, other: Evidence) -> Evidence:
         return Evidence(
@@ -32,6 +33,7 @@ class Evidence:
             self.laws | other.laws,
             self.conventions | other.conventions,
             self.left_out + other.left_out,
+            self.recovered | other.recovered,
         )
 
     def record_in(self, result: Result) -> None:
@@ -40,6 +42,7 @@ class Evidence:
         result.laws |= self.laws
         result.conventions |= self.conventions
         result.left_out += self.left_out
+        result.recovered = self.recovered | result.recovered
 
 
 def finding(

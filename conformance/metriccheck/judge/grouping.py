@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -26,6 +27,8 @@ _RARE = 0.1
 _SHORT_FIXTURE_ROWS = 5
 #: Two calls with one input may sum in another order, as threads do.
 _REPEATABLE = 1e-6
+#: A few roundings to float32. A fault that never errs by more moves no reported figure, and is only a limit.
+_NEGLIGIBLE = 1e-6
 
 
 @dataclass
@@ -33,6 +36,18 @@ class _Fault:
     finding: Finding
     example: Observation
     cause: Cause | None
+    failures: list[Observation] = field(default_factory=list)
+
+
+def _is_mild(kind: Verdict) -> bool:
+    return kind in (Verdict.FRAGILE, Verdict.LIMIT)
+
+
+class Declared(Exception):
+    """The subject's docstring declares the formula that it computes, so it is to be judged under that."""
+
+    def __init__(self, cause: Cause, found: Finding) -> None:
+        self.cause, self.finding = cause, found
 
 
 def findings_in(runner: Runner, profile: Profile, observations: Sequence[Observation]) -> list[Finding]:
@@ -55,11 +70,23 @@ class _Grouping:
             groups[seen.kind, *place].append(seen)
         for group in sorted(groups.values(), key=lambda group: self._plainness(group[0])):
             self._account_for(group)
+        for fault in self._faults:
+            if (
+                max(failure.severity for failure in fault.failures) < _NEGLIGIBLE
+                and fault.finding.trigger is not Trigger.STATE
+            ):
+                fault.finding.kind = Verdict.LIMIT
         return [fault.finding for fault in self._faults]
 
     def _plainness(self, seen: Observation) -> tuple[object, ...]:
         rank = len(Trigger) if self._hides_its_trigger(seen) else list(Trigger).index(seen.trigger)
-        return seen.kind is Verdict.FRAGILE, seen.kind is Verdict.UNSTABLE, bool(seen.variation), rank
+        return (
+            seen.kind is Verdict.LIMIT,
+            _is_mild(seen.kind),
+            seen.kind is Verdict.UNSTABLE,
+            bool(seen.variation),
+            rank,
+        )
 
     def _hides_its_trigger(self, seen: Observation) -> bool:
         """A given case, or a rare failure on plain input, likely has a trigger that another scenario shows better."""
@@ -72,6 +99,8 @@ class _Grouping:
             if not (failures := left):
                 return
         cause = diagnose(self._runner, self._profile, failures, self._passes_like(failures[0]))
+        if cause and cause.mistake.unstable and not cause.predicts_where_digits_are_lost(self._observations):
+            cause = None
         known = next((fault for fault in self._faults if _is_more_of(fault, failures[0], cause)), None)
         if known is None:
             self._faults.append(known := self._new_fault(failures, cause))
@@ -84,6 +113,7 @@ class _Grouping:
 
     def _assign(self, failures: Sequence[Observation], fault: _Fault) -> None:
         checks = [check_id(self._profile, failure.check) for failure in failures]
+        fault.failures += failures
         fault.finding.checks = list(dict.fromkeys([*fault.finding.checks, *checks]))
 
     def _unexplained(self, fault: _Fault, failures: list[Observation]) -> list[Observation]:
@@ -93,13 +123,13 @@ class _Grouping:
         if Tier.INVALID in (first.tier, example.tier):
             return failures
         if fault.cause:
-            sharply = first.kind is Verdict.FRAGILE and first.trigger is not example.trigger
+            sharply = _is_mild(first.kind) and first.trigger is not example.trigger
             failures = [failure for failure in failures if not fault.cause.reproduces(failure, sharply)]
         if example.variation not in ("", first.variation):
             return failures
         if example.scenario is first.scenario and example.variation != first.variation:
             return []  # The same cases fail without the option.
-        if fault.finding.kind is Verdict.FRAGILE and not example.scenario.plain:
+        if _is_mild(fault.finding.kind) and not example.scenario.plain:
             return failures
         return self._beyond_plainer_input(fault, first, failures)
 
@@ -110,7 +140,7 @@ class _Grouping:
         example = fault.example
         is_broad = example.scenario.plain and not self._hides_its_trigger(example)
         spoils_everything = is_broad and fault.finding.kind is not Verdict.UNSTABLE
-        if first.kind is Verdict.FRAGILE:
+        if _is_mild(first.kind):
             return self._failing_for_their_form(failures, spoils_everything or example.trigger is first.trigger)
         may_be_anything = example.trigger is Trigger.ORDINARY and fault.cause is None and first.kind is example.kind
         if spoils_everything or may_be_anything or self._hides_its_trigger(first):
@@ -147,6 +177,8 @@ class _Grouping:
         found = finding(profile, example, identifier, kind, first.trigger, summary)
         if cause:
             found.cause, found.fix = cause.text, cause.fix
+            if kind is Verdict.WRONG and cause.is_declared:
+                raise Declared(cause, found)
         return _Fault(found, replace(example, scenario=first.scenario), cause)
 
     def _clearest(self, failures: Sequence[Observation], cause: Cause | None) -> Observation:
@@ -181,7 +213,12 @@ class _Grouping:
 
 def _raises_alike(example: Observation, other: Observation) -> bool:
     is_alike = (other.outcome.kind, other.kind) == (example.outcome.kind, example.kind)
-    return is_alike and (other.kind is Verdict.ERROR or other.trigger is example.trigger)
+    same_message = _gist(other.outcome.message) == _gist(example.outcome.message)
+    return is_alike and (same_message or other.trigger is example.trigger or example.scenario.plain)
+
+
+def _gist(message: str) -> str:
+    return re.sub(r"[\W\d]", "", message)
 
 
 def _fails_alike(failure: Observation, control: Observation) -> bool:
@@ -193,18 +230,18 @@ def _fails_alike(failure: Observation, control: Observation) -> bool:
 
 def _is_more_of(fault: _Fault, failure: Observation, cause: Cause | None) -> bool:
     """It has the same cause, or else the same trigger."""
-    example, is_fragile = fault.example, failure.kind is Verdict.FRAGILE
-    if cause and (fault.cause or is_fragile):
+    example, is_mild_failure = fault.example, _is_mild(failure.kind)
+    if cause and (fault.cause or is_mild_failure):
         return fault.cause is not None and fault.cause.mistake.id == cause.mistake.id
     if example.trigger is not failure.trigger:
         return False
     if failure.scenario.is_given:
-        return example.kind is failure.kind or is_fragile
+        return example.kind is failure.kind or is_mild_failure
     if example.kind is not failure.kind:
         return False
     if example.scenario is failure.scenario and example.drawn.options.keys() == failure.drawn.options.keys():
-        return is_fragile and bool(failure.variation)
-    return not is_fragile and example.variation in ("", failure.variation)
+        return is_mild_failure and bool(failure.variation)
+    return not is_mild_failure and example.variation in ("", failure.variation)
 
 
 def _in_form_of(plain: Case, case: Case) -> Case | None:

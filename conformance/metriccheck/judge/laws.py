@@ -18,7 +18,7 @@ from ..core.case import Case
 from ..core.expectation import factor
 from ..core.metric import Law, LawTrial
 from ..core.scenarios import Domain, Scenario, Trigger
-from ..report import LawStatus, Verdict
+from ..report import LawStatus, Verdict, at_least
 from .battery import budget_of
 from .evidence import Evidence
 from .observation import Observation, Status
@@ -121,7 +121,7 @@ def search(runner: Runner, profile: Profile) -> Evidence:
 
     # Rare unusual input is the battery's business: a finding that came and went would spoil a baseline.
     def breaks(example: Example) -> bool:
-        return any(o.failed and o.kind is not Verdict.FRAGILE for o in observations(example))
+        return any(o.failed and at_least(o.kind, Verdict.UNSTABLE) for o in observations(example))
 
     settings = hypothesis.settings(
         max_examples=SEARCHED_EXAMPLES,

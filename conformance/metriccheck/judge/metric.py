@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,15 +13,16 @@ from ..core.case import Case, Settings
 from ..core.metric import Metric, Support
 from ..core.scenarios import Tier, Trigger
 from ..core.schema import TELLING_ROWS
-from ..report import Finding, Result, Verdict
+from ..report import Finding, Result, Verdict, at_least
 from ..targets import Subject, Target
-from . import battery, digits, laws, own_data, streaming, undefined, variants
+from . import battery, digits, laws, own_data, streaming, switches, thresholds, undefined, variants
 from .calibration import calibrated, is_required
 from .diagnosis import plain_mistake
-from .evidence import Evidence, finding
-from .grouping import findings_in
+from .evidence import Evidence, check_id, finding
+from .grouping import Declared, findings_in
 from .observation import Observation, Status, observed
 from .profile import Agreement, Profile
+from .remedies import add_fixes
 from .runner import Runner
 
 
@@ -35,7 +36,28 @@ class Plan:
 
 
 def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
-    result, runner = Result(target.name, metric.name, subject.name), Runner(target, subject)
+    try:
+        return _judged(Runner(target, subject), metric, plan)
+    except Declared as declared:
+        return _under_its_declared_formula(target, subject, plan, declared)
+
+
+def _under_its_declared_formula(
+    target: Target, subject: Subject, plan: Plan, declared: Declared
+) -> tuple[Result, list[Observation]]:
+    """Pins say that the user intends the usual formula, whatever the docstring says."""
+    undeclared, metric = Runner(target, replace(subject, doc="")), declared.cause.profile.metric
+    if plan.pins is not None:
+        return _judged(undeclared, metric, plan)
+    result, observations = _judged(undeclared, declared.cause.as_metric(), plan)
+    summary = f"as its docstring says: {declared.cause.text[0].lower()}{declared.cause.text[1:-1]}"
+    result.add(replace(declared.finding, kind=Verdict.VARIANT, summary=summary, cause=None, fix=None, allowed=None))
+    return result, observations
+
+
+def _judged(runner: Runner, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
+    subject = runner.subject
+    result = Result(runner.target.name, metric.name, subject.name, subject.file, subject.line)
     profiles = calibrated(runner, metric, plan.seed)
     main = main_profile(runner, profiles)
     others = [profile for profile in profiles if profile is not main]
@@ -55,6 +77,7 @@ def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -
         evidence.record_in(result)
         observations += evidence.observations
     _summarise(result, main, observations)
+    add_fixes(runner, metric.family, result, observations)
     return result, observations
 
 
@@ -75,7 +98,7 @@ def _past_its_mistake(runner: Runner, profile: Profile) -> Profile:
 
 
 def _why_left_out(profile: Profile, result: Result, observations: Sequence[Observation]) -> str | None:
-    if profile.agreement is Agreement.REFUSES:
+    if profile.agreement in (Agreement.REFUSES, Agreement.UNREADABLE):
         return "which it refuses"
     if profile.agreement is Agreement.DIFFERS and profile.task.support is Support.OPTIONAL:
         return "which it is not meant for"
@@ -87,7 +110,9 @@ def _on_main_task(runner: Runner, profile: Profile, pins: Settings | None) -> Ev
     evidence = battery.run(runner, profile) if profile.answers else Evidence(runner.on_plain(profile))
     if profile.answers and not runner.fatal:
         evidence += laws.seeded(runner, profile)
-    if profile.answers and not any(seen.failed and seen.kind is not Verdict.FRAGILE for seen in evidence.observations):
+    if profile.answers and not any(
+        seen.failed and at_least(seen.kind, Verdict.UNSTABLE) for seen in evidence.observations
+    ):
         evidence += laws.search(runner, profile)
     if not any(seen.decided for seen in evidence.observations):
         first = evidence.observations[0]
@@ -103,7 +128,7 @@ def _on_other_task(runner: Runner, profile: Profile, main: Profile, pins: Settin
     if is_claimed or profile.matches or (profile.answers and is_required(runner, profile, main)):
         profile = profile.but(tier=Tier.EDGE if is_claimed else max(task.tier, Tier.EDGE))
         profile = profile if so_far.failures() else _past_its_mistake(runner, profile)
-        evidence = battery.run(runner, profile)
+        evidence = battery.run(runner, profile, {found.trigger for found in so_far.findings})
     else:
         # It should have refused this input, so the plain cases are enough to show that.
         profile = profile.but(tier=max(task.tier, Tier.UNUSUAL))
@@ -135,9 +160,21 @@ def _reviewed(runner: Runner, profile: Profile, evidence: Evidence, pins: Settin
     if profile.matches:
         evidence += undefined.review(runner, profile, seen) + variants.review(profile, seen, pins)
         evidence += streaming.run(runner, profile)
+        if profile.task is profile.metric.tasks[0]:
+            evidence += switches.run(runner, profile) + thresholds.run(runner, profile)
+        evidence.recovered |= _fixed_inside(profile)
     for found in evidence.findings:
         found.curve = None if found.kind is Verdict.VARIANT else digits.curve(found.trigger, evidence.observations)
     return evidence
+
+
+def _fixed_inside(profile: Profile) -> dict[str, str]:
+    """The parameters that it has no argument for, with the values that it uses."""
+    parameters = [one.name for one in profile.conventions if not one.probes and not one.departs]
+    settings = {**profile.metric.defaults, **profile.settings}
+    numbers = {name: settings[name] for name in parameters if isinstance(settings.get(name), int | float)}
+    chosen = {name: value for name, value in profile.chosen_settings().items() if name in parameters}
+    return {name: str(value) for name, value in (numbers | chosen).items() if name not in profile.subject.options}
 
 
 def _mutations(profile: Profile, observations: Sequence[Observation]) -> list[Finding]:
@@ -148,6 +185,7 @@ def _mutations(profile: Profile, observations: Sequence[Observation]) -> list[Fi
     summary = f"Changes its argument {' and '.join(seen.outcome.mutated)}."
     found = finding(profile, seen, "changes-arguments", Verdict.FRAGILE, Trigger.MUTATION, summary)
     found.cause, found.fix = "It works in place on the caller's data.", "Work on a copy."
+    found.checks = [check_id(profile, seen.check)]
     return [found]
 
 
@@ -167,6 +205,26 @@ def _summarise(result: Result, main: Profile, observations: Sequence[Observation
         outcome.blocked or outcome.message for outcome in skipped if outcome.blocked or outcome.lacks_means
     )
     result.left_out += [f"{count} cases, because {reason}" for reason, count in reasons.items()]
+    result.left_out += _refusals(observations)
+    result.untried_parameters = _untried_parameters(main.subject, ran)
+
+
+def _refusals(observations: Sequence[Observation]) -> list[str]:
+    """Of ordinary input. They are no findings, but that input was not checked."""
+    refused: dict[Trigger, list[Observation]] = defaultdict(list)
+    for seen in observations:
+        if seen.status is Status.REFUSED and seen.needs_a_value:
+            refused[seen.trigger].append(seen)
+    return [
+        f"{len(group)} cases that it refuses, as {group[0].scenario.when}: {group[0].outcome.message.splitlines()[0]}"
+        for group in refused.values()
+    ]
+
+
+def _untried_parameters(subject: Subject, observations: Sequence[Observation]) -> list[str]:
+    given = {name for seen in observations if seen.outcome.value is not None for name in seen.case.keywords()}
+    tried = {*subject.data_names.values(), *(subject.options.get(name) for name in given)}
+    return [name for name, default in subject.signature.items() if default and name not in tried]
 
 
 def _error_in_ulps(seen: Observation, precision: str) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -17,6 +18,7 @@ from ..core.expectation import CLEAR_ERROR, VISIBLE, Expectation, modelled, refe
 from ..core.outcome import Outcome, Reply
 from ..core.scenarios import AS_DRAWN, Layout, Scenario, Tier, Trigger
 from ..report import Verdict
+from ..targets import Subject
 from .profile import Profile
 
 #: An error this small, or this close to the allowance, is lost digits and not another formula.
@@ -62,6 +64,8 @@ class Observation:
     outcome: Outcome
     expectation: Expectation
     layout: Layout = AS_DRAWN
+    #: The subject's docstring or parameters say how it treats such input.
+    is_documented: bool = False
 
     @property
     def sent(self) -> Case:
@@ -83,8 +87,7 @@ class Observation:
         if expectation.value is None:
             return Status.UNDEFINED
         if outcome.kind is Reply.REFUSAL:
-            # Where the textbook formula may lose every digit, it may divide by zero too.
-            return Status.FAILED if self.tier is Tier.ORDINARY and expectation.conclusive else Status.REFUSED
+            return Status.FAILED if self.needs_a_value and not outcome.is_excused else Status.REFUSED
         if self.tier is Tier.EXTREME:
             return Status.PASSED if self.severity <= VISIBLE else Status.FAILED
         # Only cancellation and narrow types can make an allowance too wide to mean anything.
@@ -97,6 +100,11 @@ class Observation:
         if not expectation.admits(outcome.value):
             return Status.FAILED
         return Status.PASSED if expectation.conclusive else Status.INCONCLUSIVE
+
+    @property
+    def needs_a_value(self) -> bool:
+        """Where the textbook formula may lose every digit, it may divide by zero too."""
+        return self.tier is Tier.ORDINARY and self.expectation.value is not None and self.expectation.conclusive
 
     @property
     def failed(self) -> bool:
@@ -126,10 +134,11 @@ class Observation:
     @cached_property
     def kind(self) -> Verdict:
         """The verdict that a failure here calls for."""
-        if self.outcome.value is None:
-            return Verdict.ERROR if self.tier is Tier.ORDINARY else Verdict.FRAGILE
+        if self.outcome.value is None and self.tier is Tier.ORDINARY:
+            return Verdict.ERROR
         if self.tier > Tier.EDGE or (self.tier is Tier.EDGE and not self.outcome.finite):
-            return Verdict.FRAGILE
+            is_realistic = self.scenario.is_realistic(self.drawn) and not self.is_documented
+            return Verdict.FRAGILE if is_realistic else Verdict.LIMIT
         return Verdict.UNSTABLE if self.scenario.cancels or self._slight() else Verdict.WRONG
 
     def _slight(self) -> bool:
@@ -156,10 +165,19 @@ def observed(profile: Profile, answer: Answer) -> Observation:
             outcome = Outcome.not_run("outside the metric's domain under these options")
     if tier is Tier.EXTREME and not outcome.fatal and not _within_reach(profile, case, expectation):
         outcome = Outcome.not_run("beyond the working precision")
-    seen = Observation(scenario, drawn, case, tier, outcome, expectation, profile.layout)
+    seen = Observation(
+        scenario, drawn, case, tier, outcome, expectation, profile.layout, _documents(profile.subject, scenario)
+    )
     if seen.failed and tier < Tier.UNUSUAL and _textbook_is_silent(profile, case):
         return replace(seen, tier=Tier.UNUSUAL)
     return seen
+
+
+def _documents(subject: Subject, scenario: Scenario) -> bool:
+    if not scenario.documented_by:
+        return False
+    words = " ".join([subject.name, *subject.signature, subject.doc]).replace("_", " ")
+    return bool(re.search(scenario.documented_by, words, re.IGNORECASE))
 
 
 def _textbook_is_silent(profile: Profile, case: Case) -> bool:

@@ -30,7 +30,8 @@ def run(runner: Runner, profiles: Sequence[Profile], data: Case) -> tuple[OwnDat
         # One file may hold metrics for quantities and for classes, and the data suits only some of them.
         status = OwnData.NOT_JUDGED if profiles[0].metric.family.suits(data) else OwnData.OF_ANOTHER_KIND
         return status, Evidence(left_out=[f"your data, because {reason}"])
-    evidence = Evidence([seen], findings_in(runner, profile, [seen]))
+    # What the docstring declares was settled on the generated cases.
+    evidence = Evidence([seen], findings_in(runner, profile.but(subject=replace(profile.subject, doc="")), [seen]))
     if data.sample_weight is not None and seen.case.sample_weight is None:
         evidence.left_out.append("your weights, which it does not take")
     for found in evidence.findings:

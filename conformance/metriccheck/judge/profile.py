@@ -25,6 +25,8 @@ class Agreement(Enum):
     MATCHES = auto()
     DIFFERS = auto()
     REFUSES = auto()
+    #: It gives several numbers where one is due.
+    UNREADABLE = auto()
     #: It gives no value, and some call crashed or hung.
     CRASHES = auto()
 
@@ -48,6 +50,8 @@ class Profile:
     seed: int = 0
     container: str = "array"
     layout: Layout = AS_DRAWN
+    #: False if it refuses the values that the task offers for its optional parameters.
+    offers: bool = True
     precision: str = "float64"
     #: The conventions that it follows, each with the choice that it makes, and the settings that they amount to.
     picks: tuple[Pick, ...] = ()
@@ -101,8 +105,12 @@ class Profile:
         return [case for case in self.domain.cases(scenario, self.seed, draw) if self.subject.accepts(case)]
 
     def prepare(self, case: Case) -> Case:
-        required = {name: value for name, value in self.metric.defaults.items() if name in self.subject.required}
-        return supplied(self.subject, case, {**required, **options_for(self.task.offered, case)}, self.container)
+        required, offered = self.subject.required, options_for(self.task.offered, case)
+        usual = {**self.metric.family.usual_options, **self.metric.defaults, **offered} if required else offered
+        options = {
+            name: value for name, value in usual.items() if name in required or (self.offers and name in offered)
+        }
+        return supplied(self.subject, case, options, self.container)
 
     def tier_of(self, scenario: Scenario, case: Case) -> Tier:
         tier = self.metric.tiers.get(scenario.id, scenario.tier)

@@ -2,69 +2,150 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from ..catalogue import METRICS, families_in_use, in_use, is_own
+from ..core.case import Case
+from ..core.expectation import Expectation
 from ..core.metric import Metric, Task
-from ..core.outcome import Outcome
-from .calibration import calibrated, is_required, with_container
-from .conventions import COARSE, identify_evident, matches, probes
+from ..core.outcome import Outcome, Raised
+from ..core.scenarios import Domain, Tier, Trigger
+from ..report import Verdict
+from ..targets import Subject
+from .calibration import calibrated, with_container
+from .conventions import COARSE, combinations, identify_evident, matches, probes
 from .diagnosis import plain_mistake
 from .profile import Agreement, Profile
 from .runner import Runner
 
-#: With no name to go by, this share of the plain probes must match.
-_QUORUM = 0.75
+#: With no name to go by, this share of the plain probes must match. A fallback may spoil one or two.
+_QUORUM = 0.9
+#: With more conventions than this, some metric fits almost any function of 0 and 1.
+_MOST_PICKS = 2
 #: The scenario in which a domain of scores holds only 0 and 1.
 _HARD_SCORES = "hard-scores"
+#: Other formulas part from a metric on ordinary input of these kinds.
+_TELLING = (Trigger.ORDINARY, Trigger.TIES, Trigger.SIGN)
+_TELLING_CASES = 12
+#: NumPy's words when an array is handed to `float` or to the `math` module.
+_ARRAY_FOR_A_NUMBER = re.compile(r"^TypeError: only \S+ arrays can be converted to Python scalars")
 
 
-def first_answer(runner: Runner, first: Metric | None = None) -> Outcome:
+class FirstAnswer(NamedTuple):
+    outcome: Outcome
+    #: The metric whose plain case it was given, and that case's length.
+    metric: Metric
+    rows: int
+
+
+def first_answer(runner: Runner, first: Metric | None = None) -> FirstAnswer:
     """What it makes of plain input of any family: the first answer, or else the first refusal."""
     refusals = []
     for metric in [*filter(None, [first]), *families_in_use().values()]:
-        blank = Profile.blank(runner.subject, metric, metric.tasks[0])
-        plain = blank.cases(blank.domain.plain)[:1]
-        for container in runner.containers(metric.family) if plain else ():
-            (outcome,) = runner.run(blank.but(container=container), plain)
-            if outcome.blocked:
-                # A library may try its luck once, as it is first used.
-                (outcome,) = runner.run(blank.but(container=container), plain)
+        for case, outcome in _first_outcomes(runner, metric, metric.tasks[0]):
+            answer = FirstAnswer(outcome, metric, case.rows)
             if outcome.parts or outcome.fatal or outcome.blocked or outcome.value is not None:
-                return outcome
-            refusals.append(outcome)
-    return refusals[0]
+                return answer
+            refusals.append(answer)
+    return next((answer for answer in refusals if answer.outcome.raised is Raised.BROKEN), refusals[0])
 
 
-def recognise(runner: Runner) -> Metric | None:
+def _first_outcomes(runner: Runner, metric: Metric, task: Task) -> Iterator[tuple[Case, Outcome]]:
+    """On the task's first plain case, in each container in turn."""
+    blank = Profile.blank(runner.subject, metric, task)
+    case = _first_case(task.domain)
+    if case and runner.subject.accepts(case):
+        for container in runner.containers(metric.family):
+            yield case, runner.once(blank.but(container=container), case)
+
+
+@cache
+def _first_case(domain: Domain) -> Case | None:
+    return next(iter(domain.cases(domain.plain, seed=0)), None)
+
+
+def recognise(runner: Runner) -> Profile | None:
     """Of the metrics that fit, the one that needs the fewest conventions; among those, the first."""
-    fits: list[tuple[int, int, Metric]] = []
+    fits: list[Profile] = []
     for metric in in_use():
-        for rank, task in enumerate(metric.tasks):
-            profile = _unidentified(runner, metric, task)
-            if runner.fatal:
-                return None
-            if identified := identify_evident(runner, profile, _QUORUM):
-                fits.append((len(identified.picks), rank, metric))
-                break
-        if fits and fits[-1][:2] == (0, 0):
+        fits += itertools.islice(filter(None, (_fit(runner, metric, task) for task in metric.tasks)), 1)
+        if runner.fatal or (fits and _distance(fits[-1]) == (0, 0)):
             break
-    if not fits:
+    if runner.fatal or not fits:
         return None
-    best = min(fits, key=lambda fit: fit[:2])[2]
-    if is_own(best):
+    best = min(fits, key=_distance)
+    if is_own(best.metric):
         return best
-    if rivals := _rivals_of(runner, best):
-        return next((rival.metric for rival in rivals if _matches_on_hard_scores(runner, rival)), None)
-    return None if _only_coincides(runner, calibrated(runner, best)) else best
+    if rivals := _rivals_of(runner, best.metric):
+        return next((rival for rival in rivals if _matches_on_hard_scores(runner, rival)), None)
+    return None if _only_coincides(runner, calibrated(runner, best.metric)) else best
+
+
+def _distance(profile: Profile) -> tuple[int, int]:
+    return len(profile.picks), list(profile.metric.tasks).index(profile.task)
+
+
+def _fit(runner: Runner, metric: Metric, task: Task) -> Profile | None:
+    value = next((one.value for _, one in _first_outcomes(runner, metric, task) if one.value is not None), None)
+    subject = runner.subject
+    expected = (
+        _first_values(metric, task, frozenset(subject.options), tuple(subject.required)) if value is not None else []
+    )
+    if not any(one.admits(value, COARSE) for one in expected):
+        return None
+    profile = identify_evident(runner, _unidentified(runner, metric, task), _QUORUM)
+    return profile if profile and len(profile.picks) <= _MOST_PICKS else None
+
+
+@lru_cache(maxsize=4096)
+def _first_values(metric: Metric, task: Task, options: frozenset[str], required: tuple[str, ...]) -> list[Expectation]:
+    """On the task's first case, under each simple set of conventions. They rule out nearly every metric at once."""
+    blank = Profile.blank(Subject("", options=dict.fromkeys(options, ""), required=required), metric, task)
+    case = _first_case(task.domain)
+    assert case is not None
+    case = blank.prepare(case)
+    return [blank.following(picks).model(case) for picks in combinations(blank, case) if len(picks) <= _MOST_PICKS]
+
+
+def where_it_departs(runner: Runner, profile: Profile) -> str | None:
+    """The words for some telling input on which a function that was recognised by value is not that metric."""
+    profile = next((one for one in calibrated(runner, profile.metric) if one.task is profile.task), profile)
+    for scenario in profile.domain.scenarios:
+        if scenario.trigger in _TELLING and profile.metric.tiers.get(scenario.id, scenario.tier) is Tier.ORDINARY:
+            seen = runner.observe(profile, scenario, profile.cases(scenario)[:_TELLING_CASES])
+            if any(one.failed and one.kind is Verdict.WRONG and one.severity > COARSE for one in seen):
+                return scenario.when
+    return None
 
 
 def is_meant_as(runner: Runner, metric: Metric) -> bool:
-    """It computes this metric, or a known mistake in it."""
+    """It computes this metric throughout, or a known mistake in it."""
     profiles = calibrated(runner, metric)
     if any(profile.matches for profile in profiles):
         return not _only_coincides(runner, profiles)
     return profiles[0].answers and plain_mistake(runner, profiles[0]) is not None
+
+
+def refusal_of(runner: Runner, metric: Metric) -> Outcome | None:
+    """Why no case of this metric gets a value that can be judged, if none does. Broken code is judged all the same."""
+    profiles = calibrated(runner, metric)
+    if runner.fatal or any(profile.answers for profile in profiles):
+        return None
+    outcomes = [answer.outcome for answer in runner.answers(profiles[0], profiles[0].domain.plain)]
+    is_broken = any(outcome.raised is Raised.BROKEN for outcome in outcomes)
+    return None if is_broken or _takes_neither_arrays_nor_numbers(runner, profiles[0], outcomes[0]) else outcomes[0]
+
+
+def _takes_neither_arrays_nor_numbers(runner: Runner, profile: Profile, outcome: Outcome) -> bool:
+    """It computes with the arrays and takes the result for one number, yet it is no function of single numbers."""
+    case = _first_case(profile.domain)
+    if case is None or not _ARRAY_FOR_A_NUMBER.search(outcome.message):
+        return False
+    return runner.once(profile.but(container="only_row"), case.take([0])).raised is Raised.ACCIDENT
 
 
 def _unidentified(runner: Runner, metric: Metric, task: Task) -> Profile:
@@ -73,8 +154,8 @@ def _unidentified(runner: Runner, metric: Metric, task: Task) -> Profile:
 
 def _only_coincides(runner: Runner, profiles: Sequence[Profile]) -> bool:
     main, *others = profiles
-    differs = any(one.agreement is Agreement.DIFFERS and is_required(runner, one, main) for one in others)
-    return main.metric.family.may_only_coincide(runner.behaviour(main), differs)
+    differing = [runner.behaviour(one) for one in others if one.agreement is Agreement.DIFFERS and one.task.required_if]
+    return main.metric.family.may_only_coincide(runner.behaviour(main), differing)
 
 
 def _rivals_of(runner: Runner, metric: Metric) -> list[Profile]:

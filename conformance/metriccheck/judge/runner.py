@@ -37,10 +37,16 @@ class Runner:
     def containers(self, family: Family) -> Sequence[str]:
         return [self.target.container] if self.target.container else family.containers
 
-    def send(self, cases: Sequence[Case]) -> list[Outcome]:
+    def as_subject(self, subject: Subject) -> Runner:
+        """For the same function with fewer options. Its crashes still count."""
+        other = Runner(self.target, subject)
+        other.fatal, other._outcomes = self.fatal, self._outcomes
+        return other
+
+    def send(self, cases: Sequence[Case], preamble: str = "") -> list[Outcome]:
         if self.exhausted:
             return [Outcome.not_run("not tried after repeated crashes or time-outs")] * len(cases)
-        outcomes = self.target.run(self.subject, cases)
+        outcomes = self.target.run(self.subject, cases, preamble)
         self.fatal += [outcome for outcome in outcomes if outcome.fatal]
         return outcomes
 
@@ -63,19 +69,29 @@ class Runner:
         key = self._key(profile, scenario)
         if key not in self._answers:
             cases = profile.cases(scenario)
-            # Metrics that ask the same question share the outcomes.
-            options = repr([profile.prepare(case).options for case in cases[:1]])
-            question = (*cases, profile.container, profile.layout, options)
-            if question not in self._outcomes:
-                self._outcomes[question] = self.run(profile, cases)
-            self._answers[key] = [Answer(scenario, *pair) for pair in zip(cases, self._outcomes[question], strict=True)]
+            self._answers[key] = [
+                Answer(scenario, *pair) for pair in zip(cases, self._kept(profile, cases), strict=True)
+            ]
         return self._answers[key]
+
+    def once(self, profile: Profile, case: Case) -> Outcome:
+        (outcome,) = self._kept(profile, [case])
+        # A library may try its luck once, as it is first used.
+        return self.run(profile, [case])[0] if outcome.blocked else outcome
+
+    def _kept(self, profile: Profile, cases: Sequence[Case]) -> list[Outcome]:
+        """Metrics that ask the same question share the outcomes."""
+        keywords = repr([profile.prepare(case).keywords() for case in cases[:1]])
+        question = (*cases, profile.container, profile.layout, keywords)
+        if question not in self._outcomes:
+            self._outcomes[question] = self.run(profile, cases)
+        return self._outcomes[question]
 
     def has_answered(self, profile: Profile, scenario: Scenario) -> bool:
         return self._key(profile, scenario) in self._answers
 
     def _key(self, profile: Profile, scenario: Scenario) -> tuple[object, ...]:
-        return profile.metric, profile.task, scenario, profile.seed, profile.container, profile.layout
+        return profile.metric, profile.task, scenario, profile.seed, profile.container, profile.layout, profile.offers
 
     def on_plain(self, profile: Profile) -> list[Observation]:
         return [observed(profile, answer) for answer in self.answers(profile, profile.domain.plain)]
@@ -83,4 +99,10 @@ class Runner:
     def behaviour(self, profile: Profile) -> Behaviour:
         answers = self.answers(profile, profile.domain.plain)
         answered = [(case, outcome) for _, case, outcome in answers if outcome.kind is Reply.VALUE]
-        return Behaviour(self.subject.name, list(self.subject.signature), answered, partial(self.run, profile))
+        return Behaviour(
+            self.subject.name,
+            list(self.subject.signature),
+            {*self.subject.options, *profile.chosen_settings()},
+            answered,
+            partial(self.run, profile),
+        )

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.case import WIRE_NAMES, Case
+from ..core.case import WIRE_NAMES, Case, Reduction
 from ..core.encoding import Array, encode_array, is_ragged, to_plain
 from ..targets import Subject
 from ..worker.streams import Program, fill
@@ -17,6 +17,7 @@ from ..worker.wire import CONTAINERS, IMPORTS, PLAIN_CALL
 
 #: A longer call is left to the snippet.
 _LONGEST_CALL = 400
+_REDUCED = {Reduction.MEAN_OF_ROWS: "np.mean(np.array({}))", Reduction.SECOND_CLASS: "{}[1]"}
 _PLANS = {
     "reset": "after other rows and a reset",
     "revert": "beside other rows that are then reverted",
@@ -92,6 +93,8 @@ def _keywords(subject: Subject, sources: Mapping[str, str]) -> str:
 def expression(subject: Subject, case: Case) -> str:
     sources = _sources(subject, case)
     template = subject.template or subject.name + PLAIN_CALL
+    if case.reduction and not subject.syntax:
+        template = _REDUCED[case.reduction].format(template)
     return fill(
         template,
         keywords=_keywords(subject, sources),

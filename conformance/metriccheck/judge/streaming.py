@@ -10,7 +10,7 @@ import numpy as np
 from ..core.case import Case
 from ..core.expectation import VISIBLE, Expectation
 from ..core.scenarios import Tier, Trigger
-from ..report import Finding, Verdict
+from ..report import KINDS_OF_FINDING, Finding, Verdict
 from .evidence import Evidence, check_id, finding, finding_id, what_happened
 from .feedings import FEEDINGS, Feeding
 from .observation import Answer, Observation, observed
@@ -88,7 +88,9 @@ def _finding(runner: Runner, profile: Profile, feeding: Feeding, failures: Seque
         example = shrink(runner, profile, example, passes_whole)
     what = what_happened(example, lost_digits=example.severity < VISIBLE)
     summary = f"{what} {feeding.when}, although it is right on the same rows given at once to a new object."
-    kind = Verdict.FRAGILE if profile.tier >= Tier.UNUSUAL else feeding.kind
+    kind = (
+        max(Verdict.FRAGILE, feeding.kind, key=KINDS_OF_FINDING.index) if profile.tier >= Tier.UNUSUAL else feeding.kind
+    )
     found = finding(profile, example, finding_id(feeding.id, example), kind, feeding.trigger, summary)
     found.checks = [check_id(profile, feeding.id)]
     if feeding is FEEDINGS[0] and (cause := batch_cause(profile, failures)):

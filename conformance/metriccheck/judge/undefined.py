@@ -10,7 +10,7 @@ import numpy as np
 from ..core.encoding import to_plain
 from ..core.expectation import VISIBLE, factor
 from ..core.scenarios import Tier, Trigger
-from ..report import NO_NUMBER, Verdict
+from ..report import NO_NUMBER, Verdict, by_kind
 from .evidence import Evidence, check_id, finding
 from .observation import Observation, Status
 from .profile import Profile
@@ -50,11 +50,12 @@ def review(runner: Runner, profile: Profile, observations: Sequence[Observation]
             complaint = _complaint(profile, seen, usual if settled else _answer(seen), record[reason])
             if complaint := complaint or (None if settled else _order_matters(runner, profile, seen)):
                 summary = f"Where the metric is undefined ({reason}), {complaint}."
-                findings.append(finding(profile, seen, "undefined-value", Verdict.FRAGILE, Trigger.DEGENERATE, summary))
+                kind = Verdict.FRAGILE if seen.scenario.is_realistic(seen.drawn) else Verdict.LIMIT
+                findings.append(finding(profile, seen, "undefined-value", kind, Trigger.DEGENERATE, summary))
                 findings[-1].expected = record[reason] if settled and _answer(seen) != usual else NO_NUMBER
                 findings[-1].checks = [check_id(profile, seen.check)]
                 break
-    return Evidence(findings=findings[:1], conventions={"undefined": record} if record else {})
+    return Evidence(findings=sorted(findings, key=by_kind)[:1], conventions={"undefined": record} if record else {})
 
 
 def _order_matters(runner: Runner, profile: Profile, seen: Observation) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..catalogue import METRICS
 from ..core.encoding import to_plain
-from ..report import MODELS, SCHEMA, VERDICTS, Finding, Report, Result, Verdict, worst
+from ..report import MODELS, SCHEMA, Finding, Report, Result, Verdict, by_kind, worst
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,9 @@ def _cell(results: Sequence[Result]) -> Cell:
 def _defects(results: Sequence[Result]) -> list[Defect]:
     groups: dict[tuple[int, str], list[tuple[Finding, str]]] = defaultdict(list)
     for result in results:
-        for finding in result.findings:
+        for finding in result.every_finding:
             if finding.kind != Verdict.VARIANT:
-                groups[VERDICTS.index(finding.kind), finding.id.partition("/")[2]].append((finding, result.subject))
+                groups[by_kind(finding), finding.id.partition("/")[2]].append((finding, result.subject))
     defects = []
     for _, group in sorted(groups.items(), key=lambda item: item[0][0]):
         example, subject = min(group, key=lambda pair: len(pair[0].snippet))

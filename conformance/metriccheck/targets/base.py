@@ -5,11 +5,11 @@ from __future__ import annotations
 import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from ..core.case import Case
-from ..core.outcome import Outcome
+from ..core.outcome import Outcome, Raised
 from ..errors import BrokenTarget, UsageError
 from ..worker.binding import with_index
 from ..worker.wire import PROTOCOL
@@ -36,6 +36,11 @@ class Subject:
     safe_to_try: bool = True
     stream: Mapping[str, Any] | None = None
     twin: str | None = None
+    data_names: Mapping[str, str] = field(default_factory=dict)
+    file: str | None = None
+    line: int | None = None
+    doc: str = ""
+    unused: Sequence[str] = ()
     #: How another language writes a call, for reproducers. docs/protocol.md explains it.
     syntax: Mapping[str, str] | None = None
 
@@ -62,6 +67,8 @@ class Contents:
     subjects: list[Subject]
     skipped: dict[str, str] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
+    #: Those of the skipped that may be metrics.
+    unchecked: list[str] = field(default_factory=list)
     #: Each import of the file that fails, and its error.
     broken_imports: dict[str, str] = field(default_factory=dict)
     #: Names that the file only imports. The hint `also` has them checked.
@@ -115,9 +122,20 @@ class Target(ABC):
         untried = {"kind": "unsupported", "message": "not tried after a crash or a time-out"}
         return replies + [untried] * (len(items) - len(replies))
 
-    def run(self, subject: Subject, cases: Sequence[Case]) -> list[Outcome]:
-        replies = self.request("call", subject, [case.to_wire() for case in cases])
-        return [Outcome.from_wire(_unlisted(reply)) for reply in replies]
+    def run(self, subject: Subject, cases: Sequence[Case], preamble: str = "") -> list[Outcome]:
+        """The preamble is run as if it stood at the top of the function."""
+        more = {"preamble": preamble} if preamble else {}
+        replies = self.request("call", subject, [case.to_wire() | more for case in cases])
+        outcomes = [Outcome.from_wire(_unlisted(reply)) for reply in replies]
+        return [_as_meant(subject, case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
+
+
+def _as_meant(subject: Subject, case: Case, outcome: Outcome) -> Outcome:
+    if outcome.raised is Raised.ACCIDENT and subject.name != subject.function:
+        return replace(outcome, raised=Raised.IN_SOME_PART)
+    if case.reduction and isinstance(outcome.value, list):
+        return replace(outcome, value=case.reduction.of(outcome.value, case))
+    return outcome
 
 
 def _unlisted(reply: dict[str, Any]) -> dict[str, Any]:

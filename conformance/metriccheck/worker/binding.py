@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import re
 import time
 import warnings
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,7 @@ from typing import Any, Iterable
 
 from .failures import Missing, describe_error, lacks_resource, undefined_name
 from .guard import refusals
+from .raising import how_raised
 from .streams import Program, fill
 from .wire import ARGUMENTS, Unsupported, decode_array, encode_result
 
@@ -48,25 +50,37 @@ class Binding:
     stream: dict[str, Any] | None = None
     #: The name of a function in the same target that must give the same values.
     twin: str | None = None
+    #: Its own names for the truth and the prediction.
+    data_names: dict[str, str] = field(default_factory=dict)
+    #: From its definition, as worker.origins finds them.
+    file: str | None = None
+    line: int | None = None
+    doc: str = ""
+    unused: list[str] = field(default_factory=list)
+    package: str = ""
     namespace: dict[str, Any] | None = None
     #: Names that its file left undefined.
     missing: dict[str, Missing] = field(default_factory=dict)
 
     def describe(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k not in ("namespace", "missing")}
+        return {k: v for k, v in vars(self).items() if k not in ("namespace", "missing", "package")}
 
     def failure(self, error: Exception) -> dict[str, Any]:
         """The reply for an exception. One that comes of how a check runs the code is "blocked", and no finding."""
         message, name = describe_error(error), undefined_name(error)
         why = (self.missing.get(name) or self.missing.get("*")) if name else None
         if why and why.broken_import:
-            return {"kind": "refusal", "message": why.reason}
+            return {"kind": "refusal", "message": why.reason, "raised": "broken"}
         blocked = _refused()
         if why or (not blocked and lacks_resource(error)):
             blocked = f"it needs {name}: {why.reason}" if why else f"it needs a file or a service: {message}"
         if blocked:
             return {"kind": "unsupported", "message": blocked, "blocked": blocked}
-        return {"kind": "refusal", "message": message}
+        return {"kind": "refusal", "message": message, "raised": how_raised(error, self.package or self._imported())}
+
+    def _imported(self) -> str:
+        """The package that an adapter's call belongs to."""
+        return "".join(re.findall(r"^from (\w+)", self.setup, re.MULTILINE)[-1:])
 
     def evaluate(self, source: str, values: dict[str, Any], statements: str = "") -> Any:
         if self.namespace is None:
@@ -79,7 +93,7 @@ class Binding:
 
     def call(self, case: dict[str, Any]) -> dict[str, Any]:
         try:
-            return self.run(self._arguments(case), case.get("stream", {}))
+            return self.run(self._arguments(case), case.get("stream", {}), case.get("preamble", ""))
         except Unsupported as error:
             return error.reply
 
@@ -87,14 +101,16 @@ class Binding:
         """As `call`, with the weights as a third argument. Only a diff asks, to see them become keyword-only."""
         return replace(self, template=self.template.replace("{keywords}", ", _sample_weight")).call(case)
 
-    def run(self, arguments: dict[str, Any], plan: dict[str, Any]) -> dict[str, Any]:
+    def run(self, arguments: dict[str, Any], plan: dict[str, Any], preamble: str = "") -> dict[str, Any]:
+        """The preamble stands for lines at the top of the function. It names the arguments with a leading _."""
         values = {f"_{name}": value for name, value in arguments.items()}
         if self.stream:
             source, statements = self._program(self.stream, arguments, plan)
             values.update({name: arguments[name] for name in ARGUMENTS if name in arguments})
         else:
             keywords = self._keywords(arguments)
-            source, statements = fill(self.template, y_true="_y_true", y_pred="_y_pred", keywords=keywords), ""
+            source, statements = fill(self.template, y_true="_y_true", y_pred="_y_pred", keywords=keywords), preamble
+            values.setdefault("_sample_weight", None)
         before = {name: _snapshot(value) for name, value in arguments.items()}
         started = time.perf_counter()
         with warnings.catch_warnings(record=True) as caught:
@@ -145,10 +161,12 @@ class Binding:
         except SystemExit as error:
             return {"kind": "crash", "message": f"it called exit({error.code!r})"[:200]}
         try:
-            reply = {"kind": "value", "value": encode_result(result), "type": type(result).__name__}
+            reply: dict[str, Any] = {"kind": "value", "value": encode_result(result), "type": type(result).__name__}
+        except Unsupported as error:
+            reply = error.reply
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             reply = {"kind": "refusal", "message": f"no number came back, but {error}"[:200]}
-        return reply if self.metric else {**reply, "parts": _parts(result)}
+        return reply if self.metric else {**reply, "parts": _parts(result), "labels": _labels(result)}
 
 
 def _refused() -> str:
@@ -169,6 +187,15 @@ def _parts(result: Any) -> list[Any]:
         return list(range(min(len(result), _MAX_PARTS))) if len(result) > 1 else []
     keys = result.keys() if hasattr(result, "keys") else ()
     return [str(key) for key in itertools.islice(keys, _MAX_PARTS) if isinstance(key, str)]
+
+
+def _labels(result: Any) -> dict[str, str]:
+    """What a tuple calls its entries: by its fields, or as in ("rmse", value, False)."""
+    if not isinstance(result, tuple):
+        return {}
+    if hasattr(result, "_fields"):
+        return {str(position): name for position, name in enumerate(result._fields)}
+    return {str(position + 1): item for position, item in enumerate(result[:_MAX_PARTS]) if isinstance(item, str)}
 
 
 def _snapshot(value: Any) -> Any:

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import Any, Callable
 
 from .binding import Binding
+from .origins import origin_of
 from .signatures import bind, obstacle, parameters_of
 
 _METHODS = {
@@ -68,7 +69,8 @@ def _read(parameters: list[inspect.Parameter], order: str | None) -> Binding:
     return bind(function, "method", order=order)
 
 
-def _constructor(thing: Any) -> Binding:
+def constructor_of(thing: Any) -> Binding:
+    """The options that a class takes when it is made."""
     parameters = parameters_of(functools.partial(thing))  # The class's own `forward` is not meant.
     fixed = getattr(thing, "keywords", {})
     named = [p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY) and p.name not in fixed]
@@ -79,7 +81,7 @@ def bind_class(thing: Any, name: str, setup: str = "", order: str | None = None,
     """`thing` is a class, a partial of one, or an object that is copied for each case. `name` stands for it."""
     kind, methods = class_of(thing), methods_of(thing)
     parameters = _parameters(kind, methods["update"])
-    binding = Binding(name, "", setup=setup, namespace={name: thing})
+    binding = Binding(name, "", setup=setup, namespace={name: thing}, **origin_of(thing))
     if len(parameters) == 1 and _needed(parameters) == 1:
         arguments = "(({y_true}, {y_pred}))" if order == "truth-first" else "(({y_pred}, {y_true}))"
     else:
@@ -92,7 +94,7 @@ def bind_class(thing: Any, name: str, setup: str = "", order: str | None = None,
         binding.setup += "\nfrom copy import deepcopy"
         binding.namespace = {name: thing, "deepcopy": copy.deepcopy}
     else:
-        new, constructor = f"{name}({{keywords}})", _constructor(thing)
+        new, constructor = f"{name}({{keywords}})", constructor_of(thing)
         binding.options.update({k: v for k, v in constructor.options.items() if k != "sample_weight"})
         binding.required += [option for option in constructor.required if option != "sample_weight"]
     binding.stream = {"new": new, **_calls(kind, methods, arguments), "rows": methods["compute"] == "get"}

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import dis
 import functools
 import inspect
+from dataclasses import replace
 from types import CodeType
 from typing import Any, Callable, Iterator
 
 from .binding import Binding
-from .classes import bind_class, class_of, methods_of
+from .classes import bind_class, class_of, constructor_of, methods_of
+from .origins import origin_of
 from .reading.evidence import shows_evidence
 from .reading.sources import Source
-from .signatures import bind, hidden_by_decorator, named_as_pair, obstacle, other_purpose, parameters_of
+from .reading.syntax import words_of
+from .signatures import bind, hidden_by_decorator, named_as_pair, obstacle, other_purpose, parameters_of, takes_a_pair
 from .wire import PLAIN_CALL
 
 
@@ -145,9 +149,41 @@ def bind_named(source: Source, path: str, order: str | None, asked_for: bool = T
     binding = bind(function, path, setup, order=order)
     called = binding.template.partition("(")[0]
     binding.template = binding.template.replace(called, expression, 1)
+    binding = replace(binding, **origin_of(thing))
+    binding.doc += _docs_of_metrics_it_calls(thing, source)
+    if inspect.isclass(thing) and not binding.options:
+        _pass_options_to_constructor(binding, thing, path)
     binding.namespace = {top: getattr(source.module, top)}
     binding.safe_to_try, binding.missing = asked_for or _has_evidence(thing), source.missing
     return binding
+
+
+def _docs_of_metrics_it_calls(function: Any, source: Source) -> str:
+    """A formula that one of them declares is part of this one's too."""
+    code, beside = getattr(function, "__code__", None), getattr(function, "__globals__", {})
+    called = [beside.get(name) for name in code.co_names if source.names_a_metric(name)] if code else []
+    own = [other for other in called if getattr(other, "__globals__", None) is beside and other is not function]
+    return "".join(f"\n{origin_of(other)['doc']}" for other in own)
+
+
+def _pass_options_to_constructor(binding: Binding, kind: Any, path: str) -> None:
+    with contextlib.suppress(LookupError):
+        constructor = constructor_of(kind)
+        binding.options = {name: keyword for name, keyword in constructor.options.items() if name != "sample_weight"}
+        binding.required = [name for name in constructor.required if name in binding.options]
+        binding.signature.update(list(constructor.signature.items())[2:])
+        binding.template = binding.template.replace("{keywords}", "").replace(f"{path}()", f"{path}({{keywords}})", 1)
+
+
+def may_be_a_metric(source: Source, path: str) -> bool:
+    """For what could not be bound: its name or its parameters say so."""
+    is_named_so = source.names_a_metric(path.rpartition(".")[2])
+    try:
+        thing = _at(source, path)
+    except AttributeError:
+        return is_named_so
+    is_function = callable(thing) and not (inspect.isclass(thing) and not methods_of(thing))
+    return is_function and (is_named_so or takes_a_pair(thing))
 
 
 def own_names(source: Source) -> Iterator[str]:
@@ -157,18 +193,27 @@ def own_names(source: Source) -> Iterator[str]:
     for name, thing in list(vars(module).items()):
         home = getattr(thing, "__module__", None) or ""
         own = name in exported or isinstance(thing, functools.partial) or f"{home}.".startswith(f"{module.__name__}.")
-        if name.startswith("_") or not own or not callable(thing):
+        if not own or not callable(thing) or (name.startswith("_") and not _is_private_metric(source, name, thing)):
             continue
-        yield from _names_in(name, thing) if inspect.isclass(thing) and not methods_of(thing) else [name]
+        yield from _names_in(source, name, thing) if inspect.isclass(thing) and not methods_of(thing) else [name]
 
 
-def _names_in(name: str, kind: Any) -> list[str]:
-    """A class that is a function or a model stands for itself, and its ordinary methods are its own business."""
+def _is_private_metric(source: Source, name: str, thing: Any) -> bool:
+    """Private helpers often hold one step of a metric, so both the name and the parameters must say so."""
+    is_named_so = "".join(words_of(name)) in source.interest.metric_names
+    return is_named_so and inspect.isfunction(thing) and takes_a_pair(thing)
+
+
+def _names_in(source: Source, name: str, kind: Any) -> list[str]:
+    """A class that is a function or a model stands for itself. Of its methods, only a metric's name counts."""
     whole = _is_callable_class(kind) or hasattr(kind, "fit")
     methods = [
         f"{name}.{key}"
         for key, member in vars(kind).items()
         if not key.startswith("_")
-        and (isinstance(member, (staticmethod, classmethod)) or (not whole and inspect.isfunction(member)))
+        and (
+            isinstance(member, (staticmethod, classmethod))
+            or (inspect.isfunction(member) and (not whole or source.names_a_metric(key)))
+        )
     ]
     return [name, *methods] if whole or not methods else methods

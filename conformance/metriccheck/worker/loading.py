@@ -11,7 +11,7 @@ from typing import Any
 
 from . import adapters
 from .binding import Binding
-from .discovery import bind_named, own_names
+from .discovery import bind_named, may_be_a_metric, own_names
 from .guard import guard_process
 from .models import bind_model
 from .reading.importing import import_own_modules_from_source
@@ -27,6 +27,8 @@ class Loaded:
     #: Name and reason, for what was seen and will not be checked.
     skipped: dict[str, str] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
+    #: Those of the skipped that may be metrics.
+    unchecked: list[str] = field(default_factory=list)
     #: Each import of the file that fails, and its error.
     broken_imports: dict[str, str] = field(default_factory=dict)
     #: Names that the file only imports. They are checked if the request lists them under `also`.
@@ -70,9 +72,16 @@ def load(request: dict[str, Any]) -> Loaded:
     else:
         source = open_file(path, place, interest) if is_file else _open_module(place, interest)
     broken = {name: why.reason for name, why in source.missing.items() if why.broken_import and not why.handled}
-    if name:
+    return _only(name, source, request, broken) if name else _everything_in(source, request, broken)
+
+
+def _only(name: str, source: Source, request: dict[str, Any], broken: dict[str, str]) -> Loaded:
+    try:
         return Loaded([_bind(source, name, request, asked_for=True)], broken_imports=broken)
-    return _everything_in(source, request, broken)
+    except LookupError as reason:
+        if isinstance(reason, Absent) or request.get("model"):
+            raise
+        return Loaded([], {name: str(reason)}, unchecked=[name], broken_imports=broken)
 
 
 def _open_module(name: str, interest: Interest) -> Source:
@@ -108,6 +117,7 @@ def _everything_in(source: Source, request: dict[str, Any], broken: dict[str, st
             loaded.skipped.pop(name, None)
         except LookupError as reason:
             loaded.skipped[name] = str(reason)
+    loaded.unchecked = [name for name in loaded.skipped if name not in broken and may_be_a_metric(source, name)]
     loaded.imported = [name for name in outline.imports if name not in moved] if outline else []
     return loaded
 

@@ -48,6 +48,7 @@ class Session:
             "protocol": PROTOCOL,
             "subjects": [binding.describe() for binding in loaded.bindings],
             "skipped": loaded.skipped,
+            "unchecked": loaded.unchecked,
             "broken_imports": loaded.broken_imports,
             "imported": loaded.imported,
             "versions": {"python": platform.python_version(), **loaded.versions},

@@ -7,6 +7,7 @@ import re
 from typing import Any, Callable, TypedDict
 
 from .binding import Binding
+from .origins import origin_of
 
 #: Our name for each option, and the names that people give it. No one metric has two options that share a name.
 SYNONYMS = {
@@ -116,6 +117,11 @@ def obstacle(function: Callable[..., Any]) -> str | None:
     return f"it also needs {', '.join(unknown)}; give that a default" if unknown else None
 
 
+def takes_a_pair(function: Callable[..., Any]) -> bool:
+    names = [parameter.name for parameter in parameters_of(function)]
+    return any(named_as_pair(first, second) for first, second in zip(names, names[1:]))
+
+
 def other_purpose(function: Callable[..., Any]) -> str | None:
     """Why its parameters show that it is not meant for targets and predictions, whatever it is called."""
     data = _data_parameters(parameters_of(function))
@@ -140,8 +146,10 @@ def bind(
         if keyword:
             options[option] = keyword
     fields = ["{y_true}", "{y_pred}"]
+    roles = ["truth", "prediction"]
     if order == "prediction-first" or (not order and len(data) == 2 and leaning(data[0].name) > leaning(data[1].name)):
         fields.reverse()
+        roles.reverse()
     if len(data) == 2 and (data != parameters[:2] or data[1].kind is data[1].KEYWORD_ONLY):
         fields = [f"{parameter.name}={fields[index]}" for index, parameter in enumerate(data)]
     called = re.sub(r"\W", "_", name.replace("<lambda>", "function"))
@@ -153,7 +161,9 @@ def bind(
         options=options,
         required=[o for o, keyword in options.items() if extras[keyword].default is inspect.Parameter.empty],
         signature={p.name: "" if p.default is p.empty else _shown(p.default) for p in parameters},
+        data_names={role: parameter.name for role, parameter in zip(roles, data)} if len(data) == 2 else {},
         namespace={called: function},
+        **origin_of(hidden_by_decorator(function) or function),
     )
 
 

@@ -16,7 +16,9 @@ _DECOYS = {"y_true": "[1:]", "y_pred": "[:-1]", "sample_weight": "[1:]"}
 
 
 def fill(template: str, **fields: str) -> str:
-    """As str.format, but any other braces are left alone."""
+    """As str.format, but any other braces are left alone. Keywords bring their own leading comma."""
+    if "keywords" in fields:
+        template = template.replace("({keywords}", "(" + fields["keywords"][len(", ") :])
     return re.sub(r"\{(\w*)\}", lambda field: fields.get(field.group(1), field.group()), template)
 
 
@@ -40,7 +42,7 @@ class Program:
 
     def __init__(self, style: Mapping[str, Any], keywords: str, weights: str | None) -> None:
         self._style, self._weights = style, weights
-        self.new = fill(style["new"], keywords=keywords).replace("(, ", "(")
+        self.new = fill(style["new"], keywords=keywords)
         self._whole = {name: name for name in ("y_true", "y_pred", *(["sample_weight"] if weights else []))}
 
     def call(self, method: str, data: Mapping[str, str], metric: str = "metric") -> str:

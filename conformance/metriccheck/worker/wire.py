@@ -105,7 +105,7 @@ def encode_result(result: Any) -> float | str | list[float | str]:
     if isinstance(result, numbers.Number):
         return encode_number(float(result))  # type: ignore[arg-type]
     if math.prod(getattr(result, "shape", ())) > MAX_RESULT_VALUES:
-        raise TypeError(f"an array of shape {tuple(result.shape)}")
+        raise Unsupported(f"it returns an array of shape {tuple(result.shape)}")
     if hasattr(result, "tolist"):
         return encode_result(result.tolist())
     if hasattr(result, "numpy"):

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
+import numpy as np
+
 from ...core.case import Case, Settings
+from ...core.encoding import Array
 from ...core.family import Behaviour
 from ...core.metric import Choice, Convention
+
+_MANY_CLASSES = re.compile("multi_?class|macro|micro|categorical", re.IGNORECASE)
 
 POSITIVE_LABEL = Convention("pos_label", [Choice({"pos_label": 0}, "the positive label is 0")])
 
@@ -17,13 +24,24 @@ def class_count(case: Case) -> Settings:
     return {"num_classes": max([2, *(int(a.max()) + 1 for a in labels)])}
 
 
-def treats_classes_alike(main: Behaviour, here: Behaviour) -> bool:
-    """A function for two classes only gives itself away when the classes are renamed."""
+def with_an_absent_class(case: Case) -> Settings:
+    """One more class is declared than occurs."""
+    return {"num_classes": class_count(case)["num_classes"] + 1}
 
-    def reversed_classes(case: Case) -> Case:
-        last, predicted = case.truth.max(), case.prediction
-        return case.but(
-            truth=last - case.truth, prediction=last - predicted if predicted.ndim == 1 else predicted[:, ::-1]
-        )
 
-    return here.is_unmoved_by(reversed_classes)
+def with_classes_renamed(case: Case, names: Array) -> Case:
+    """Class k becomes names[k]."""
+    predicted = case.prediction
+    return case.but(
+        truth=names[case.truth], prediction=names[predicted] if predicted.ndim == 1 else predicted[:, np.argsort(names)]
+    )
+
+
+def claims_many_classes(main: Behaviour, here: Behaviour) -> bool:
+    """By its name, by its parameters, or by treating every class alike. Otherwise it is a function for two."""
+
+    def rotated(case: Case) -> Case:
+        return with_classes_renamed(case, np.roll(np.arange(case.truth.max() + 1), 1))
+
+    is_said = _MANY_CLASSES.search(main.name) or {"average", "num_classes", "labels"}.intersection(main.options)
+    return bool(is_said) or here.is_unmoved_by(rotated)

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from enum import Enum, auto
 from functools import lru_cache
+from types import MappingProxyType
 
 import numpy as np
 
-from ...core.case import Case
+from ...core.advice import Switch
+from ...core.case import Case, Reduction
 from ...core.encoding import Array
 from ...core.family import Family
 from ...core.scenarios import Domain, Layout
 from ...core.schema import Field, Schema
 from .changes import mapped
+from .declarations import DECLARATIONS
 from .form_mistakes import FORMS
 from .mistakes import GENERAL
+from .twists import TWISTS
 
 #: Whole numbers with more distinct values than this are taken for quantities alone.
 _MOST_CLASSES = 20
@@ -34,7 +38,25 @@ def _as_columns(case: Case) -> Case | None:
     return mapped(case, lambda values: values[:, None])
 
 
+def _averaged_afterwards(case: Case) -> Case | None:
+    """Whether a row's weight is already in its value cannot be known."""
+    return case.but(reduction=Reduction.MEAN_OF_ROWS) if case.sample_weight is None else None
+
+
 AS_COLUMNS = Layout("columns", _as_columns)
+PER_ROW = Layout("one value per row", _averaged_afterwards, reads_lists=True)
+#: The metrics that are a mean of one term for each row.
+_ROW_MEANS = "mse mae mape smape msle pinball poisson_deviance gamma_deviance tweedie_deviance log_loss brier hinge"
+_SHARES = "mape smape wape rmspe accuracy balanced_accuracy hamming precision recall f1 fbeta jaccard top_k_accuracy"
+_SWITCHES = (
+    Switch("squared", True, False, ("mse", "msle"), lambda value, d: value.sqrt(), "the root"),
+    Switch("squared", False, True, ("rmse", "rmsle"), lambda value, d: value**2, "the square"),
+    Switch("root", False, True, ("mse", "msle"), lambda value, d: value.sqrt(), "the root"),
+    Switch("root", True, False, ("rmse", "rmsle"), lambda value, d: value**2, "the square"),
+    Switch("reduction", "mean", "sum", _ROW_MEANS.split(), lambda value, d: value * d.n, "the sum over the rows"),
+    Switch("as_percent", False, True, _SHARES.split(), lambda value, d: value * 100, "100 times the value"),
+    Switch("as_percent", True, False, _SHARES.split(), lambda value, d: value / 100, "a fraction"),
+)
 
 
 class ColumnFamily(Family):
@@ -42,6 +64,15 @@ class ColumnFamily(Family):
 
     schema = Schema(Field("y_true"), Field("y_pred"))
     mistakes = (*GENERAL, *FORMS)
+    switches, twists, declarations = _SWITCHES, TWISTS, DECLARATIONS
+    parameters = MappingProxyType(
+        {
+            "squared": "squared",
+            "root": "root square_root rooted",
+            "reduction": "reduction",
+            "as_percent": "as_percent percent percentage as_percentage in_percent pct",
+        }
+    )
     content: Content
 
     def suits(self, data: Case) -> bool:

@@ -52,7 +52,13 @@ def _wrapped(right: Formula, d: Data, s: Settings) -> Bounded:
     return right(d, s)
 
 
+#: Every row meets every other, and more pairs would not fit in memory.
+_LONGEST_BROADCAST = 2500
+
+
 def _broadcast(case: Case, s: Settings) -> Case:
+    if case.rows > _LONGEST_BROADCAST:
+        raise ValueError("too many pairs of rows")
     rows = np.arange(case.rows)
     return case.take(np.repeat(rows, len(rows))).but(prediction=np.tile(case.prediction.ravel(), len(rows)))
 

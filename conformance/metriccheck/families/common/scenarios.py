@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ...core.case import Case
 from ...core.encoding import Array
-from ...core.scenarios import Random, Sampler, Scenario, Tier, Trigger
+from ...core.scenarios import Random, Sampler, Scenario, Tier, Trigger, always, never
 from .changes import with_cell
 
 INTEGER_TYPES = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64")
@@ -117,6 +118,10 @@ def weights(sample: Sampler) -> list[Scenario]:
             case = sample(random, 7)
             yield case.but(sample_weight=usual_weights(random, len(case.truth)) * 2.0**power)
 
+    def are_counts(case: Case) -> bool:
+        """Weights near their dtype's largest value are huge ones."""
+        return case.sample_weight is not None and bool(case.sample_weight.max() < 8)
+
     when = "with sample weights"
     return [
         Scenario("weights", Trigger.WEIGHTS, when, weighted(usual_weights, 24), varied=2),
@@ -125,8 +130,23 @@ def weights(sample: Sampler) -> list[Scenario]:
         Scenario("share-weights", Trigger.WEIGHTS, "with weights that sum to 1", weighted(shares, 6)),
         Scenario("zero-weights", Trigger.WEIGHTS, "when some weights are zero", weighted(some_zero, 8)),
         Scenario("weight-units", Trigger.WEIGHTS, "with small or large weights", weighted(other_units, 8)),
-        Scenario("weight-dtypes", Trigger.DTYPE, "with integer or narrow weights", typed, Tier.UNUSUAL, varied=4),
-        Scenario("extreme-weights", Trigger.WEIGHTS, "when all weights are tiny or huge", extreme, Tier.UNUSUAL),
+        Scenario(
+            "weight-dtypes",
+            Trigger.DTYPE,
+            "with integer or narrow weights",
+            typed,
+            Tier.UNUSUAL,
+            varied=4,
+            realistic=are_counts,
+        ),
+        Scenario(
+            "extreme-weights",
+            Trigger.WEIGHTS,
+            "when all weights are tiny or huge",
+            extreme,
+            Tier.UNUSUAL,
+            realistic=never,
+        ),
     ]
 
 
@@ -188,6 +208,13 @@ def invalid(sample: Sampler) -> list[Scenario]:
     def weight_of(value: float) -> Callable[[Case], Case]:
         return lambda c: c.but(sample_weight=with_cell(np.ones(len(c.truth)), value))
 
+    missing = invalid_scenario(
+        sample,
+        "nan",
+        "when a value is NaN",
+        lambda c: c.but(prediction=with_cell(c.prediction, np.nan)),
+        lambda c: c.but(truth=with_cell(c.truth, np.nan)),
+    )
     return [
         invalid_scenario(
             sample,
@@ -198,13 +225,8 @@ def invalid(sample: Sampler) -> list[Scenario]:
             lambda c: c.but(prediction=c.prediction[:1]),
         ),
         invalid_scenario(sample, "empty", "on empty input", lambda c: c.take(slice(0))),
-        invalid_scenario(
-            sample,
-            "nan",
-            "when a value is NaN",
-            lambda c: c.but(prediction=with_cell(c.prediction, np.nan)),
-            lambda c: c.but(truth=with_cell(c.truth, np.nan)),
-        ),
+        # Missing values are the one kind of invalid input that real data brings.
+        replace(missing, realistic=always, documented_by=r"\bnan|\bna\b|missing|null|skipna|dropna"),
         invalid_scenario(sample, "negative-weight", "when a weight is negative", weight_of(-0.5)),
         invalid_scenario(
             sample, "infinite-weight", "when a weight is not finite", weight_of(np.inf), weight_of(np.nan)

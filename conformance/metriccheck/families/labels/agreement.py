@@ -14,7 +14,7 @@ from ...core.data import Data
 from ...core.metric import Convention, Metric, Options, Support, Task
 from ...core.scenarios import Tier, Trigger
 from ..common import claims, laws
-from ..common.classes import class_count, treats_classes_alike
+from ..common.classes import claims_many_classes, class_count, with_an_absent_class
 from ..common.conventions import (
     PERCENT,
     UNPLACED,
@@ -28,7 +28,6 @@ from ..common.conventions import (
 from . import inputs as labels
 from . import mistakes
 from .counts import indicators
-from .family import compares_labels
 from .overlap import EPSILON_PROBES
 
 _WORSE_THAN_CHANCE = claims.case([0, 1, 1], [1, 0, 1])
@@ -44,10 +43,10 @@ def _class_tasks(variations: Sequence[Options] = (), conventions: Sequence[Conve
         Task(
             labels.MULTICLASS,
             Support.OR_REFUSED,
-            required_if=treats_classes_alike,
+            required_if=claims_many_classes,
             trigger=Trigger.INVALID,
             offered=class_count,
-            variations=variations,
+            variations=[*variations, with_an_absent_class],
             conventions=conventions,
         ),
     )
@@ -117,9 +116,10 @@ ACCURACY = Metric(
         Task(
             labels.MULTICLASS,
             Support.OR_REFUSED,
-            required_if=compares_labels,
+            required_if=claims_many_classes,
             trigger=Trigger.INVALID,
             offered=class_count,
+            variations=[with_an_absent_class],
         ),
         Task(
             labels.MULTILABEL,

@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import partial
+from types import MappingProxyType
 
 import numpy as np
 
+from ...core.advice import Remedy
 from ...core.case import Case
 from ...core.family import Behaviour
 from ...core.probes import Draws, Form, Special
 from ...core.scenarios import Trigger
+from ..common.classes import with_classes_renamed
 from ..common.columns import ColumnFamily, Content
+from ..common.remedies import (
+    AS_SERIES,
+    AS_TENSORS,
+    BINARY_LABELS,
+    BINARY_TRUTH,
+    TWO_CLASSES,
+    WEIGHTS,
+    conversions,
+    on_both,
+    refusal,
+)
 
 _NAMES_OF_SCORES = re.compile("prob|score|conf|logit", re.IGNORECASE)
 
@@ -39,8 +54,37 @@ def thresholds(binary: Behaviour) -> bool:
     return binary.is_unmoved_by(_as_probabilities) or binary.is_unmoved_by(_as_logits)
 
 
-def compares_labels(main: Behaviour, here: Behaviour) -> bool:
-    return not thresholds(main) and "binary" not in main.name.lower()
+def _with_classes_reversed(case: Case) -> Case:
+    return with_classes_renamed(case, np.arange(case.truth.max() + 1)[::-1])
+
+
+_REMEDIES = (
+    *conversions("", ""),
+    AS_TENSORS,
+    AS_SERIES,
+    BINARY_LABELS,
+    BINARY_TRUTH,
+    refusal(
+        "Refuse NaN.",
+        "np.any({truth} != {truth}) or np.any({prediction} != {prediction})",
+        "the input holds NaN",
+        Trigger.INVALID,
+    ),
+    Remedy("Widen narrow labels.", on_both("{} = {}.astype(np.result_type({}, np.int64))"), [Trigger.DTYPE]),
+    Remedy(
+        "Number the classes from 0 first.",
+        "{truth}, {prediction} = np.searchsorted(np.union1d({truth}, {prediction}), [{truth}, {prediction}])",
+        [Trigger.ORDINARY, Trigger.DTYPE, Trigger.OFFSET, Trigger.DEGENERATE],
+    ),
+    TWO_CLASSES,
+    refusal(
+        "Refuse a class that is only predicted.",
+        "not np.isin({prediction}, {truth}).all()",
+        "a predicted class is never true",
+        Trigger.DEGENERATE,
+    ),
+    WEIGHTS,
+)
 
 
 class Labels(ColumnFamily):
@@ -61,15 +105,18 @@ class Labels(ColumnFamily):
             Trigger.INVALID,
         ),
     )
+    remedies = _REMEDIES
+    parameters = MappingProxyType({**ColumnFamily.parameters, "threshold": "threshold thresh thres thr th cutoff"})
+    usual_options = MappingProxyType({"threshold": 0.5})
     thresholded_forms = ("probabilities", "logits", "class-scores", "one-hot")
 
-    def may_only_coincide(self, main: Behaviour, differs_elsewhere: bool) -> bool:
+    def may_only_coincide(self, main: Behaviour, differing: Sequence[Behaviour]) -> bool:
         """On 0 and 1, every power of |y - p| and the calibration error equal the error rate.
 
         Such a function takes its predictions for quantities: a parameter's name says so, or more classes show it.
         """
         takes_scores = any(_NAMES_OF_SCORES.search(parameter) for parameter in main.parameters[:2])
-        if not (differs_elsewhere or takes_scores):
+        if not (takes_scores or any(other.is_unmoved_by(_with_classes_reversed) for other in differing)):
             return False
         return any(outcome.finite for outcome in main.after(_as_probabilities)[:1]) and not thresholds(main)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -81,6 +82,17 @@ def _empty_cells(random: Random) -> Iterator[Case]:
     for pattern in range(1, 16):
         for _ in range(2):
             yield _cells([int(random.integers(1, 4)) * (pattern >> cell & 1) for cell in range(4)])
+
+
+def _every_tiny_case(classes: int, random: Random) -> Iterator[Case]:
+    """Of up to three rows, in one order each."""
+    rows = list(itertools.product(range(classes), repeat=2))
+    chosen = (some for count in (1, 2, 3) for some in itertools.combinations_with_replacement(rows, count))
+    return (Case(*np.array(some).T.copy()) for some in chosen)
+
+
+def _tiny(classes: int) -> Scenario:
+    return Scenario("tiny", Trigger.DEGENERATE, "on up to three rows", partial(_every_tiny_case, classes), Tier.EDGE)
 
 
 def _unbalanced(random: Random) -> Iterator[Case]:
@@ -184,6 +196,7 @@ BINARY = Domain(
             _empty_cells,
             varied=30,
         ),
+        _tiny(2),
         *common.sizes(binary),
         Scenario("unbalanced", Trigger.SIZE, "when the counts are large or unbalanced", _unbalanced, grows=True),
         *common.weights(binary),
@@ -226,6 +239,7 @@ MULTICLASS = Domain(
             Tier.UNUSUAL,
             varied=2,
         ),
+        _tiny(3),
         *common.sizes(multiclass)[1:],
         *common.weights(multiclass)[:5],
         Scenario(

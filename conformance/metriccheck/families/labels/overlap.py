@@ -15,7 +15,7 @@ from ...core.case import Settings
 from ...core.metric import Choice, Convention, Metric, Options, Support, Task
 from ...core.scenarios import Tier, Trigger
 from ..common import claims, laws
-from ..common.classes import POSITIVE_LABEL, class_count, treats_classes_alike
+from ..common.classes import POSITIVE_LABEL, claims_many_classes, class_count, with_an_absent_class
 from ..common.conventions import (
     PERCENT,
     UNPLACED,
@@ -60,6 +60,11 @@ def _tasks(offered: Settings, *more: Options) -> tuple[Task, ...]:
         return lambda case: {**class_count(case), **offered, **own}
 
     fallbacks = [{"zero_division": value} for value in (0, 1, math.nan)]
+    # Under these averages, a class that is declared and never occurs counts for nothing.
+    absent: list[Options] = [
+        *({"labels": [0, 1, 2, 9], "zero_division": 0, "average": mode} for mode in ("micro", "weighted")),
+        lambda case: {**with_an_absent_class(case), "average": "weighted"},
+    ]
     modes: list[Options] = [{"average": mode} for mode in ("micro", "weighted", None)]
     return (
         Task(
@@ -72,12 +77,19 @@ def _tasks(offered: Settings, *more: Options) -> tuple[Task, ...]:
         Task(
             labels.MULTICLASS,
             Support.OR_REFUSED,
-            required_if=treats_classes_alike,
+            required_if=claims_many_classes,
             trigger=Trigger.INVALID,
             conventions=[_modes("weighted", "micro", None, "one class")],
             defaults={"average": "macro"},
             offered=offering(average="macro"),
-            variations=[*modes, *fallbacks, {"labels": [2, 0]}, {"labels": [1, 2, 9], "zero_division": 0}, *more[:1]],
+            variations=[
+                *modes,
+                *fallbacks,
+                {"labels": [2, 0]},
+                {"labels": [1, 2, 9], "zero_division": 0},
+                *absent,
+                *more[:1],
+            ],
         ),
         Task(
             labels.MULTILABEL,

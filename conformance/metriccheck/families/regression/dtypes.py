@@ -24,6 +24,11 @@ def typed(case: Case, true_type: str, pred_type: str | None = None, times: float
     )
 
 
+def _is_of_usual_size(case: Case) -> bool:
+    """A million equal errors are the worst case for a running sum, and nobody's data."""
+    return case.rows <= 250_000
+
+
 def long_sums(steps: Sampler) -> Scenario:
     def make(random: Random) -> Iterator[Case]:
         yield typed(in_runs(steps, random, 70_000), "float16")
@@ -33,7 +38,13 @@ def long_sums(steps: Sampler) -> Scenario:
         yield typed(case, "float32", times=0.3)
 
     return Scenario(
-        "long-narrow-sums", Trigger.SIZE, "on long float32 or float16 input", make, Tier.EXTREME, grows=True
+        "long-narrow-sums",
+        Trigger.SIZE,
+        "on long float32 or float16 input",
+        make,
+        Tier.EXTREME,
+        grows=True,
+        realistic=_is_of_usual_size,
     )
 
 

@@ -12,6 +12,7 @@ from ...core.probes import Draws, Form, Special
 from ...core.scenarios import Trigger
 from ..common.changes import mapped, with_cell
 from ..common.columns import ColumnFamily, Content
+from ..common.remedies import AS_SERIES, AS_TENSORS, NO_NAN, WEIGHTS, conversions, refusal
 
 
 def _reals(draws: Draws, *shape: int) -> Case:
@@ -43,6 +44,21 @@ class Regression(ColumnFamily):
     position = 1
     content = Content.QUANTITIES
     usual_metrics = ("mse", "rmse", "mae", "mape", "r2")
+    remedies = (
+        *conversions(", dtype=float", ", dtype=float"),
+        AS_TENSORS,
+        AS_SERIES,
+        NO_NAN,
+        refusal(
+            "Refuse a constant target.",
+            "np.ptp({truth}) == 0",
+            "the target is constant",
+            Trigger.DEGENERATE,
+            Trigger.SIZE,
+        ),
+        refusal("Refuse a zero target.", "np.any({truth} == 0)", "a target is 0", Trigger.DEGENERATE, Trigger.ZERO),
+        WEIGHTS,
+    )
     forms = (
         Form("reals", "real values", "one output", _reals, _SPECIAL, is_main=True),
         Form("outputs", "several outputs", "several outputs", lambda d, rows: _reals(d, rows, 3), (), Trigger.SHAPE),

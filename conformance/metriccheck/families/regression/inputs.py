@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from ...core.case import Case
-from ...core.scenarios import AS_DRAWN, Domain, Random, Scenario, Tier, Trigger
+from ...core.scenarios import AS_DRAWN, Domain, Random, Scenario, Tier, Trigger, always
 from ..common import scenarios as common
 from ..common.changes import mapped, scaled, shifted, with_cell
-from ..common.columns import AS_COLUMNS
+from ..common.columns import AS_COLUMNS, PER_ROW
 from . import dtypes as real_dtypes
 from .family import REGRESSION
 
@@ -123,6 +124,11 @@ def _constant(random: Random) -> Iterator[Case]:
         yield Case(np.array([level] * 3 + [9]), np.array([2 * level] * 3 + [9]), np.array([1.0, 1, 1, 0]))
 
 
+def _every_tiny_case(random: Random) -> Iterator[Case]:
+    rows = itertools.product((-1.0, 0.0, 1.0, 2.0), repeat=2)
+    return (Case(*np.array(pair).T.copy()) for pair in itertools.combinations_with_replacement(rows, 2))
+
+
 def _extreme_units(random: Random) -> Iterator[Case]:
     return (scaled(_steps(random, 3), factor) for factor in (1e-170, 1e160, 1e-100, 1e100))
 
@@ -177,7 +183,16 @@ SCENARIOS = (
     *common.weights(sample),
     Scenario("near-zero", Trigger.SCALE, "when values are close to zero", _near_zero, Tier.UNUSUAL),
     Scenario("below-zero", Trigger.SIGN, "when values are just below zero", partial(_near_zero, sign=-1), Tier.UNUSUAL),
-    Scenario("constant-target", Trigger.DEGENERATE, "when the target is constant", _constant, Tier.EXTREME, varied=6),
+    Scenario(
+        "constant-target",
+        Trigger.DEGENERATE,
+        "when the target is constant",
+        _constant,
+        Tier.EXTREME,
+        varied=6,
+        realistic=always,
+    ),
+    Scenario("tiny", Trigger.DEGENERATE, "on two small whole numbers", _every_tiny_case, Tier.UNUSUAL),
     *real_dtypes.scenarios(_steps),
     *common.shapes(_steps),
     *common.containers(_steps),
@@ -225,7 +240,7 @@ def domains(
     def tier(case: Case) -> Tier:
         return Tier.EDGE if case.rows < 2 else Tier.ORDINARY
 
-    layouts = AS_DRAWN, AS_COLUMNS
+    layouts = AS_DRAWN, PER_ROW, AS_COLUMNS
     return (
         Domain(
             REGRESSION, "one output", sample, (*SCENARIOS, *scenarios), from_integers, admits, tier, layouts=layouts

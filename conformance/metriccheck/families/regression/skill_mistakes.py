@@ -130,6 +130,12 @@ def _other_freedom(right: Formula, d: Data, s: Settings) -> Bounded:
 
 ADJUSTED_R2 = (
     Mistake(
+        "squared-correlation",
+        "It adjusts the squared correlation, which ignores any bias or wrong scale in the predictions.",
+        _R2,
+        lambda right, d, s: 1 - (1 - _correlation(d) ** 2) * (d.n - 1) / (d.n - s["n_features"] - 1),
+    ),
+    Mistake(
         "degrees-of-freedom",
         "The factor is (n{above:+}) / (n - k{below:+}).",
         "Use (n - 1) / (n - k - 1), where k does not count the intercept.",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...core.advice import Remedy
 from ...core.case import Case
 from ...core.encoding import Array, Value
 from ...core.family import Behaviour, Family
@@ -11,6 +12,7 @@ from ...core.probes import Draws, Form, Special
 from ...core.scenarios import Trigger
 from ..common.changes import with_cell
 from ..common.columns import ColumnFamily, Content
+from ..common.remedies import AS_SERIES, AS_TENSORS, BINARY_TRUTH, FLAT_TRUTH, NO_NAN, TWO_CLASSES, WEIGHTS, conversions
 
 
 def _probabilities(draws: Draws, rows: int) -> Case:
@@ -54,6 +56,17 @@ class Scores(ColumnFamily):
     position = 3
     content = Content.SCORES
     usual_metrics = ("roc_auc", "average_precision")
+    remedies = (
+        *conversions("", ", dtype=float"),
+        FLAT_TRUTH,
+        AS_TENSORS,
+        AS_SERIES,
+        BINARY_TRUTH,
+        NO_NAN,
+        Remedy("Widen narrow labels.", "{truth} = {truth}.astype(np.result_type({truth}, np.int64))", [Trigger.DTYPE]),
+        TWO_CLASSES,
+        WEIGHTS,
+    )
     forms = (
         Form("probabilities", "probabilities", "binary", _probabilities, _SPECIAL_PROBABILITIES, is_main=True),
         Form("logits", "logits", "binary", _logits, [_sweep("every-tenth", np.r_[-32, 32, -30:31] / 10)]),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,10 +12,10 @@ import numpy as np
 
 from ...core.case import Case
 from ...core.encoding import Array
-from ...core.scenarios import AS_DRAWN, Domain, Random, Sampler, Scenario, Tier, Trigger
+from ...core.scenarios import AS_DRAWN, Domain, Layout, Random, Sampler, Scenario, Tier, Trigger, always
 from ..common import scenarios as common
 from ..common.changes import with_cell
-from ..common.columns import AS_COLUMNS
+from ..common.columns import AS_COLUMNS, PER_ROW
 from .family import SCORES
 
 
@@ -98,6 +99,14 @@ def _one_class(sample: Sampler, random: Random) -> Iterator[Case]:
         yield case.but(truth=np.full(4, label))
 
 
+def _every_tiny_case(random: Random) -> Iterator[Case]:
+    """Of two or three rows, in one order each."""
+    rows = list(itertools.product((0, 1), (0.1875, 0.4375, 0.8125)))
+    for chosen in (some for count in (2, 3) for some in itertools.combinations_with_replacement(rows, count)):
+        labels, scores = zip(*chosen, strict=True)
+        yield Case(np.array(labels), np.array(scores))
+
+
 def _rare(sample: Sampler, random: Random) -> Iterator[Case]:
     for rows, label in ((12, 1), (12, 0), (40, 1), (300, 1), (300, 0)):
         case = sample(random, rows)
@@ -165,6 +174,7 @@ def _binary_scenarios(sample: Sampler, longest_random: int = 2049) -> list[Scena
         Scenario(
             "one-class", Trigger.DEGENERATE, "when only one class occurs", partial(_one_class, sample), Tier.UNUSUAL
         ),
+        Scenario("tiny", Trigger.DEGENERATE, "on up to three rows", _every_tiny_case, Tier.UNUSUAL),
         *common.sizes(sample, longest_random),
         *common.weights(sample),
         *common.shapes(sample),
@@ -239,10 +249,17 @@ def _table_from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
     return Case(np.r_[0, 1, 2, drawn[3:, 0] % 3], odds / odds.sum(axis=1, keepdims=True))
 
 
+def _beside_complement(case: Case) -> Case | None:
+    """As `predict_proba` gives them."""
+    scores = case.prediction
+    return case.but(prediction=np.column_stack([1 - scores, scores])) if scores.ndim == 1 else None
+
+
+_LAYOUTS = AS_DRAWN, PER_ROW, Layout("two columns", _beside_complement), AS_COLUMNS
+
+
 def _binary(sample: Sampler, scenarios: Sequence[Scenario], admits: Callable[[Case], bool]) -> Domain:
-    return Domain(
-        SCORES, "binary", sample, scenarios, _binary_from_integers, admits, _tier, True, (AS_DRAWN, AS_COLUMNS)
-    )
+    return Domain(SCORES, "binary", sample, scenarios, _binary_from_integers, admits, _tier, True, _LAYOUTS)
 
 
 def _tables(name: str, sample: Sampler, scenarios: Sequence[Scenario], admits: Callable[[Case], bool]) -> Domain:
@@ -264,10 +281,6 @@ def converted(domain: Domain, name: str, convert: Callable[[Case], Case], scenar
         scenarios=[convert_scenario(scenario) for scenario in scenarios],
         from_integers=(lambda rows: convert(build(rows))) if build else None,
     )
-
-
-def _always(case: Case) -> bool:
-    return True
 
 
 _SIGNED_LABELS = Scenario(
@@ -354,7 +367,7 @@ RANKINGS = _binary(
         _SIGNED_LABELS,
         _typed(ranked, spread=64),
     ],
-    _always,
+    always,
 )
 RANKING_TABLES = _tables(
     "multiclass", table, _table_scenarios(table)[:3] + common.containers(table)[:1], _is_probability
@@ -382,7 +395,7 @@ CLASS_SCORES = _tables(
             Tier.UNUSUAL,
         ),
     ],
-    _always,
+    always,
 )
 MARGINS = _binary(
     margins,
@@ -402,5 +415,5 @@ SIGNED_MARGINS = replace(
         lambda case: case.but(truth=case.truth * 2 - 1),
         [scenario for scenario in MARGINS.scenarios if scenario.id != "score-dtypes"],
     ),
-    admits=_always,
+    admits=always,
 )

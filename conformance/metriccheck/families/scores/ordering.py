@@ -17,7 +17,7 @@ from ...core.encoding import Array
 from ...core.metric import Choice, Convention, Formula, Metric, Options, Support, Task
 from ...core.scenarios import Tier
 from ..common import claims, laws
-from ..common.classes import POSITIVE_LABEL, class_count, treats_classes_alike
+from ..common.classes import POSITIVE_LABEL, claims_many_classes, class_count
 from ..common.conventions import PERCENT, epsilon, epsilon_choice, parameter
 from . import inputs as scores
 from . import mistakes
@@ -108,7 +108,7 @@ def _tasks(binary: Sequence[Options], multiclass: Settings, *more: Options) -> t
         Task(
             scores.RANKING_TABLES,
             Support.OR_REFUSED,
-            required_if=treats_classes_alike,
+            required_if=claims_many_classes,
             offered=lambda case: {**class_count(case), **multiclass},
             defaults=multiclass,
             conventions=[average, *(parameter(name, ["ovo"]) for name in multiclass)],

@@ -17,7 +17,7 @@ from ...core.encoding import Array
 from ...core.metric import Choice, Claim, Convention, Metric, Options, Parameter, Support, Task
 from ...core.scenarios import Trigger
 from ..common import claims, laws
-from ..common.classes import POSITIVE_LABEL, class_count, treats_classes_alike
+from ..common.classes import POSITIVE_LABEL, claims_many_classes, class_count
 from ..common.conventions import (
     SMALLEST_EPSILON,
     UNPLACED,
@@ -138,7 +138,7 @@ def _tasks(binary: Sequence[Options], shared: Sequence[Options], conventions: Se
     table = partial(Task, offered=class_count, variations=shared, conventions=conventions)
     return [
         Task(scores.PROBABILITIES, Support.OR_REFUSED, variations=[*binary, *shared], conventions=[POSITIVE_LABEL]),
-        table(scores.PROBABILITY_TABLES, Support.OR_REFUSED, required_if=treats_classes_alike),
+        table(scores.PROBABILITY_TABLES, Support.OR_REFUSED, required_if=claims_many_classes),
         table(scores.ONE_HOT, Support.OPTIONAL),
         table(scores.TWO_COLUMNS, Support.OPTIONAL),
     ]
@@ -206,7 +206,7 @@ HINGE = Metric(
         Task(
             scores.CLASS_SCORES,
             Support.OR_REFUSED,
-            required_if=treats_classes_alike,
+            required_if=claims_many_classes,
             offered=class_count,
             conventions=[parameter("rivals", ["summed"], True)],
         ),
