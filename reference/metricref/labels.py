@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import accumulate
+from operator import truediv
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from . import inputs
+from . import definitions, inputs
 from .counts import Tally, class_codes, class_tally, labelled
 from .errors import InvalidInputError, UndefinedMetricError
 from .exact import group_totals, rational, rounded, sqrt
@@ -20,13 +22,19 @@ def accuracy_score(
 ) -> float:
     """The share of rows predicted rightly. A multilabel row counts only if all its labels are right."""
     y, p, weights = labelled(y_true, y_pred, sample_weight)
-    return Rows(len(y), weights).share((y == p).all(axis=1), normalize)
+    return share_of_hits(Rows(len(y), weights), (y == p).all(axis=1), normalize)
+
+
+def share_of_hits(rows: Rows, hits: NDArray[Any], normalize: bool) -> float:
+    count = rows.weight_of(hits)
+    return rounded(definitions.accuracy(count, rows.weight, truediv) if normalize else count)
 
 
 def hamming_loss(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """The share of labels predicted wrongly."""
     y, p, weights = labelled(y_true, y_pred, sample_weight)
-    return Rows(y.size, None if weights is None else weights.repeat(y.shape[1])).share((y != p).ravel())
+    cells = Rows(y.size, None if weights is None else weights.repeat(y.shape[1]))
+    return rounded(definitions.hamming(cells.weight_of((y != p).ravel()), cells.weight, truediv))
 
 
 def balanced_accuracy_score(
@@ -34,25 +42,22 @@ def balanced_accuracy_score(
 ) -> float:
     """The mean recall of the classes in y_true. `adjusted` rescales it so that chance scores 0."""
     hits, actual, _, _ = _tally(y_true, y_pred, sample_weight)
-    recalls = [rational(hit) / size for hit, size in zip(hits, actual, strict=True) if size]
-    if not adjusted:
-        return rounded(sum(recalls) / len(recalls))
-    if len(recalls) == 1:
+    present = np.array([(rational(hit), size) for hit, size in zip(hits, actual, strict=True) if size], object)
+    if adjusted and len(present) == 1:
         raise UndefinedMetricError("one class", "y_true has one class, so chance is perfect. Pass adjusted=False.")
-    return rounded((sum(recalls) - 1) / (len(recalls) - 1))
+    return rounded(definitions.balanced_accuracy(present[:, 0], present[:, 1], adjusted))
 
 
 def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """The correlation of the one-hot true and predicted labels."""
     hits, actual, predicted, _ = _tally(y_true, y_pred, sample_weight)
     n = sum(actual)
-    true_spread, predicted_spread = n * n - _dot(actual, actual), n * n - _dot(predicted, predicted)
-    if not true_spread:
+    if n in actual:
         raise UndefinedMetricError("one class", "y_true has one class, so nothing can correlate with it.")
-    if not predicted_spread:
+    if n in predicted:
         raise UndefinedMetricError("one predicted class", "y_pred has one class, so nothing can correlate with it.")
-    spread = rational(true_spread * predicted_spread)
-    return rounded(sqrt(spread) * ((n * sum(hits) - _dot(actual, predicted)) / spread))
+    sizes = np.array(actual, object), np.array(predicted, object)
+    return rounded(definitions.mcc(sum(hits), *sizes, rational(n), divide=truediv, sqrt=sqrt))
 
 
 def cohen_kappa_score(
@@ -100,7 +105,7 @@ def cohen_kappa_score(
         )
     if not chance:
         raise UndefinedMetricError("one class", "y_true and y_pred hold one and the same class, so chance is perfect.")
-    return rounded(1 - rational(n * observed) / chance)
+    return rounded(definitions.cohen_kappa(1 - rational(observed) / n, 1 - rational(chance) / (n * n), truediv))
 
 
 def _tally(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> Tally:

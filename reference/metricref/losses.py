@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import inputs
+from . import definitions, inputs
 from .exact import Vector, rounded
-from .outputs import Output
+from .outputs import Rows
 from .scored import Scored
 
 
@@ -29,16 +29,16 @@ def log_loss(
     """
     inputs.number("eps", eps, 0, 0.5)
     s = _probabilities(y_true, y_pred, sample_weight, sum_tolerance)
-    # The true class has probability |flip - x|, which keeps 1 - x and 1 - eps exact.
     if s.scores.ndim == 1:
-        flip, x = ~s.positives(labels), s.scores
+        y, p = s.positives(labels), s.scores
     else:
-        flip, x = np.zeros(s.count, bool), s.picked(s.columns(labels))
+        y, p = np.ones(s.count, bool), s.picked(s.columns(labels))
     if floor := float(eps):
-        near_one = 1 - x < floor
-        flip, x = flip ^ near_one, np.where(near_one, floor, np.maximum(x, floor))
-    s.undefined_at(x == flip, "zero probability", "the true class has probability 0 in row {row}. Pass eps= to clip.")
-    mean = s.mean_of(lambda flip, x: -abs(flip - x).log(), flip, x, where=x != ~flip)
+        # Near 1, a clipped row becomes its opposite, which keeps 1 - eps exact.
+        near_one = 1 - p < floor
+        y, p = y ^ near_one, np.where(near_one, floor, np.maximum(p, floor))
+    s.undefined_at(p == ~y, "zero probability", "the true class has probability 0 in row {row}. Pass eps= to clip.")
+    mean = definitions.log_loss(y, Vector.of(p, nonzero=p != y), s)
     return rounded(mean if normalize else mean * s.weight)
 
 
@@ -55,14 +55,18 @@ def brier_score_loss(
     """The mean over rows of the sum over classes of (outcome - probability)². "auto" halves it for two classes."""
     inputs.choice("scale_by_half", scale_by_half, "auto", True, False)
     s = _probabilities(y_true, y_pred, sample_weight, sum_tolerance)
+    rows: Rows = s
     if s.scores.ndim == 1:
-        classes, o = 2, Output(s.positives(labels, pos_label), s.scores, s.weights)
+        classes, y = 2, s.positives(labels, pos_label)
     else:
-        classes = s.scores.shape[1]
-        weights = None if s.weights is None else s.weights.repeat(classes)
-        o = Output(s.one_hot(labels).ravel(), s.scores.ravel(), weights)
+        classes, y = s.scores.shape[1], s.one_hot(labels).ravel()
+        rows = Rows(len(y), None if s.weights is None else s.weights.repeat(classes))
+    # Each cell is a row here, and the mean of the rows' sums is the mean of the cells times the number of classes.
+    total = (
+        definitions.brier(Vector.of(y), Vector.of(s.scores.ravel()), rows, over_classes=lambda cells: cells) * classes
+    )
     halved = classes == 2 if scale_by_half == "auto" else scale_by_half
-    return rounded(o.mean(o.error * o.error) * classes / (2 if halved else 1))
+    return rounded(total / 2 if halved else total)
 
 
 def hinge_loss(
@@ -71,11 +75,10 @@ def hinge_loss(
     """mean(max(0, 1 - margin)). With a table, the margin is the true class's lead over its best rival."""
     s = Scored(y_true, y_pred, sample_weight)
     if s.scores.ndim == 1:
-        margin = Vector.of(np.where(s.positives(labels), s.scores, -s.scores))
-    else:
-        truth = s.one_hot(labels)
-        margin = Vector.of(s.scores[truth]) - Vector.of(np.where(truth, -np.inf, s.scores).max(axis=1))
-    return rounded(s.mean_parts(margin.filled(1.0) - margin)[0])
+        return rounded(definitions.hinge(Vector.of(np.where(s.positives(labels), s.scores, -s.scores)), 0, s))
+    truth = s.one_hot(labels)
+    own, rival = s.scores[truth], np.where(truth, -np.inf, s.scores).max(axis=1)
+    return rounded(definitions.hinge(Vector.of(own), Vector.of(rival), s))
 
 
 def _probabilities(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None, tolerance: float) -> Scored:

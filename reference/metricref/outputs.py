@@ -2,56 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import inputs
+from .dispatch import Weights
 from .errors import InvalidInputError, UndefinedMetricError
-from .exact import Exact, Formula, Rational, Vector, rational, rounded, row_total, totals, weighted_sum, widened
+from .exact import (
+    BLOCK_ROWS,
+    Exact,
+    Rational,
+    Real,
+    Vector,
+    quantile_rows,
+    rational,
+    rounded,
+    totals,
+    weighted_sum,
+    widened,
+)
 
 Score: TypeAlias = float | NDArray[np.float64]
 MultiOutput: TypeAlias = str | ArrayLike
 
 
-class Rows:
-    """Weighted sums and means. A row of weight zero is as good as absent."""
+class Rows(Weights):
+    """Exact weighted means: the `w` of a formula. A row of weight zero is as good as absent."""
 
     def __init__(self, count: int, weights: NDArray[Any] | None) -> None:
         self.count, self.weights = count, weights
         self._w = None if weights is None else Vector.of(weights)
+        self._waiting: dict[Hashable, Vector] = {}
+        self._means: dict[Hashable, Rational] = {}
 
     @property
     def weight(self) -> Rational:
         return rational(self.count) if self._w is None else totals(self._w)[0]
 
-    def means(self, *vectors: Vector) -> list[Rational]:
-        if self._w is None:
-            return [total / self.count for total in totals(*vectors)]
-        weight, *sums = totals(self._w, *(self._w * vector for vector in vectors))
+    def weight_of(self, where: NDArray[Any]) -> Rational:
+        return rational(np.count_nonzero(where)) if self._w is None else totals(self._w * where)[0]
+
+    def means(self, *polynomials: Vector) -> list[Rational]:
+        sums = totals(*polynomials, weights=self._w)
+        weight = self.count if self._w is None else sums.pop()
         return [total / weight for total in sums]
 
-    def mean(self, vector: Vector) -> Rational:
-        return self.means(vector)[0]
+    def mean(self, terms: Vector) -> Exact:
+        if terms.is_polynomial:
+            return self.means(terms)[0]
+        if self._w is None:
+            return terms.mean()
+        return (self._w * terms).total(where=self.weights != 0) / self.weight
 
-    def mean_parts(self, vector: Vector) -> tuple[Rational, Rational]:
-        """The means of max(x, 0) and of max(-x, 0)."""
-        size, net = self.means(abs(vector), vector)
-        return (size + net) / 2, (size - net) / 2
+    def average(self, terms: Vector) -> Exact:
+        """On long input a mean waits until it is needed, so that one pass serves all the means of a formula."""
+        if self.count <= BLOCK_ROWS or not terms.is_polynomial:
+            return self.mean(terms)
+        self._waiting[terms.key] = terms
 
-    def mean_of(self, formula: Formula, *columns: Any, where: NDArray[Any]) -> Exact:
-        """The mean of a formula with quotients, logarithms or powers, which is zero outside `where`."""
-        if self.weights is None:
-            return row_total(formula, columns, where) / self.count
-        weighted = row_total(lambda w, *rest: w * formula(*rest), (self.weights, *columns), self.counted(where))
-        return weighted / self.weight
+        def enclose(bits: int) -> tuple[Rational, Rational]:
+            if self._waiting:
+                self._means.update(zip(self._waiting, self.means(*self._waiting.values()), strict=True))
+                self._waiting.clear()
+            return self._means[terms.key], self._means[terms.key]
 
-    def share(self, where: NDArray[Any], normalize: bool = True) -> float:
-        """The weight of the chosen rows, as a share of all or as it is."""
-        chosen = np.count_nonzero(where) if self._w is None else totals(self._w * Vector.of(where))[0]
-        return rounded(rational(chosen) / (self.weight if normalize else 1))
+        return Real(enclose)
+
+    def variance(self, values: Vector) -> Exact:
+        mean = self.average(values)
+        return self.average(values * values) - mean * mean
 
     def counted(self, where: NDArray[Any]) -> NDArray[Any]:
         return where if self.weights is None else where & (self.weights != 0)
@@ -69,11 +91,30 @@ class Output(Rows):
         super().__init__(len(targets), weights)
         self.targets, self.predictions = targets, predictions
         self.y, self.p = Vector.of(targets), Vector.of(predictions)
-        self.error = self.y - self.p
+
+    @property
+    def error(self) -> Vector:
+        return self.y - self.p
 
     def arrays(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """Targets and predictions, in types that compare exactly."""
         return widened(self.targets), widened(self.predictions)
+
+    def loss(self, formula: Callable[..., Exact], **keywords: Any) -> Exact:
+        """A formula whose terms of `p` are zero where y = p. Those rows are skipped, so that zero stays exact."""
+        y, p = self.arrays()
+        return formula(Vector.of(y), Vector.of(p, nonzero=y != p), self, **keywords)
+
+
+def quantile(values: Vector, level: Any, w: Rows) -> Rational:
+    """The exact form of `definitions.weighted_quantile`."""
+    least, greatest = quantile_rows(values.sort_keys(), w.weights, rational(level))
+    return values.at(least) if least == greatest else (values.at(least) + values.at(greatest)) / 2
+
+
+def exactly(formula: Callable[..., Exact], **keywords: Any) -> Callable[[Output], Exact]:
+    """A formula of `y`, `p` and `w`, for `score`."""
+    return lambda o: formula(o.y, o.p, o, **keywords)
 
 
 def split(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> list[Output]:

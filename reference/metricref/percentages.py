@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import inputs
+from . import definitions, inputs
 from .errors import InvalidInputError, UndefinedMetricError
-from .exact import Exact, Rational, sqrt
-from .outputs import MultiOutput, Output, Score, combine, score, split
+from .exact import Exact, Vector, sqrt, widened
+from .outputs import MultiOutput, Output, Score, combine, exactly, score, split
 
 
 def mean_absolute_percentage_error(
@@ -23,10 +23,9 @@ def mean_absolute_percentage_error(
     inputs.number("epsilon", epsilon, 0)
 
     def formula(o: Output) -> Exact:
-        y, p = o.arrays()
-        size = np.maximum(np.abs(y), float(epsilon))
+        size = np.maximum(np.abs(widened(o.targets)), float(epsilon))
         o.undefined_at(size == 0, "zero target", "y_true is 0 in row {row}. Pass epsilon= to floor |y|.")
-        return o.mean_of(lambda y, p, size: abs(y - p) / size, y, p, size, where=y != p)
+        return o.loss(definitions.mape, divide=lambda error, y: error / size)
 
     return score(formula, y_true, y_pred, sample_weight, multioutput)
 
@@ -43,7 +42,7 @@ def symmetric_mean_absolute_percentage_error(
     def formula(o: Output) -> Exact:
         y, p = o.arrays()
         o.undefined_at((y == 0) & (p == 0), "zero target and prediction", "both are 0 in row {row}. Drop that row.")
-        return 2 * o.mean_of(lambda y, p: abs(y - p) / (abs(y) + abs(p)), y, p, where=y != p)
+        return o.loss(definitions.smape)
 
     return score(formula, y_true, y_pred, sample_weight, multioutput)
 
@@ -56,14 +55,8 @@ def weighted_absolute_percentage_error(
     multioutput: MultiOutput = "uniform_average",
 ) -> Score:
     """sum(|y - p|) / sum(|y|)"""
-
-    def formula(o: Output) -> Rational:
-        error, size = o.means(abs(o.error), abs(o.y))
-        if not size:
-            raise UndefinedMetricError("all targets zero", "y_true is 0 in every row. Use an absolute error.")
-        return error / size
-
-    return score(formula, y_true, y_pred, sample_weight, multioutput)
+    divide = _refusing_zero("all targets zero", "y_true is 0 in every row. Use an absolute error.")
+    return score(exactly(definitions.wape, divide=divide), y_true, y_pred, sample_weight, multioutput)
 
 
 def root_mean_squared_percentage_error(
@@ -76,9 +69,8 @@ def root_mean_squared_percentage_error(
     """√mean(((y - p) / y)²). With several outputs, the mean of the roots."""
 
     def formula(o: Output) -> Exact:
-        y, p = o.arrays()
-        o.undefined_at(y == 0, "zero target", "y_true is 0 in row {row}. Drop that row.")
-        return sqrt(o.mean_of(lambda y, p: ((y - p) / y).square(), y, p, where=y != p))
+        o.undefined_at(o.targets == 0, "zero target", "y_true is 0 in row {row}. Drop that row.")
+        return o.loss(definitions.rmspe, sqrt=sqrt)
 
     return score(formula, y_true, y_pred, sample_weight, multioutput)
 
@@ -97,9 +89,18 @@ def mean_absolute_scaled_error(
     history, lag = inputs.reals("y_train", y_train), inputs.whole("seasonality", seasonality, 1)
     if len(history) <= lag:
         raise InvalidInputError(f"y_train has {len(history)} rows. Give it more than seasonality, which is {lag}.")
-    naive = [o.mean(abs(o.error)) for o in split(history[lag:], history[:-lag], None)]
-    if len(naive) != len(outputs):
-        raise InvalidInputError(f"y_train has {len(naive)} columns. Give it {len(outputs)}, one per output.")
-    if not all(naive):
-        raise UndefinedMetricError("constant training series", f"y_train repeats exactly at a lag of {lag}.")
-    return combine([o.mean(abs(o.error)) / scale for o, scale in zip(outputs, naive, strict=True)], multioutput)
+    series = history.reshape(len(history), -1).T
+    if len(series) != len(outputs):
+        raise InvalidInputError(f"y_train has {len(series)} columns. Give it {len(outputs)}, one per output.")
+    divide = _refusing_zero("constant training series", f"y_train repeats exactly at a lag of {lag}.")
+    pairs = zip(outputs, series, strict=True)
+    return combine([definitions.mase(o.y, o.p, o, Vector.of(past), lag, divide) for o, past in pairs], multioutput)
+
+
+def _refusing_zero(reason: str, detail: str) -> definitions.Step:
+    def divide(above: Exact, below: Exact) -> Exact:
+        if not below:
+            raise UndefinedMetricError(reason, detail)
+        return above / below
+
+    return divide

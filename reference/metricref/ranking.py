@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import inputs, outputs
+from . import definitions, inputs, outputs
 from .counts import encoded
+from .dispatch import Averaging
 from .errors import UndefinedMetricError
-from .exact import Exact, Ranked, Rational, group_totals, rational, rounded, row_total, whole_dot, whole_numbers
+from .exact import Exact, Ranked, Rational, Vector, group_totals, rational, rounded, whole_dot, whole_numbers
+from .labels import share_of_hits
 from .outputs import Score
 from .scored import Scored
 
@@ -73,26 +75,26 @@ def top_k_accuracy_score(
     s, k = Scored(y_true, y_pred, sample_weight), inputs.whole("k", k, 1)
     if s.scores.ndim == 1:
         threshold = 0 if s.counted((s.scores < 0) | (s.scores > 1)).any() else 0.5
-        return s.share(((s.scores > threshold) == s.positives(labels)) | (k > 1), normalize)
-    columns = s.columns(labels)
-    own, later = s.picked(columns)[:, None], np.arange(s.scores.shape[1]) > columns[:, None]
-    ahead = (s.scores > own) | ((s.scores == own) & later)
-    return s.share(ahead.sum(axis=1) < k, normalize)
+        return share_of_hits(s, ((s.scores > threshold) == s.positives(labels)) | (k > 1), normalize)
+    return share_of_hits(s, definitions.in_top_k(s.one_hot(labels), s.scores, k), normalize)
 
 
 def _area(positive: Ranked, negative: Ranked) -> Rational:
     if not (positive.total and negative.total):
         raise UndefinedMetricError("one class", "a ranking needs positive and negative rows, and one kind is absent.")
-    twice_beaten = negative.below(positive.scores) + negative.below(positive.scores, "right")
-    return rational(whole_dot(positive.weights, twice_beaten)) / (2 * positive.total * negative.total)
+    below = negative.below(positive.scores)
+    tied = negative.below(positive.scores, "right") - below
+    pairs = positive.total * negative.total
+    w = Averaging(lambda counts: rational(whole_dot(positive.weights, counts, at_most=pairs)) / positive.total)
+    return definitions.roc_auc(below, tied, negative.total, w)
 
 
 def _mean_precision(positive: Ranked, negative: Ranked) -> Exact:
     if not positive.total:
         raise UndefinedMetricError("no actual positives", "a class has no row in y_true, so it has no recall.")
     tp, fp = (side.total - side.below(positive.scores) for side in (positive, negative))
-    columns = positive.weights, tp, tp + fp
-    return row_total(lambda w, tp, taken: w * tp / taken, columns, positive.weights != 0) / positive.total
+    w = Averaging(lambda terms: (terms * positive.weights).total(where=positive.weights != 0) / positive.total)
+    return definitions.average_precision(Vector.of(tp), Vector.of(tp + fp), w)
 
 
 def _ranked(scores: NDArray[Any], weights: NDArray[Any] | None, rows: NDArray[Any]) -> Ranked:

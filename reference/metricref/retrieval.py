@@ -6,13 +6,13 @@ A ratio of 0/0 is undefined, unless `zero_division` gives it a value: 0, 1, or N
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import inputs, outputs
+from . import definitions, inputs, outputs
 from .counts import Tally, tallied
 from .errors import UndefinedMetricError
 from .exact import Rational, rational
@@ -31,7 +31,7 @@ def precision_score(
 ) -> Score:
     """tp / (tp + fp)"""
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
-    return _averaged(lambda tp, fp, fn: (tp, tp + fp), tally, average, zero_division, "no predicted positives")
+    return _averaged(definitions.precision, tally, average, zero_division, "no predicted positives")
 
 
 def recall_score(
@@ -46,7 +46,7 @@ def recall_score(
 ) -> Score:
     """tp / (tp + fn)"""
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
-    return _averaged(lambda tp, fp, fn: (tp, tp + fn), tally, average, zero_division, "no actual positives")
+    return _averaged(definitions.recall, tally, average, zero_division, "no actual positives")
 
 
 def f1_score(
@@ -61,7 +61,7 @@ def f1_score(
 ) -> Score:
     """2tp / (2tp + fp + fn)"""
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
-    return _averaged(_f_ratio(1), tally, average, zero_division, "no positives")
+    return _averaged(definitions.fbeta, tally, average, zero_division, "no positives")
 
 
 def fbeta_score(
@@ -76,10 +76,12 @@ def fbeta_score(
     zero_division: float | None = None,
 ) -> Score:
     """(1 + β²)tp / ((1 + β²)tp + β²fn + fp). At β = 0 it is precision, and at infinity recall."""
-    ratio = _f_ratio(math.inf if beta == math.inf else inputs.number("beta", beta, 0))
+    formula = (
+        definitions.recall if beta == math.inf else partial(definitions.fbeta, beta=inputs.number("beta", beta, 0))
+    )
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
     reason = {0: "no predicted positives", math.inf: "no actual positives"}.get(beta, "no positives")
-    return _averaged(ratio, tally, average, zero_division, reason)
+    return _averaged(formula, tally, average, zero_division, reason)
 
 
 def jaccard_score(
@@ -94,38 +96,37 @@ def jaccard_score(
 ) -> Score:
     """tp / (tp + fp + fn)"""
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
-    return _averaged(lambda tp, fp, fn: (tp, tp + fp + fn), tally, average, zero_division, "no positives")
+    return _averaged(definitions.jaccard, tally, average, zero_division, "no positives")
 
 
-Ratio = Callable[[Rational, Rational, Rational], tuple[Rational, Rational]]
-
-
-def _f_ratio(beta: Rational) -> Ratio:
-    share = 0 if beta == math.inf else 1 / rational(1 + beta**2)
-    return lambda tp, fp, fn: (tp, tp + share * fp + (1 - share) * fn)
-
-
-def _averaged(ratio: Ratio, tally: Tally, average: str | None, zero_division: float | None, reason: str) -> Score:
+def _averaged(
+    formula: definitions.Step, tally: Tally, average: str | None, zero_division: float | None, reason: str
+) -> Score:
     if not (isinstance(zero_division, float | np.floating) and math.isnan(zero_division)):
         inputs.choice("zero_division", zero_division, None, 0, 1, math.nan)
 
-    def fallback() -> Rational | float:
+    def or_fallback(ratio: Rational | None) -> Rational | float:
+        if ratio is not None:
+            return ratio
         if zero_division is None:
             raise UndefinedMetricError(reason, "a ratio is 0/0. Pass zero_division= as 0, 1 or NaN.")
         return math.nan if math.isnan(zero_division) else rational(zero_division)
 
-    def value(above: Rational, below: Rational) -> Rational | float:
-        return rational(above) / below if below else fallback()
-
-    ratios = [ratio(tp, said - tp, actual - tp) for tp, actual, said in zip(*tally[:3], strict=True)]
+    ratios = [formula(tp, said - tp, actual - tp, _divide) for tp, actual, said in zip(*tally[:3], strict=True)]
     if average is None:
-        return np.array([outputs.average([value(*pair)], [1]) for pair in ratios])
+        return np.array([outputs.average([or_fallback(ratio)], [1]) for ratio in ratios])
     skip = zero_division is not None and math.isnan(zero_division)
-    kept = [(pair, share) for pair, share in zip(ratios, tally.shares, strict=True) if pair[1] or not skip]
+    kept = [(ratio, share) for ratio, share in zip(ratios, tally.shares, strict=True) if ratio is not None or not skip]
     if not kept:
         return math.nan
     if not any(share for _, share in kept):
         if zero_division is None:
             raise UndefinedMetricError("no actual positives", "no class has any weight. Pass zero_division=.")
-        kept = [(pair, 1) for pair, _ in kept]
-    return outputs.average([value(*pair) for pair, share in kept if share], [share for _, share in kept if share])
+        kept = [(ratio, 1) for ratio, _ in kept]
+    return outputs.average(
+        [or_fallback(ratio) for ratio, share in kept if share], [share for _, share in kept if share]
+    )
+
+
+def _divide(above: Rational, below: Rational) -> Rational | None:
+    return rational(above) / below if below else None

@@ -7,16 +7,20 @@ as in scikit-learn; with `False`, NaN and -inf.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from numpy.typing import ArrayLike
 
-from . import inputs
-from .deviances import deviance, tweedie_power
+from . import definitions, inputs
+from .deviances import checked_power
 from .errors import UndefinedMetricError
-from .exact import Exact, Rational, quantile_rows, rational, widened
-from .outputs import MultiOutput, Output, Score, average, combine, score, single, split
-from .regression import pinball
+from .exact import Exact, rational, rounded, settled
+from .outputs import MultiOutput, Output, Score, average, combine, quantile, score, single, split
+
+_Skill = Callable[[Output], Exact | float]
+_CONSTANT = "constant target"
 
 
 def r2_score(
@@ -28,8 +32,7 @@ def r2_score(
     force_finite: bool | None = None,
 ) -> Score:
     """1 - mean((y - p)²) / variance(y)"""
-    parts = [_loss_and_variance(o) for o in split(y_true, y_pred, sample_weight)]
-    return _share_of_variance(parts, multioutput, force_finite)
+    return _share_of_variance(_skill(definitions.r2, force_finite), split(y_true, y_pred, sample_weight), multioutput)
 
 
 def adjusted_r2_score(
@@ -42,12 +45,11 @@ def adjusted_r2_score(
 ) -> Score:
     """1 - (1 - R²)·(n - 1) / (n - n_features - 1)"""
     outputs = split(y_true, y_pred, None)
-    rows = outputs[0].count
-    freedom = rows - inputs.whole("n_features", n_features, 0) - 1
-    if freedom <= 0:
+    rows, features = outputs[0].count, inputs.whole("n_features", n_features, 0)
+    if rows < features + 2:
         raise UndefinedMetricError("too few rows", f"there are {rows}. Give at least n_features + 2.")
-    parts = [(loss * (rows - 1) / freedom, variance) for loss, variance in map(_loss_and_variance, outputs)]
-    return _share_of_variance(parts, multioutput, force_finite)
+    formula = _skill(definitions.adjusted_r2, force_finite, n=rows, n_features=features)
+    return _share_of_variance(formula, outputs, multioutput)
 
 
 def explained_variance_score(
@@ -59,11 +61,8 @@ def explained_variance_score(
     force_finite: bool | None = None,
 ) -> Score:
     """1 - variance(y - p) / variance(y)"""
-    parts = []
-    for o in split(y_true, y_pred, sample_weight):
-        bias, loss, mean, mean_square = o.means(o.error, o.error * o.error, o.y, o.y * o.y)
-        parts.append((loss - bias**2, mean_square - mean**2))
-    return _share_of_variance(parts, multioutput, force_finite)
+    formula = _skill(definitions.explained_variance, force_finite)
+    return _share_of_variance(formula, split(y_true, y_pred, sample_weight), multioutput)
 
 
 def d2_pinball_score(
@@ -77,13 +76,8 @@ def d2_pinball_score(
 ) -> Score:
     """1 - pinball(y, p) / pinball(y, q), where q, an alpha-quantile of y, is the best constant."""
     level = inputs.number("alpha", alpha, 0, 1)
-    reason = "constant target" if 0 < level < 1 else "extreme quantile"
-
-    def formula(o: Output) -> Exact | float:
-        row, _ = quantile_rows(widened(o.targets), o.weights, level)
-        baseline = pinball(o, o.y - o.y.filled(o.targets[row : row + 1]), level)
-        return _skill(pinball(o, o.error, level), baseline, force_finite, reason)
-
+    reason = _CONSTANT if 0 < level < 1 else "extreme quantile"
+    formula = _skill(definitions.d2_pinball, force_finite, reason, alpha=level, quantile=quantile)
     return score(formula, y_true, y_pred, sample_weight, multioutput)
 
 
@@ -96,9 +90,8 @@ def d2_absolute_error_score(
     force_finite: bool | None = None,
 ) -> Score:
     """1 - mean(|y - p|) / mean(|y - median(y)|)"""
-    return d2_pinball_score(
-        y_true, y_pred, sample_weight=sample_weight, multioutput=multioutput, force_finite=force_finite
-    )
+    formula = _skill(definitions.d2_absolute_error, force_finite, quantile=quantile)
+    return score(formula, y_true, y_pred, sample_weight, multioutput)
 
 
 def d2_tweedie_score(
@@ -110,36 +103,49 @@ def d2_tweedie_score(
     force_finite: bool | None = None,
 ) -> float:
     """1 - deviance(y, p) / deviance(y, mean(y))"""
-    o, exponent = single(y_true, y_pred, sample_weight), tweedie_power(power)
-    if not exponent:
-        return average([_skill(*_loss_and_variance(o), force_finite)], [1])
-    loss = deviance(o, exponent)
-    mean, mean_square = o.means(o.y, o.y * o.y)
-    if mean <= 0 and exponent < 0:
+    o = single(y_true, y_pred, sample_weight)
+    if not (exponent := checked_power(o, power)):
+        return average([_skill(definitions.r2, force_finite)(o)], [1])
+    if exponent < 0 and settled(o.mean(o.y)) <= 0:
         raise UndefinedMetricError("mean target not positive", "this power needs a positive constant to compare with.")
-    baseline = deviance(o, exponent, constant=mean) if mean_square != mean**2 else 0
-    return average([_skill(loss, baseline, force_finite)], [1])
+    if o.variance(o.y):
+        return rounded(o.loss(definitions.d2_tweedie, power=exponent, divide=operator.truediv))
+    # No enclosure shows that a deviance is zero, but the errors do.
+    return average([_without_baseline(definitions.mae(o.y, o.p, o), force_finite, _CONSTANT)], [1])
 
 
-def _loss_and_variance(o: Output) -> tuple[Rational, Rational]:
-    loss, mean, mean_square = o.means(o.error * o.error, o.y, o.y * o.y)
-    return loss, mean_square - mean**2
+class _NoBaseline(Exception):
+    """Its argument is the model's loss."""
 
 
-def _share_of_variance(
-    parts: Sequence[tuple[Rational, Rational]], multioutput: MultiOutput, force_finite: bool | None
-) -> Score:
-    values = [_skill(loss, variance, force_finite) for loss, variance in parts]
+def _divide(loss: Exact, baseline: Exact) -> Exact:
+    if not baseline:
+        raise _NoBaseline(loss)
+    return loss / baseline
+
+
+def _skill(
+    formula: Callable[..., Exact], force_finite: bool | None, reason: str = _CONSTANT, **keywords: Any
+) -> _Skill:
+    def value(o: Output) -> Exact | float:
+        try:
+            return formula(o.y, o.p, o, divide=_divide, **keywords)
+        except _NoBaseline as found:
+            loss = found.args[0]
+        return _without_baseline(loss, force_finite, reason)
+
+    return value
+
+
+def _share_of_variance(formula: _Skill, outputs: Sequence[Output], multioutput: MultiOutput) -> Score:
+    values = [formula(o) for o in outputs]
     if isinstance(multioutput, str) and multioutput == "variance_weighted":
-        variances = [variance for _, variance in parts]
+        variances = [settled(o.variance(o.y)) for o in outputs]
         return average(values, variances if any(variances) else [1] * len(values))
     return combine(values, multioutput)
 
 
-def _skill(loss: Exact, baseline: Exact, force_finite: bool | None, reason: str = "constant target") -> Exact | float:
-    """The share of the baseline's loss that the model removes. Neither is a `Real` if it is zero."""
-    if baseline:
-        return 1 - loss / baseline if loss else rational(1)
+def _without_baseline(loss: Exact, force_finite: bool | None, reason: str) -> Exact | float:
     if force_finite is None:
         raise UndefinedMetricError(
             reason,

@@ -18,7 +18,7 @@ from .real import Enclosure, Rational
 #: Arb has one precision for the whole process.
 _ONE_AT_A_TIME = threading.RLock()
 #: A higher power of a fraction has so many digits that an interval is quicker.
-_LARGEST_EXACT_POWER = 8
+LARGEST_EXACT_POWER = 8
 
 
 @contextlib.contextmanager
@@ -50,8 +50,14 @@ class Balls:
         self.rows = rows
 
     @staticmethod
-    def of(values: NDArray[Any]) -> Balls:
+    def of(values: NDArray[Any] | Rational) -> Balls:
         return Balls(_fractions(values))
+
+    @staticmethod
+    def intervals(values: NDArray[Any] | Rational) -> Balls:
+        """For rows that will not be summed as fractions, whose digits grow with the range of the exponents."""
+        is_plain = isinstance(values, np.ndarray) and values.dtype == np.float64
+        return Balls(_intervals(values if is_plain else _fractions(values)))
 
     __add__, __sub__, __mul__ = _operator(operator.add), _operator(operator.sub), _operator(operator.mul)
     __truediv__ = _operator(operator.truediv)
@@ -69,11 +75,16 @@ class Balls:
         return Balls(_logs(_intervals(self.rows)))
 
     def power(self, exponent: Rational) -> Balls:
-        if exponent.denominator == 1 and abs(exponent) <= _LARGEST_EXACT_POWER:
+        if exponent.denominator == 1 and abs(exponent) <= LARGEST_EXACT_POWER:
             return Balls(self.rows ** int(exponent))
         return Balls(_intervals(self.rows) ** arb(_fraction(exponent)))
 
-    def total(self, fractions: bool) -> Enclosure:
+    def where(self, keep: NDArray[Any], otherwise: Balls) -> Balls:
+        return Balls(np.where(keep, self.rows, otherwise.rows))
+
+    def total(self, fractions: bool) -> Enclosure | None:
         """With `fractions`, exact rows are summed exactly, which can take quadratic time."""
         total = (self.rows if fractions else _intervals(self.rows)).sum()
-        return (mpq(int(total.p), int(total.q)),) * 2 if isinstance(total, fmpq) else ends(total)
+        if isinstance(total, fmpq):
+            return (mpq(int(total.p), int(total.q)),) * 2
+        return ends(total) if total.is_finite() else None

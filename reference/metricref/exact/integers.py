@@ -29,15 +29,28 @@ class Integers:
         scale = max([below for _, below in ratios])
         return cls([above * (scale // below) for above, below in ratios], scale.bit_length() - 1)
 
+    @classmethod
+    def constant(cls, whole: int, shift: int, rows: int) -> Integers:
+        return cls([whole] * rows, shift)
+
     def _at(self, shift: int) -> list[int]:
         return self.wholes if shift == self.shift else [whole << shift - self.shift for whole in self.wholes]
 
-    def minus(self, other: Integers) -> Integers:
+    def __add__(self, other: Integers, operation: Any = operator.add) -> Integers:
         shift = max(self.shift, other.shift)
-        return Integers(list(map(operator.sub, self._at(shift), other._at(shift))), shift)
+        return Integers(list(map(operation, self._at(shift), other._at(shift))), shift)
 
-    def times(self, other: Integers) -> Integers:
+    def __sub__(self, other: Integers) -> Integers:
+        return self.__add__(other, operator.sub)
+
+    def __mul__(self, other: Integers) -> Integers:
         return Integers(list(map(operator.mul, self.wholes, other.wholes)), self.shift + other.shift)
+
+    def __neg__(self) -> Integers:
+        return Integers(list(map(operator.neg, self.wholes)), self.shift)
+
+    def __abs__(self) -> Integers:
+        return Integers(list(map(abs, self.wholes)), self.shift)
 
     def signs(self) -> Integers:
         return Integers([-1 if whole < 0 else 1 for whole in self.wholes], 0)
@@ -46,4 +59,4 @@ class Integers:
         return mpq(sum(self.wholes), 1 << self.shift)
 
     def dot(self, other: Integers) -> Rational:
-        return self.times(other).total()
+        return mpq(sum(map(operator.mul, self.wholes, other.wholes)), 1 << self.shift + other.shift)

@@ -35,7 +35,7 @@ class Limbs:
             return cls._cut_floats(values.astype(np.float64), whole=True)
         lower = values & values.dtype.type(2**32 - 1)
         upper = cls._cut_floats((values - lower).astype(np.float64), whole=True)
-        return upper.plus(cls._cut_floats(lower.astype(np.float64), whole=True))
+        return upper + cls._cut_floats(lower.astype(np.float64), whole=True)
 
     @classmethod
     def _cut_objects(cls, values: NDArray[Any]) -> Limbs:
@@ -44,7 +44,7 @@ class Limbs:
         pairs = zip(values, leading, strict=True)
         rest = np.array([v - int(f) if isinstance(v, int) else 0 for v, f in pairs], dtype=object)
         limbs = cls._cut_floats(leading)
-        return limbs.plus(cls._cut_objects(rest)) if rest.any() else limbs
+        return limbs + cls._cut_objects(rest) if rest.any() else limbs
 
     @classmethod
     def _cut_floats(cls, values: NDArray[Any], whole: bool = False) -> Limbs:
@@ -63,7 +63,7 @@ class Limbs:
         if top - low >= _WIDEST_CUT:
             # One scale cannot serve both ends without underflow.
             large = np.where(np.frexp(values)[1] > (top + low) // 2 * BITS, values, 0)
-            return cls._cut_floats(large).plus(cls._cut_floats(values - large))
+            return cls._cut_floats(large) + cls._cut_floats(values - large)
         digits = np.empty((top - low + 1, len(values)), values.dtype)
         rest = digits[0]
         if abs(top) < _WIDEST_CUT:
@@ -75,7 +75,14 @@ class Limbs:
             rest *= BASE
         return cls(digits.astype(np.float64, copy=False), low)
 
-    def plus(self, other: Limbs, operation: np.ufunc = np.add) -> Limbs:
+    @classmethod
+    def constant(cls, whole: int, shift: int, rows: int) -> Limbs:
+        """whole / 2**shift in every row."""
+        size = abs(whole) << -shift % BITS
+        digits = np.array([(size >> place) % 2**BITS for place in range(0, size.bit_length() or 1, BITS)], float)
+        return cls((-digits if whole < 0 else digits)[:, None].repeat(rows, axis=1), -shift // BITS)
+
+    def __add__(self, other: Limbs, operation: np.ufunc = np.add) -> Limbs:
         bound = self.bound + other.bound
         if self.low == other.low and len(self.digits) == len(other.digits):
             return Limbs(operation(self.digits, other.digits), self.low, bound)._carried()
@@ -87,7 +94,7 @@ class Limbs:
         operation(overlap, other.digits, out=overlap)
         return Limbs(digits, low, bound)._carried()
 
-    def times(self, other: Limbs) -> Limbs:
+    def __mul__(self, other: Limbs) -> Limbs:
         short, long = sorted((self.digits, other.digits), key=len)
         digits = short[0] * long
         if len(short) > 1:
@@ -96,8 +103,14 @@ class Limbs:
             digits[place : place + len(long)] += digit * long
         return Limbs(digits, self.low + other.low, self.bound * other.bound * len(short))._carried()
 
-    def minus(self, other: Limbs) -> Limbs:
-        return self.plus(other, np.subtract)
+    def __sub__(self, other: Limbs) -> Limbs:
+        return self.__add__(other, np.subtract)
+
+    def __neg__(self) -> Limbs:
+        return Limbs(-self.digits, self.low, self.bound)
+
+    def __abs__(self) -> Limbs:
+        return self * self.signs()
 
     def _carried(self) -> Limbs:
         digits, bound = self.digits, self.bound

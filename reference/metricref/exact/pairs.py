@@ -35,7 +35,9 @@ class Pairs:
         self.high, self.low, self.radius = high, low, radius
 
     @staticmethod
-    def of(values: NDArray[Any]) -> Pairs:
+    def of(values: NDArray[Any] | Rational) -> Pairs:
+        if not isinstance(values, np.ndarray):
+            return _constant(values)
         values = widened(values)
         if values.dtype == np.float64:
             return Pairs(values)
@@ -115,7 +117,13 @@ class Pairs:
         gap = wanted - Pairs(guess).log()
         size = abs(gap.high)
         radius = np.where(size + gap.radius < 2.0**-30, guess * (2 * gap.radius + size * 2.0**-50), np.inf)
-        return Pairs(*ordered_sum(guess, guess * gap.high * (1 + gap.high / 2)), radius + _TINY)
+        power = Pairs(*ordered_sum(guess, guess * gap.high * (1 + gap.high / 2)), radius + _TINY)
+        has_zeros = exponent > 0 and self.radius is None and not self.high.all()
+        return power.where(self.high != 0, self) if has_zeros else power
+
+    def where(self, keep: NDArray[Any], otherwise: Pairs) -> Pairs:
+        parts = (self.high, otherwise.high), (self.low, otherwise.low), (self.radius, otherwise.radius)
+        return Pairs(*(None if a is b is None else np.where(keep, _or_zero(a), _or_zero(b)) for a, b in parts))
 
     def _least_size(self) -> Any:
         return abs(self.high) if self.radius is None else np.maximum(abs(self.high) - 2 * self.radius, 0)
@@ -150,6 +158,10 @@ def _sum(first: Any, *others: Any) -> Any:
         if other is not None:
             first = first + other
     return first
+
+
+def _or_zero(part: Any) -> Any:
+    return 0.0 if part is None else part
 
 
 def _times(part: Any, factor: Any) -> Any:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from gmpy2 import is_square, isqrt, mpq
+from gmpy2 import is_square, isqrt, mpq, mpz
 from numpy.typing import NDArray
 
 Rational: TypeAlias = Any  # gmpy2.mpq
@@ -19,39 +20,75 @@ FIRST_BITS = 80
 _TIE_BITS = 20_000
 
 
-class Real:
-    """A number that gives, for any count of bits, two rationals that close around it."""
+def _operators(operation: Callable[[Any, Any], Any]) -> tuple[Callable[[Real, Any], Real], ...]:
+    """The operation, and its reflection. Its extremes lie at the ends of the operands' enclosures."""
 
-    def __init__(self, enclose: Callable[[int], Enclosure]) -> None:
-        self.enclose = enclose
-
-    def __mul__(self, factor: Rational) -> Real:
-        return weighted_sum([self], [factor])
-
-    def __truediv__(self, divisor: Exact) -> Real:
-        """A divisor that is a `Real` must be positive."""
-        if not isinstance(divisor, Real):
-            return self.__mul__(1 / mpq(divisor))
+    def apply(left: Any, right: Any) -> Real:
+        if not isinstance(left, _NUMBERS) or not isinstance(right, _NUMBERS):
+            return NotImplemented  # type: ignore[no-any-return]
 
         def enclose(bits: int) -> Enclosure:
-            while (below := divisor.enclose(bits))[0] <= 0:
-                bits *= 4
-            ends = [a / b for a in self.enclose(bits) for b in below]
+            seconds = _ends(right, bits)
+            while operation is operator.truediv and seconds[0] <= 0 <= seconds[-1]:
+                if bits > _TIE_BITS or seconds[0] == seconds[-1]:
+                    raise ZeroDivisionError("division by zero")
+                seconds = _ends(right, bits := bits * 4)
+            ends = [operation(first, second) for first in _ends(left, bits) for second in seconds]
             return min(ends), max(ends)
 
         return Real(enclose)
 
-    def __rsub__(self, other: Rational) -> Real:
-        return weighted_sum([other, self], [1, -1])
-
-    __rmul__ = __mul__
+    return apply, lambda self, other: apply(other, self)
 
 
+class Real:
+    """A number that gives, for any count of bits, two rationals that close around it."""
+
+    def __init__(self, enclose: Callable[[int], Enclosure]) -> None:
+        self._enclose, self._bits = enclose, 0
+
+    def enclose(self, bits: int) -> Enclosure:
+        if bits != self._bits:
+            self._latest, self._bits = self._enclose(bits), bits
+        return self._latest
+
+    __add__, __radd__ = _operators(operator.add)
+    __sub__, __rsub__ = _operators(operator.sub)
+    __mul__, __rmul__ = _operators(operator.mul)
+    __truediv__, __rtruediv__ = _operators(operator.truediv)
+
+    def __neg__(self) -> Real:
+        return self * -1
+
+    def __abs__(self) -> Real:
+        return sqrt(self * self)
+
+    def __pow__(self, exponent: int) -> Exact:
+        return math.prod([self] * exponent) if exponent >= 0 else 1 / self**-exponent
+
+    def __bool__(self) -> bool:
+        """False only if it is known to be exactly zero."""
+        return any(self.enclose(FIRST_BITS))
+
+
+_NUMBERS = (Real, mpq, int, float, mpz, np.number)
 Exact: TypeAlias = Real | Rational
 
 
 def _enclosure(number: Exact, bits: int) -> Enclosure:
     return number.enclose(bits) if isinstance(number, Real) else (number, number)
+
+
+def _ends(number: Any, bits: int) -> Sequence[Rational]:
+    return number.enclose(bits) if isinstance(number, Real) else (rational(number),)
+
+
+def settled(number: Any) -> Rational:
+    """The value of a number that is rational, though it may not have been worked out yet."""
+    ends = _ends(number, FIRST_BITS)
+    if ends[0] != ends[-1]:
+        raise TypeError("This number is known only within bounds, and a rational one is needed here.")
+    return ends[0]
 
 
 def weighted_sum(numbers: Sequence[Exact], factors: Sequence[Rational]) -> Real:
@@ -67,6 +104,8 @@ def weighted_sum(numbers: Sequence[Exact], factors: Sequence[Rational]) -> Real:
 
 def rational(number: Any) -> Rational:
     """The exact value of a Python or NumPy number."""
+    if type(number) in (int, mpq):
+        return mpq(number)
     return mpq(*number.as_integer_ratio()) if hasattr(number, "as_integer_ratio") else mpq(int(number))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
@@ -16,6 +17,11 @@ from .real import FIRST_BITS, Enclosure, Exact, Real
 
 #: Takes one argument per column, and uses + - * / abs, `.square()`, `.log()` and `.power(exponent)`.
 Formula: TypeAlias = Callable[..., Any]
+#: Takes the rows in hand from a whole column.
+Pick: TypeAlias = Callable[[NDArray[Any]], Any]
+#: Turns such rows, or one rational, into the arithmetic in hand.
+Lift: TypeAlias = Callable[[Any], Any]
+Terms: TypeAlias = Callable[[Pick, Lift], Any]
 
 #: Only a sum that lies on a rounding boundary is still open at this precision.
 _BITS_BEFORE_FRACTIONS = 1000
@@ -26,6 +32,14 @@ _GUARD_BITS = 44
 
 def row_total(formula: Formula, columns: Sequence[Any], where: NDArray[Any]) -> Exact:
     """The sum over the chosen rows. A column is an array, or one rational for every row."""
+
+    def terms(pick: Pick, lift: Lift) -> Any:
+        return formula(*(lift(pick(column) if isinstance(column, np.ndarray) else column) for column in columns))
+
+    return enclosed_total(terms, where)
+
+
+def enclosed_total(terms: Terms, where: NDArray[Any]) -> Exact:
     if not where.any():
         return mpq(0)
 
@@ -33,27 +47,32 @@ def row_total(formula: Formula, columns: Sequence[Any], where: NDArray[Any]) -> 
         low = high = mpq(0)
         for start in range(0, len(where), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
-            if count := np.count_nonzero(chosen := where[rows]):
-                kept = slice(None) if count == len(chosen) else chosen
-                block = [c[rows][kept] if isinstance(c, np.ndarray) else np.array([c], object) for c in columns]
-                quick = _quick(formula, block) if bits == FIRST_BITS and count > _FEW_ROWS else None
-                ends = quick or _precise(formula, block, bits, int(count))
+            if count := int(np.count_nonzero(chosen := where[rows])):
+                pick = operator.itemgetter(rows if count == len(chosen) else start + np.flatnonzero(chosen))
+                quick = _quick(terms, pick, count) if bits == FIRST_BITS and count > _FEW_ROWS else None
+                ends = quick or _precise(terms, pick, bits, count)
                 low, high = low + ends[0], high + ends[1]
         return low, high
 
     return Real(enclose)
 
 
-def _quick(formula: Formula, block: Sequence[NDArray[Any]]) -> Enclosure | None:
+def _quick(terms: Terms, pick: Pick, count: int) -> Enclosure | None:
     try:
         with np.errstate(all="ignore"):
-            terms: Pairs = formula(*map(Pairs.of, block))
-            return terms.total()
+            pairs: Pairs = terms(pick, Pairs.of)
+            # Terms that are constant have no rows to sum.
+            return pairs.total() if np.size(pairs.high) == count else None
     except OverflowError:
         return None
 
 
-def _precise(formula: Formula, block: Sequence[NDArray[Any]], bits: int, count: int) -> Enclosure:
+def _precise(terms: Terms, pick: Pick, bits: int, count: int) -> Enclosure:
+    fractions = bits > _BITS_BEFORE_FRACTIONS or count <= _FEW_ROWS
     with precision(bits + _GUARD_BITS):
-        terms: Balls = formula(*map(Balls.of, block))
-        return terms.total(fractions=bits > _BITS_BEFORE_FRACTIONS or count <= _FEW_ROWS)
+        # Intervals are quicker, but a divisor or a logarithm's argument that cancels may need the fractions.
+        for lift in (Balls.of,) if fractions else (Balls.intervals, Balls.of):
+            balls: Balls = terms(pick, lift)
+            if ends := Balls(balls.rows if np.ndim(balls.rows) else np.full(count, balls.rows)).total(fractions):
+                return ends
+    raise ArithmeticError("A term has no finite value. Refuse such rows before the formula.")

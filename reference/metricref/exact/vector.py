@@ -1,83 +1,263 @@
-"""Exact vectors. They are lazy and worked out a block at a time, so memory does not grow with the rows."""
+"""Exact vectors. They are lazy and worked out a block at a time, so memory does not grow with the rows.
+
+A polynomial is summed without error, as `Limbs` or `Integers`. Anything else is enclosed, as `Pairs` or `Balls`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
 import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
+from ..dispatch import Numbers
+from .balls import LARGEST_EXACT_POWER
 from .integers import FEW_ROWS, Integers
 from .limbs import BLOCK_ROWS, Limbs
-from .real import Rational
+from .order import distances, widened
+from .real import Exact, Rational, rational, rationals, rounded, settled
+from .rowwise import Lift, Pick, enclosed_total
 
 #: `Integers` or `Limbs`. Vectors of one length have the same kind.
 Block: TypeAlias = Any
 
+_LOG = operator.methodcaller("log")
+_HALF = mpq(1, 2)
 
-class Vector:
-    def __init__(self, rows: int, compute: Callable[[int], Block]) -> None:
-        self.rows = rows
-        self._compute = compute
-        self._latest: tuple[int, Block] | None = None
+
+def _comparison(holds: Callable[[Any, Any], Any]) -> Callable[[Vector, Any], Any]:
+    def compare(self: Vector, other: Any) -> Any:
+        other = self.lift(other)
+        if isinstance(self, _Column) and (number := other.as_float()) is not None:
+            return holds(widened(self.values), number)
+        return holds(self.rationals(), other.rationals())
+
+    return compare
+
+
+class Vector(Numbers):
+    """An operation on other vectors. `Vector.of` gives the first ones."""
+
+    #: Vectors with equal keys hold the same numbers.
+    key: Hashable
+    is_polynomial = True
+    #: The rows outside which it is known to be zero.
+    nonzero: NDArray[Any] | None = None
+    _operation: Any = None
+    _latest_start = -1
+
+    def __init__(self, operation: Any, *operands: Vector, is_polynomial: bool = True) -> None:
+        self._operation, self._operands = operation, operands
+        self.rows: int = operands[0].rows
+        self.key = operation
+        for operand in operands:
+            self.key = self.key, operand.key
+            is_polynomial &= operand.is_polynomial
+            if operand.nonzero is not None:
+                self.nonzero = operand.nonzero
+        self.is_polynomial = is_polynomial
 
     @staticmethod
-    def of(values: NDArray[Any]) -> Vector:
-        kind = Integers if len(values) <= FEW_ROWS else Limbs
-        return Vector(len(values), lambda start: kind.cut(values[start : start + BLOCK_ROWS]))
+    def of(values: NDArray[Any], nonzero: NDArray[Any] | None = None) -> Vector:
+        """`nonzero` promises that whatever is summed of these values is zero in the other rows."""
+        return _Column(values, nonzero)
+
+    def lift(self, other: Any) -> Vector:
+        if isinstance(other, Vector):
+            return other
+        return _Column(other) if isinstance(other, np.ndarray) and other.ndim else self.filled(other)
 
     def filled(self, value: Any) -> Vector:
         """A constant vector of the same length."""
-        return Vector.of(np.broadcast_to(value, self.rows))
+        return _Constant(settled(value), self.rows)
 
-    def starts(self) -> range:
-        return range(0, self.rows, BLOCK_ROWS)
+    def __add__(self, other: Any) -> Vector:
+        return Vector(operator.add, self, self.lift(other))
 
-    def block(self, start: int) -> Block:
-        if self._latest is None or self._latest[0] != start:
-            self._latest = start, self._compute(start)
-        return self._latest[1]
+    def __sub__(self, other: Any) -> Vector:
+        other = self.lift(other)
+        if self._operation is other._operation is _LOG:
+            # One logarithm is cheaper than two, and nothing cancels.
+            return (self._operands[0] / other._operands[0]).log()
+        return Vector(operator.sub, self, other)
 
-    def block_total(self, start: int) -> Rational:
-        return self.block(start).total()
+    def __mul__(self, other: Any) -> Vector:
+        return Vector(operator.mul, self, self.lift(other))
 
-    def __sub__(self, other: Vector) -> Vector:
-        return Vector(self.rows, lambda start: self.block(start).minus(other.block(start)))
+    def __truediv__(self, other: Any) -> Vector:
+        return Vector(operator.truediv, self, self.lift(other), is_polynomial=False)
+
+    __radd__, __rmul__ = __add__, __mul__
+    __eq__, __ne__, __lt__ = map(_comparison, (operator.eq, operator.ne, operator.lt))
+    __le__, __gt__, __ge__ = map(_comparison, (operator.le, operator.gt, operator.ge))
 
     def __neg__(self) -> Vector:
-        return self.filled(0) - self
-
-    def __add__(self, other: Vector) -> Vector:
-        return self - -other
-
-    def __mul__(self, other: Vector) -> Vector:
-        return _Product(self, other)
-
-    def __pow__(self, exponent: int) -> Vector:
-        if exponent < 1 or exponent % 1:
-            raise ValueError(f"An exact vector has only whole powers from 1 up, not {exponent}. Use `mean_of`.")
-        return self if exponent == 1 else self * self ** (exponent - 1)
+        return Vector(operator.neg, self)
 
     def __abs__(self) -> Vector:
-        return self * Vector(self.rows, lambda start: self.block(start).signs())
+        return Vector(abs, self)
+
+    def __pow__(self, exponent: Any) -> Vector:
+        if exponent % 1 or not 1 <= exponent <= LARGEST_EXACT_POWER:
+            return _Power(self, rational(exponent))
+        return self if exponent == 1 else Vector(operator.mul, self, self if exponent == 2 else self ** (exponent - 1))
+
+    def sqrt(self) -> Vector:
+        return self**_HALF
+
+    def log(self) -> Vector:
+        return Vector(_LOG, self, is_polynomial=False)
+
+    def log1p(self) -> Vector:
+        return (self + 1).log()
+
+    def at_least(self, other: Any) -> Vector:
+        other = self.lift(other)
+        if isinstance(self, _Column) and (floor := other.as_float()) is not None:
+            return _Column(np.maximum(widened(self.values), floor), self.nonzero)
+        if other.key == 0:
+            return (self + abs(self)) * _HALF
+        return (self - other).at_least(0) + other
+
+    def at_most(self, other: Any) -> Vector:
+        return -(-self).at_least(-self.lift(other))
+
+    def where(self, keep: NDArray[Any], otherwise: Any) -> Vector:
+        return _Choice(keep, self, self.lift(otherwise))
+
+    def as_float(self) -> float | None:
+        """Its one value, if it is a constant that a float holds."""
+        return None
+
+    def block(self, start: int) -> Block:
+        if self._latest_start != start:
+            self._latest, self._latest_start = self._work_out(start), start
+        return self._latest
+
+    def _work_out(self, start: int) -> Block:
+        return self._operation(*[operand.block(start) for operand in self._operands])
+
+    def block_total(self, start: int, weights: Block | None) -> Rational:
+        """It spares the rows of the last operation where it can: a product's total is one matrix product of digits."""
+        operation = self._operation
+        if operation is operator.add or operation is operator.neg:
+            return operation(*[operand.block_total(start, weights) for operand in self._operands])
+        if operation is operator.mul:
+            left, right = self._operands
+            if isinstance(right, _Constant):
+                return left.block_total(start, weights) * right.key
+            if weights is None:
+                return left.block(start).dot(right.block(start))
+        if operation is abs and weights is None:
+            signed = self._operands[0].block(start)
+            return signed.dot(signed.signs())
+        return self.block(start).total() if weights is None else weights.dot(self.block(start))
+
+    def evaluate(self, pick: Pick, lift: Lift, known: dict[Hashable, Any]) -> Any:
+        """The rows that `pick` takes, in the arithmetic of `lift`."""
+        if (value := known.get(self.key)) is None:
+            value = known[self.key] = self._evaluate(pick, lift, known)
+        return value
+
+    def _evaluate(self, pick: Pick, lift: Lift, known: dict[Hashable, Any]) -> Any:
+        return self._operation(*[operand.evaluate(pick, lift, known) for operand in self._operands])
+
+    def total(self, where: NDArray[Any] | None = None) -> Exact:
+        """The enclosed sum. The terms need not be defined outside `where`."""
+        masks = [mask for mask in (where, self.nonzero) if mask is not None] or [np.ones(self.rows, bool)]
+        return enclosed_total(lambda pick, lift: self.evaluate(pick, lift, {}), masks[0] & masks[-1])
+
+    def mean(self) -> Exact:
+        return (totals(self)[0] if self.is_polynomial else self.total()) / self.rows
+
+    def __getitem__(self, rows: slice) -> Vector:
+        raise TypeError("Only a vector of given values can be sliced. Slice it before any arithmetic.")
+
+    def at(self, row: int) -> Rational:
+        """This and what follows need rows that are rational, and so no logarithm, root or `where`."""
+        return self.evaluate(operator.itemgetter(row), rational, {})
+
+    def rationals(self) -> Any:
+        return self.evaluate(np.asarray, lambda given: rationals(given) if np.ndim(given) else given, {})
+
+    def sort_keys(self) -> Any:
+        if self._operation is abs and (difference := self._operands[0])._operation is operator.sub:
+            left, right = difference._operands
+            if isinstance(left, _Column) and isinstance(right, _Column):
+                return distances(left.sort_keys(), right.sort_keys())
+        return self.rationals()
+
+    def max(self) -> Rational:
+        return self.at(int(self.sort_keys().argmax()))
 
 
-class _Product(Vector):
-    """Its total is one matrix product of digits; the rows themselves are seldom needed."""
+class _Column(Vector):
+    def __init__(self, values: NDArray[Any], nonzero: NDArray[Any] | None = None) -> None:
+        self.values, self.nonzero, self.rows, self.key = values, nonzero, len(values), object()
 
-    def __init__(self, left: Vector, right: Vector) -> None:
-        super().__init__(left.rows, lambda start: left.block(start).times(right.block(start)))
-        self._left, self._right = left, right
+    def _work_out(self, start: int) -> Block:
+        return Integers.cut(self.values) if self.rows <= FEW_ROWS else Limbs.cut(self.values[start:][:BLOCK_ROWS])
 
-    def block_total(self, start: int) -> Rational:
-        return self._left.block(start).dot(self._right.block(start))
+    def _evaluate(self, pick: Pick, lift: Lift, known: dict[Hashable, Any]) -> Any:
+        return lift(pick(self.values))
+
+    def __getitem__(self, rows: slice) -> Vector:
+        return _Column(self.values[rows])
+
+    def sort_keys(self) -> Any:
+        return widened(self.values)
 
 
-def totals(*vectors: Vector) -> list[Rational]:
-    """The sum of each vector, in one pass, so that what they share is computed once."""
-    sums = [mpq(0)] * len(vectors)
-    for start in vectors[0].starts():
-        sums = [total + vector.block_total(start) for total, vector in zip(sums, vectors, strict=True)]
+class _Constant(Vector):
+    key: Rational
+
+    def __init__(self, value: Rational, rows: int) -> None:
+        # Binary digits hold only a fraction whose denominator is a power of two.
+        self.key, self.rows, self.is_polynomial = value, rows, value.denominator.bit_count() == 1
+
+    def as_float(self) -> float | None:
+        return near if (near := rounded(self.key)) == self.key else None
+
+    def _work_out(self, start: int) -> Block:
+        kind = Integers if self.rows <= FEW_ROWS else Limbs
+        shift = self.key.denominator.bit_length() - 1
+        return kind.constant(int(self.key.numerator), shift, min(self.rows - start, BLOCK_ROWS))
+
+    def _evaluate(self, pick: Pick, lift: Lift, known: dict[Hashable, Any]) -> Any:
+        return lift(self.key)
+
+
+class _Power(Vector):
+    def __init__(self, base: Vector, exponent: Rational) -> None:
+        super().__init__(exponent, base, is_polynomial=False)
+
+    def _evaluate(self, pick: Pick, lift: Lift, known: dict[Hashable, Any]) -> Any:
+        exponent, (base,) = self._operation, self._operands
+        values = base.evaluate(pick, lift, known)
+        one_lower = known.get((exponent - 1, base.key))
+        return values.power(exponent) if one_lower is None else one_lower * values
+
+
+class _Choice(Vector):
+    def __init__(self, keep: NDArray[Any], chosen: Vector, otherwise: Vector) -> None:
+        super().__init__(object(), chosen, otherwise, is_polynomial=False)
+        self._keep = np.asarray(keep, bool)
+
+    def _evaluate(self, pick: Pick, lift: Lift, known: dict[Hashable, Any]) -> Any:
+        chosen, otherwise = (operand.evaluate(pick, lift, known) for operand in self._operands)
+        return chosen.where(pick(self._keep), otherwise)
+
+
+def totals(*vectors: Vector, weights: Vector | None = None) -> list[Rational]:
+    """The sum of each polynomial, in one pass, so that what they share is computed once. The weights' sum is last."""
+    sums: list[Rational] = []
+    for start in range(0, vectors[0].rows, BLOCK_ROWS):
+        block = None if weights is None else weights.block(start)
+        parts = [vector.block_total(start, block) for vector in vectors]
+        if block is not None:
+            parts.append(block.total())
+        sums = list(map(operator.add, sums, parts)) if start else parts
     return sums

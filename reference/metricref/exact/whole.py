@@ -48,8 +48,8 @@ def group_totals(groups: NDArray[Any], count: int, weights: NDArray[Any] | None)
     return totals
 
 
-def whole_dot(a: NDArray[Any], b: NDArray[Any]) -> int:
-    """The dot product of integers that are not negative."""
-    if int(a.sum()) * int(b.max()) >= 2**63:
+def whole_dot(a: NDArray[Any], b: NDArray[Any], at_most: int | None = None) -> int:
+    """The dot product of integers that are not negative. A known bound on it spares the search for one."""
+    if (at_most or int(a.sum()) * int(b.max())) >= 2**63:
         a, b = a.astype(object), b.astype(object)
     return int(a @ b)
