@@ -160,9 +160,10 @@ def hamming(misses: Value, n: Value, divide: Step = np.divide) -> Value:
     return divide(misses, n)
 
 
-def balanced_accuracy(hits: Value, actual: Value, adjusted: bool = False, divide: Step = np.divide) -> Value:
-    recalls = divide(hits, actual).sum()
-    return (recalls - 1) / (len(actual) - 1) if adjusted else recalls / len(actual)
+def balanced_accuracy(hits: Value, actual: Value, chance: Value = None, divide: Step = np.divide) -> Value:
+    """The adjusted form is told what chance scores: one over the number of classes."""
+    score = divide(hits, actual).sum() / len(actual)
+    return score if chance is None else (score - chance) / (1 - chance)
 
 
 def unlike_pairs(sizes: Value, n: Value) -> Value:

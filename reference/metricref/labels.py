@@ -45,7 +45,8 @@ def balanced_accuracy_score(
     present = np.array([(rational(hit), size) for hit, size in zip(hits, actual, strict=True) if size], object)
     if adjusted and len(present) == 1:
         raise UndefinedMetricError("one class", "y_true has one class, so chance is perfect. Pass adjusted=False.")
-    return rounded(definitions.balanced_accuracy(present[:, 0], present[:, 1], adjusted))
+    chance = rational(1) / len(present) if adjusted else None
+    return rounded(definitions.balanced_accuracy(present[:, 0], present[:, 1], chance))
 
 
 def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:

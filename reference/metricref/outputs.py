@@ -53,9 +53,9 @@ class Rows(Weights):
     def mean(self, terms: Vector) -> Exact:
         if terms.is_polynomial:
             return self.means(terms)[0]
-        if self._w is None:
+        if self.weights is None:
             return terms.mean()
-        return (self._w * terms).total(where=self.weights != 0) / self.weight
+        return (terms * self._w).total(where=self.weights != 0) / self.weight
 
     def average(self, terms: Vector) -> Exact:
         """On long input a mean waits until it is needed, so that one pass serves all the means of a formula."""

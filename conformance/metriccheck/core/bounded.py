@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from metricref.dispatch import Numbers
+
 #: Values are carried in extended precision where the platform has it; its rounding joins the allowance.
 WIDE = np.longdouble
 OWN_ROUNDOFF = float(np.finfo(WIDE).eps) / 2
@@ -17,11 +19,10 @@ _ZERO = WIDE(0)
 Operand: TypeAlias = "Bounded | float | Any"
 
 
-class Bounded:
+class Bounded(Numbers):
     """A value, and a radius within which any evaluation with unit roundoff `u` must land."""
 
     __slots__ = ("radius", "u", "value")
-    __array_ufunc__ = None
 
     def __init__(self, value: Any, radius: Any, u: float) -> None:
         self.value, self.radius, self.u = value, radius, u
@@ -47,9 +48,6 @@ class Bounded:
         other = self.lift(other)
         return self._rounded(self.value - other.value, self.radius + other.radius, other)
 
-    def __rsub__(self, other: Operand) -> Bounded:
-        return self.lift(other) - self
-
     def __mul__(self, other: Operand) -> Bounded:
         other = self.lift(other)
         radius = abs(self.value) * other.radius + (abs(other.value) + other.radius) * self.radius
@@ -61,8 +59,12 @@ class Bounded:
         smallest = np.maximum(abs(other.value) - other.radius, _ZERO)
         return self._rounded(value, (self.radius + abs(value) * other.radius) / smallest, other)
 
-    def __rtruediv__(self, other: Operand) -> Bounded:
-        return self.lift(other) / self
+    def __eq__(self, other: Operand) -> Any:
+        """Of the values alone, so it is for numbers that every implementation holds exactly, such as a zero input."""
+        return self.value == (other.value if isinstance(other, Bounded) else other)
+
+    def __ne__(self, other: Operand) -> Any:
+        return np.logical_not(self == other)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -73,7 +75,8 @@ class Bounded:
     def __abs__(self) -> Bounded:
         return Bounded(abs(self.value), self.radius, self.u)
 
-    def __pow__(self, power: float) -> Bounded:
+    def __pow__(self, power: Operand) -> Bounded:
+        power = power.value if isinstance(power, Bounded) else power
         if power == 2:
             return self * self
         size = abs(self.value)
@@ -118,6 +121,10 @@ class Bounded:
     def where(self, keep: Any, otherwise: Operand) -> Bounded:
         other = self.lift(otherwise)
         return Bounded(np.where(keep, self.value, other.value), np.where(keep, self.radius, other.radius), self.u)
+
+    def filled(self, constant: Operand) -> Bounded:
+        """One number stands for every row, as it broadcasts."""
+        return self.lift(constant)
 
     def sum(self, axis: int | None = 0, terms: int | None = None) -> Bounded:
         """Valid for any order of summation, with four roundings to spare for the steps around it."""

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from metricref.definitions import weighted_quantile
+from metricref.dispatch import Weights
+
 from .bounded import OWN_ROUNDOFF, ROUNDOFF, Bounded
 from .case import Case
 from .encoding import Array
@@ -18,7 +21,9 @@ def _column_as_vector(values: Array) -> Array:
     return values[:, 0] if values.ndim == 2 and values.shape[1] == 1 else values
 
 
-class Data:
+class Data(Weights):
+    """It is also the formula's `w`."""
+
     def __init__(self, case: Case, roundoff: float, weight_epsilon: float = 0.0) -> None:
         self.case, self.roundoff, self.weight_epsilon = case, roundoff, weight_epsilon
         self.truth, self.prediction = _column_as_vector(case.truth), _column_as_vector(case.prediction)
@@ -88,20 +93,17 @@ class Data:
             return self.total(terms) / (self.weight + self.weight_epsilon)
         return self.total(terms) / (self.weight if self.weighted else self.n)
 
+    average = mean
+
     def variance(self, values: Bounded) -> Bounded:
         # A constant has no variance, even if its mean was rounded.
+        spread: Bounded = super().variance(values)
         counted = values.value[self.w != 0]
-        return self.mean((values - self.mean(values)) ** 2).where((counted != counted[:1]).any(axis=0), 0)
+        return spread.where((counted != counted[:1]).any(axis=0), 0)
 
     def quantile(self, values: Bounded, share: float) -> Bounded:
-        """The averaged inverted CDF, under which a whole weight equals repetition."""
-
-        def of(numbers: Array) -> Any:
-            order = np.argsort(numbers)
-            reached = np.cumsum(self.w[order])
-            ends = [np.searchsorted(reached, reached[-1] * share, side) for side in ("left", "right")]
-            return numbers[order][np.minimum(ends, len(order) - 1)].mean()
-
-        middle = of(values.value)
-        spread = max(of(values.value + values.radius) - middle, middle - of(values.value - values.radius))
-        return Bounded(middle, spread + 2 * values.u * abs(middle), values.u)
+        middle, low, high = (
+            weighted_quantile(numbers, share, self.w)
+            for numbers in (values.value, values.value - values.radius, values.value + values.radius)
+        )
+        return Bounded(middle, max(high - middle, middle - low) + 2 * values.u * abs(middle), values.u)

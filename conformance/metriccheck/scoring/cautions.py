@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any
 
 import numpy as np
+
+from metricref import definitions
+from metricref.dispatch import Averaging
 
 from ..core.case import Case
 from ..core.encoding import Array, Value
@@ -19,15 +23,16 @@ from ..tables.columns import Sheet
 from .questions import Question
 from .record import Caution
 
-#: From the targets and predictions, what each row adds to a metric's sum.
-Terms: TypeAlias = Callable[[Array, Array], Array]
-_SUMS: list[tuple[tuple[str, ...], Terms]] = [
-    (("mape",), lambda y, p: np.abs((y - p) / y)),
-    (("rmspe",), lambda y, p: ((y - p) / y) ** 2),
-    (("mse", "rmse", "r2", "adjusted_r2"), lambda y, p: (y - p) ** 2),
-    (("mae", "wape"), lambda y, p: np.abs(y - p)),
-    (("log_loss",), lambda y, p: -np.log(np.where(y == 1, p, 1 - p))),
-]
+#: Formulas that are a mean over the rows, and the metrics that rest on each.
+_MEANS: dict[definitions.Step, tuple[str, ...]] = {
+    definitions.mape: ("mape",),
+    partial(definitions.rmspe, sqrt=np.asarray): ("rmspe",),
+    definitions.mse: ("mse", "rmse", "r2", "adjusted_r2"),
+    definitions.mae: ("mae", "wape"),
+    lambda y, p, w: definitions.log_loss(y == 1, p, w): ("log_loss",),
+}
+#: With these weights, such a formula gives each row's term in place of their mean.
+_UNAVERAGED = Averaging(np.asarray)
 #: A target whose spread is under this share of its size is nearly constant.
 _FLAT = 1e-3
 _LISTED = 5
@@ -72,11 +77,11 @@ class _Rows:
 def _dominant_rows(rows: _Rows) -> Iterator[Caution]:
     """One row in a hundred gives half the sum; or, in a short table, one row gives nine tenths."""
     count = len(rows.y)
-    for names, terms_of in _SUMS:
+    for formula, names in _MEANS.items():
         metrics = [name for name in names if rows.values.get(name) is not None]
         if not metrics or count < 3 or rows.p.ndim > 1:
             continue
-        terms = terms_of(*rows.floats()) * (1 if rows.w is None else rows.w)
+        terms = formula(*rows.floats(), _UNAVERAGED) * (1 if rows.w is None else rows.w)
         few = max(1, count // 100)
         largest = np.argpartition(terms, -few)[-few:]
         largest = largest[np.argsort(-terms[largest], kind="stable")]

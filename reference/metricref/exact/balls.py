@@ -44,9 +44,9 @@ def _operator(operation: Callable[[Any, Any], Any]) -> Callable[[Balls, Balls | 
 
 
 class Balls:
-    """Use it inside `precision`."""
+    """Use it inside `precision`. `rows` is an array, or one number for every row."""
 
-    def __init__(self, rows: NDArray[Any]) -> None:
+    def __init__(self, rows: Any) -> None:
         self.rows = rows
 
     @staticmethod
@@ -57,7 +57,7 @@ class Balls:
     def intervals(values: NDArray[Any] | Rational) -> Balls:
         """For rows that will not be summed as fractions, whose digits grow with the range of the exponents."""
         is_plain = isinstance(values, np.ndarray) and values.dtype == np.float64
-        return Balls(_intervals(values if is_plain else _fractions(values)))
+        return Balls(_intervals(values if is_plain else Balls.of(values).rows))
 
     __add__, __sub__, __mul__ = _operator(operator.add), _operator(operator.sub), _operator(operator.mul)
     __truediv__ = _operator(operator.truediv)

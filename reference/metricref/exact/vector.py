@@ -50,7 +50,8 @@ class Vector(Numbers):
     _latest_start = -1
 
     def __init__(self, operation: Any, *operands: Vector, is_polynomial: bool = True) -> None:
-        self._operation, self._operands = operation, operands
+        self._operation = operation
+        self._operands: tuple[Vector, ...] = operands
         self.rows: int = operands[0].rows
         self.key = operation
         for operand in operands:
@@ -78,11 +79,11 @@ class Vector(Numbers):
         return Vector(operator.add, self, self.lift(other))
 
     def __sub__(self, other: Any) -> Vector:
-        other = self.lift(other)
-        if self._operation is other._operation is _LOG:
+        right = self.lift(other)
+        if self._operation is right._operation is _LOG:
             # One logarithm is cheaper than two, and nothing cancels.
-            return (self._operands[0] / other._operands[0]).log()
-        return Vector(operator.sub, self, other)
+            return (self._operands[0] / right._operands[0]).log()
+        return Vector(operator.sub, self, right)
 
     def __mul__(self, other: Any) -> Vector:
         return Vector(operator.mul, self, self.lift(other))
@@ -106,7 +107,7 @@ class Vector(Numbers):
         return self if exponent == 1 else Vector(operator.mul, self, self if exponent == 2 else self ** (exponent - 1))
 
     def sqrt(self) -> Vector:
-        return self**_HALF
+        return _Power(self, _HALF)
 
     def log(self) -> Vector:
         return Vector(_LOG, self, is_polynomial=False)
@@ -115,12 +116,12 @@ class Vector(Numbers):
         return (self + 1).log()
 
     def at_least(self, other: Any) -> Vector:
-        other = self.lift(other)
-        if isinstance(self, _Column) and (floor := other.as_float()) is not None:
-            return _Column(np.maximum(widened(self.values), floor), self.nonzero)
-        if other.key == 0:
-            return (self + abs(self)) * _HALF
-        return (self - other).at_least(0) + other
+        floor = self.lift(other)
+        if isinstance(self, _Column) and (number := floor.as_float()) is not None:
+            return _Column(np.maximum(widened(self.values), number), self.nonzero)
+        if floor.key == 0:
+            return (self + abs(self)) * self.filled(_HALF)
+        return (self - floor).at_least(0) + floor
 
     def at_most(self, other: Any) -> Vector:
         return -(-self).at_least(-self.lift(other))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
+from functools import partial
 
-import numpy as np
+from metricref.definitions import Step
 
 from ...core.bounded import Bounded
 from ...core.case import Settings
@@ -64,16 +66,17 @@ def guarded_ratio(numerator: Bounded, denominator: Bounded, s: Settings) -> Boun
     if (size := epsilon_for("floor", denominator, s)) is not None:
         return numerator / denominator.at_least(size)
     if (size := epsilon_for("replaces zero", denominator, s)) is not None:
-        return numerator / denominator.where(np.not_equal(denominator.value, 0), size)
+        return numerator / denominator.where(denominator != 0, size)
     return plus_epsilon(numerator, s, "smoothing") / plus_epsilon(denominator, s, "added", "smoothing")
 
 
-def ratio_of_means(d: Data, numerator: Bounded, denominator: Bounded, s: Settings) -> Bounded:
-    """An epsilon may stand beside the two sums, or beside the two means."""
-    if "epsilon" not in s or (rule := s["epsilon_rule"]).endswith(" on the mean"):
-        own = {**s, "epsilon_rule": rule.removesuffix(" on the mean")} if "epsilon" in s else s
-        return guarded_ratio(numerator, denominator, own)
-    return guarded_ratio(numerator * d.weight, denominator * d.weight, s)
+def ratio_of_means(d: Data, s: Settings) -> Step:
+    """An epsilon may stand beside the two means, or beside the two sums."""
+    if "epsilon" not in s:
+        return operator.truediv
+    if (rule := s["epsilon_rule"]).endswith(" on the mean"):
+        return partial(guarded_ratio, s={**s, "epsilon_rule": rule.removesuffix(" on the mean")})
+    return lambda numerator, denominator: guarded_ratio(numerator * d.weight, denominator * d.weight, s)
 
 
 def in_sum_or_mean(total: str, mean: str, probes: Sequence[str], largest_floor: float = LARGEST_EPSILON) -> Convention:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 import metricref
+from metricref import definitions
 
 from ...core.bounded import Bounded
 from ...core.case import Settings
@@ -24,6 +27,7 @@ from ..common.conventions import (
     in_denominator,
     parameter,
     plus_epsilon,
+    root,
 )
 from . import inputs as labels
 from . import mistakes
@@ -53,39 +57,37 @@ def _class_tasks(variations: Sequence[Options] = (), conventions: Sequence[Conve
     )
 
 
-def _accuracy(d: Data, s: Settings) -> Bounded:
-    right = (d.truth == d.prediction).reshape(len(d.truth), -1)
+def _accuracy(d: Data, s: Settings) -> Any:
+    right, divide = (d.truth == d.prediction).reshape(len(d.truth), -1), partial(guarded_ratio, s=s)
     if s.get("multilabel") == "per label":
-        return guarded_ratio(d.count(right).sum(), d.weight * right.shape[1], s)
+        return definitions.accuracy(d.count(right).sum(), d.weight * right.shape[1], divide)
     hits = d.count(right.all(axis=1))
-    return guarded_ratio(hits, d.weight, s) if s.get("normalize", True) else hits
+    return definitions.accuracy(hits, d.weight, divide) if s.get("normalize", True) else hits
 
 
-def _hamming(d: Data, s: Settings) -> Bounded:
+def _hamming(d: Data, s: Settings) -> Any:
     misses = (d.truth != d.prediction).reshape(len(d.truth), -1)
-    return guarded_ratio(d.count(misses).sum(), d.weight * misses.shape[1], s)
+    return definitions.hamming(d.count(misses).sum(), d.weight * misses.shape[1], partial(guarded_ratio, s=s))
 
 
-def _balanced_accuracy(d: Data, s: Settings) -> Bounded:
+def _balanced_accuracy(d: Data, s: Settings) -> Any:
     true, predicted = indicators(d, np.unique(d.truth[d.w != 0]))
-    score = guarded_ratio(d.count(true & predicted), d.count(true), s).mean()
-    chance = Bounded.given(1, d.u) / true.shape[1]
-    return (score - chance) / (1 - chance) if s.get("adjusted") else score
+    chance = Bounded.given(1, d.u) / true.shape[1] if s.get("adjusted") else None
+    return definitions.balanced_accuracy(d.count(true & predicted), d.count(true), chance, partial(guarded_ratio, s=s))
 
 
-def _mcc(d: Data, s: Settings) -> Bounded:
-    true, predicted = indicators(d)
-    t, p, n = d.count(true), d.count(predicted), d.weight
-    # Halved, so that two classes give the familiar TP·TN - FP·FN over the root of four sums.
-    covariance = (d.count(d.truth == d.prediction) * n - (t * p).sum()) / 2
-    spreads = [((n * n - (c * c).sum()) / 2).where(np.count_nonzero(c.value) > 1, 0) for c in (t, p)]
-    if s.get("epsilon_rule") == "added to each sum" and len(t) == 2:
-        sums = [plus_epsilon(c, s, "added to each sum") for c in (t, p)]
-        spreads = [c[0] * c[1] for c in sums]
-    return guarded_ratio(covariance, plus_epsilon(spreads[0] * spreads[1], s, "under the root").sqrt(), s)
+def _mcc(d: Data, s: Settings) -> Any:
+    def spread(sizes: Bounded, n: Bounded) -> Any:
+        if s.get("epsilon_rule") == "added to each sum" and len(sizes) == 2:
+            sums = plus_epsilon(sizes, s, "added to each sum")
+            return sums[0] * sums[1]
+        return definitions.unlike_pairs(sizes, n).where(np.count_nonzero(sizes.value) > 1, 0)
+
+    hits, (actual, predicted) = d.count(d.truth == d.prediction), map(d.count, indicators(d))
+    return definitions.mcc(hits, actual, predicted, d.weight, spread, partial(guarded_ratio, s=s), partial(root, s=s))
 
 
-def _kappa(d: Data, s: Settings) -> Bounded:
+def _kappa(d: Data, s: Settings) -> Any:
     true, predicted = indicators(d, s.get("labels"))
     if "labels" in s:
         listed = true.any(axis=1) & predicted.any(axis=1)
@@ -100,8 +102,7 @@ def _kappa(d: Data, s: Settings) -> Bounded:
         return 1 - observed / plus_epsilon(expected, s, s["epsilon_rule"])
     if s.get("epsilon_rule") == "added to the expected count":
         return 1 - observed * d.weight / plus_epsilon(expected * d.weight, s, s["epsilon_rule"])
-    agreement, by_chance = 1 - observed, 1 - expected
-    return guarded_ratio(agreement - by_chance, 1 - by_chance, s)
+    return definitions.cohen_kappa(1 - observed, 1 - expected, partial(guarded_ratio, s=s))
 
 
 ACCURACY = Metric(

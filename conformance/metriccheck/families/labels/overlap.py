@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 import metricref
+from metricref import definitions
 
 from ...core.bounded import Bounded
 from ...core.case import Settings
@@ -93,13 +95,17 @@ def _tasks(offered: Settings, *more: Options) -> tuple[Task, ...]:
 
 def ratio(numerator: Bounded, denominator: Bounded, s: Settings) -> Bounded:
     quotient = guarded_ratio(numerator, denominator, s)
-    return quotient.where(np.not_equal(denominator.value, 0), s["zero_division"]) if "zero_division" in s else quotient
+    return quotient.where(denominator != 0, s["zero_division"]) if "zero_division" in s else quotient
+
+
+def _of_counts(formula: Callable[..., Bounded]) -> Callable[[Counts, Settings], Bounded]:
+    return lambda c, s: formula(c.tp, c.fp, c.fn, partial(ratio, s=s))
 
 
 def _f_score(beta: Callable[[Settings], float]) -> Callable[[Counts, Settings], Bounded]:
     def score(c: Counts, s: Settings) -> Bounded:
         square, rule = beta(s) ** 2, s.get("epsilon_rule", "")
-        direct = ratio((1 + square) * c.tp, (1 + square) * c.tp + square * c.fn + c.fp, s)
+        direct = definitions.fbeta(c.tp, c.fp, c.fn, partial(ratio, s=s), beta(s))
         inner = {**s, "epsilon_rule": "smoothing" if "smoothing" in rule else "added"} if "P and R" in rule else {}
         inner = dict(s) if rule == "unplaced" else inner
         precision, recall = (guarded_ratio(c.tp, c.tp + errors, inner).or_zero() for errors in (c.fp, c.fn))
@@ -108,7 +114,7 @@ def _f_score(beta: Callable[[Settings], float]) -> Callable[[Counts, Settings], 
         if "P and R" not in rule and "P + R" not in rule:
             # The value is the direct form's, but the longer way round may lose more.
             return Bounded(direct.value, np.maximum(direct.radius, blended.radius), direct.u)
-        return blended.where(np.not_equal((c.tp + c.fp + c.fn).value, 0), s.get("zero_division", blended))
+        return blended.where(c.tp + c.fp + c.fn != 0, s.get("zero_division", blended))
 
     return score
 
@@ -151,7 +157,7 @@ _F_RULES = (
 
 PRECISION = _record(
     "precision",
-    lambda c, s: ratio(c.tp, c.tp + c.fp, s),
+    _of_counts(definitions.precision),
     (*in_denominator("TP + FP")[1:], smoothing()),
     title="Precision",
     aliases=("precision_score", "ppv", "positive_predictive_value", "prec"),
@@ -163,7 +169,7 @@ PRECISION = _record(
 )
 RECALL = _record(
     "recall",
-    lambda c, s: ratio(c.tp, c.tp + c.fn, s),
+    _of_counts(definitions.recall),
     (*in_denominator("TP + FN")[1:], smoothing()),
     title="Recall",
     aliases=("recall_score", "sensitivity", "tpr", "true_positive_rate"),
@@ -207,7 +213,7 @@ FBETA = _record(
 )
 JACCARD = _record(
     "jaccard",
-    lambda c, s: ratio(c.tp, c.tp + c.fp + c.fn, s),
+    _of_counts(definitions.jaccard),
     (*in_denominator("TP + FP + FN")[1:], smoothing(largest=1.0)),
     title="Jaccard index",
     aliases=("jaccard_score", "jaccard_similarity", "iou", "intersection_over_union"),

@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 import metricref
+from metricref import definitions
 
 from ...core.bounded import Bounded
 from ...core.case import Settings
@@ -13,11 +14,12 @@ from ...core.data import Data
 from ...core.metric import Choice, Convention, Metric
 from ...core.scenarios import Trigger
 from ..common import claims, laws
-from ..common.conventions import UNDER_ROOT, WEIGHT_EPSILON, epsilon, parameter, root
+from ..common.conventions import UNDER_ROOT, WEIGHT_EPSILON, epsilon, parameter
+from ..common.textbook import bounded
 from . import error_mistakes as mistakes
 from . import inputs as reals
 from .laws import MAE_BELOW_RMSE, MAE_IS_STEADY, MSE_IS_STEADY, RMSE_ABOVE_MAE
-from .masks import MASKED_ZEROS, THRESHOLDS, masked_mean
+from .masks import MASKED_ZEROS, THRESHOLDS, masked_rows
 from .outputs import over_outputs, tasks
 
 EXAMPLE = claims.case([1.0, 2, 4, 8], [2.0, 2, 3, 5])
@@ -33,14 +35,9 @@ QUANTILE_TASKS: dict[str, Any] = {
 }
 
 
-def _mean_square(d: Data, s: Settings) -> Bounded:
-    return masked_mean(d, (d.y - d.p) ** 2, d.truth, s)
-
-
-def pinball(d: Data, predictions: Bounded, alpha: float) -> Bounded:
-    error = d.y - predictions
-    # Written as alpha·e + max(-e, 0) it loses the most, and that form is in use.
-    return d.mean(error * Bounded.given(alpha, error.u) + (-error).at_least(0))
+def rounded_alpha(d: Data, s: Settings) -> Bounded:
+    """It is rounded as the errors are, and does not make their arithmetic any wider."""
+    return Bounded.given(s["alpha"], max(d.y.u, d.p.u), min(d.y.u, d.p.u))
 
 
 MSE = Metric(
@@ -50,7 +47,7 @@ MSE = Metric(
     formula="mean((y - p)²)",
     tex=r"\frac{1}{n}\sum_{i=1}^{n}(y_i-p_i)^2",
     reference=metricref.mean_squared_error,
-    textbook=over_outputs(_mean_square),
+    textbook=over_outputs(bounded(definitions.mse, w=masked_rows)),
     tasks=tasks(),
     unit="the target's unit, squared",
     lesson="Squaring lets the largest errors dominate. The constant that minimises it is the mean.",
@@ -76,7 +73,7 @@ RMSE = Metric(
     formula="√mean((y - p)²)",
     tex=r"\sqrt{\frac{1}{n}\sum_{i=1}^{n}(y_i-p_i)^2}",
     reference=metricref.root_mean_squared_error,
-    textbook=over_outputs(lambda d, s: root(_mean_square(d, s), s)),
+    textbook=over_outputs(bounded(definitions.rmse, w=masked_rows)),
     tasks=tasks(),
     unit="the target's unit",
     lesson="It ranks models as MSE does, in the target's own unit. It equals MAE only if all errors have one size.",
@@ -102,7 +99,7 @@ MAE = Metric(
     formula="mean(|y - p|)",
     tex=r"\frac{1}{n}\sum_{i=1}^{n}|y_i-p_i|",
     reference=metricref.mean_absolute_error,
-    textbook=over_outputs(lambda d, s: masked_mean(d, abs(d.y - d.p), d.truth, s)),
+    textbook=over_outputs(bounded(definitions.mae, w=masked_rows)),
     tasks=tasks(),
     unit="the target's unit",
     lesson="Every unit of error counts alike. The constant that minimises it is the median.",
@@ -119,7 +116,7 @@ MEDIAN = Metric(
     formula="median(|y - p|)",
     tex=r"\mathrm{median}_i\,|y_i-p_i|",
     reference=metricref.median_absolute_error,
-    textbook=over_outputs(lambda d, s: d.quantile(abs(d.y - d.p), 0.5)),
+    textbook=over_outputs(bounded(definitions.median_absolute_error)),
     tasks=tasks(scenarios=[reals.DISTINCT_ROWS]),
     unit="the target's unit",
     lesson="It ignores the worse half of the errors. With an even count it is the mean of the two middle ones.",
@@ -136,7 +133,7 @@ MAX_ERROR = Metric(
     formula="max(|y - p|)",
     tex=r"\max_i\,|y_i-p_i|",
     reference=metricref.max_error,
-    textbook=lambda d, s: abs(d.y - d.p).max(),
+    textbook=bounded(definitions.max_error),
     tasks=tasks(modes=None, scenarios=[reals.DECISIVE_ROW]),
     unit="the target's unit",
     lesson="One row decides it, so it can only grow as rows are added.",
@@ -152,7 +149,7 @@ PINBALL = Metric(
     formula="mean(max(α·(y - p), (α - 1)·(y - p)))",
     tex=r"\frac{1}{n}\sum_{i=1}^{n}\max\left(\alpha(y_i-p_i),\ (\alpha-1)(y_i-p_i)\right)",
     reference=metricref.mean_pinball_loss,
-    textbook=over_outputs(lambda d, s: pinball(d, d.p, s["alpha"])),
+    textbook=over_outputs(bounded(definitions.pinball, alpha=rounded_alpha)),
     tasks=tasks(**QUANTILE_TASKS),
     unit="the target's unit",
     lesson="Too low a prediction costs α and too high a one 1 - α, so the α-quantile minimises it.",

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-import numpy as np
-
 import metricref
+from metricref import definitions
 
-from ...core.bounded import Bounded
+from ...core.bounded import WIDE, Bounded
 from ...core.case import Case, Settings
 from ...core.data import Data
-from ...core.metric import Choice, Convention, Metric
+from ...core.metric import Choice, Convention, Formula, Metric
 from ...core.scenarios import Random, Scenario, Tier, Trigger
 from ..common import claims, laws
 from ..common import scenarios as common
 from ..common.changes import with_cell
-from ..common.conventions import UNDER_ROOT, epsilon, epsilon_choice, epsilon_for, parameter, plus_epsilon, root
+from ..common.conventions import UNDER_ROOT, epsilon, epsilon_choice, epsilon_for, parameter, plus_epsilon
+from ..common.textbook import bounded
 from . import error_mistakes as mistakes
 from . import inputs as reals
 from .errors import EXAMPLE, LOSS_LAWS
@@ -86,35 +87,40 @@ def _floored(values: Bounded, s: Settings, *rules: str) -> Bounded:
     return values if size is None else values.at_least(size)
 
 
-def _msle(d: Data, s: Settings) -> Bounded:
+def _logged_target(d: Data, s: Settings) -> Bounded:
     y = d.y.at_least(0) if s.get("negatives") == "clipped" else d.y
+    return plus_epsilon(_floored(y, s, "floor"), s, "added")
+
+
+def _logged_prediction(d: Data, s: Settings) -> Bounded:
     p = d.p.at_least(0) if "negatives" in s else d.p
-    y, p = (plus_epsilon(_floored(values, s, "floor"), s, "added") for values in (y, p))
-    return d.mean((y.log1p() - p.log1p()) ** 2)
+    return plus_epsilon(_floored(p, s, "floor"), s, "added")
 
 
-def deviance(d: Data, p: Bounded, s: Settings, power: float) -> Bounded:
-    y = plus_epsilon(_floored(d.y, s, "floors both"), s, "added to both")
-    p = plus_epsilon(_floored(p, s, "floor", "floors both"), s, "added", "added to both")
-    if power == 0:
-        return d.mean((y - p) ** 2)
-    if power not in (1, 2):
-        a, b = Bounded.given(1 - power, y.u), Bounded.given(2 - power, y.u)
-        return 2 * d.mean(y.at_least(0) ** (2 - power) / (a * b) - y * p ** (1 - power) / a + p ** (2 - power) / b)
+def _log_ratio(y: Bounded, p: Bounded, s: Settings) -> Any:
     above = _floored(y, s, "floors in the logarithm", "floors the logarithm's target")
     above = plus_epsilon(above, s, "added in the logarithm", "added to the logarithm's target")
     below = _floored(p, s, "floors in the logarithm")
     below = plus_epsilon(below, s, "added in the logarithm", "added to the logarithm's prediction")
     if (size := epsilon_for("added to the ratio", y, s)) is not None:
         above = above + size * below
-    log_ratio = above.log() - below.log()
-    return 2 * d.mean(
-        (y * log_ratio).where(np.not_equal(y.value, 0), 0) - y + p if power == 1 else y / p - log_ratio - 1
+    return definitions.log_of_ratio(above, below)
+
+
+def exact_power(d: Data, s: Settings) -> Bounded:
+    """The constants that a formula makes of it are rounded."""
+    return d.y.lift(WIDE(s["power"]))
+
+
+def _deviance(formula: definitions.Step) -> Formula:
+    mean = bounded(
+        formula,
+        y=lambda d, s: plus_epsilon(_floored(d.y, s, "floors both"), s, "added to both"),
+        p=lambda d, s: plus_epsilon(_floored(d.p, s, "floor", "floors both"), s, "added", "added to both"),
+        power=exact_power,
+        log_ratio=lambda d, s: partial(_log_ratio, s=s),
     )
-
-
-def _reported_deviance(d: Data, s: Settings, power: float) -> Bounded:
-    return deviance(d, d.p, s, power) * (d.weight if s.get("total") else 1)
+    return lambda d, s: mean(d, s) * (d.weight if s.get("total") else 1)
 
 
 _TOTAL = Convention("total", [Choice({"total": True}, "the total deviance, not the mean", if_named="total|residual")])
@@ -127,7 +133,7 @@ MSLE = Metric(
     formula="mean((log(1 + y) - log(1 + p))²)",
     tex=r"\frac{1}{n}\sum_{i=1}^{n}\left(\log(1+y_i)-\log(1+p_i)\right)^2",
     reference=metricref.mean_squared_log_error,
-    textbook=over_outputs(_msle),
+    textbook=over_outputs(bounded(definitions.msle, y=_logged_target, p=_logged_prediction)),
     tasks=tasks(**_above(-1, -1)),
     unit="none",
     lesson="For large values it measures ratios; near zero the added 1 makes it measure differences.",
@@ -145,7 +151,7 @@ RMSLE = Metric(
     formula="√mean((log(1 + y) - log(1 + p))²)",
     tex=r"\sqrt{\frac{1}{n}\sum_{i=1}^{n}\left(\log(1+y_i)-\log(1+p_i)\right)^2}",
     reference=metricref.root_mean_squared_log_error,
-    textbook=over_outputs(lambda d, s: root(_msle(d, s), s)),
+    textbook=over_outputs(bounded(definitions.rmsle, y=_logged_target, p=_logged_prediction)),
     tasks=MSLE.tasks,
     unit="none",
     lesson="For a large target, predicting half of it costs about as much as predicting twice it.",
@@ -163,7 +169,7 @@ POISSON = Metric(
     formula="2·mean(y·log(y/p) - y + p)",
     tex=r"\frac{2}{n}\sum_{i=1}^{n}\left(y_i\log\frac{y_i}{p_i}-y_i+p_i\right)",
     reference=metricref.mean_poisson_deviance,
-    textbook=lambda d, s: _reported_deviance(d, s, 1),
+    textbook=_deviance(definitions.poisson_deviance),
     tasks=tasks(**_above(_NOT_NEGATIVE, 0), modes=None),
     unit="the target's unit",
     lesson="It suits counts. A target may be 0, where y·log(y/p) is 0, but a prediction may not.",
@@ -181,7 +187,7 @@ GAMMA = Metric(
     formula="2·mean(log(p/y) + y/p - 1)",
     tex=r"\frac{2}{n}\sum_{i=1}^{n}\left(\log\frac{p_i}{y_i}+\frac{y_i}{p_i}-1\right)",
     reference=metricref.mean_gamma_deviance,
-    textbook=lambda d, s: _reported_deviance(d, s, 2),
+    textbook=_deviance(definitions.gamma_deviance),
     tasks=tasks(**_above(0, 0), modes=None),
     unit="none",
     lesson="It depends on the ratios y/p alone, so it suits amounts whose spread grows with their size.",
@@ -199,7 +205,7 @@ TWEEDIE = Metric(
     tex=r"\frac{2}{n}\sum_{i=1}^{n}\left(\frac{y_i^{2-k}}{(1-k)(2-k)}-\frac{y_i\,p_i^{1-k}}{1-k}+"
     r"\frac{p_i^{2-k}}{2-k}\right)",
     reference=metricref.mean_tweedie_deviance,
-    textbook=lambda d, s: _reported_deviance(d, s, s["power"]),
+    textbook=_deviance(definitions.tweedie_deviance),
     tasks=tasks(**TWEEDIE_TASKS),
     unit="the target's unit to the power 2 - k",
     lesson="Power 0 gives MSE, 1 the Poisson deviance and 2 the gamma deviance.",

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from metricref.definitions import Step
+from metricref.dispatch import Averaging, Weights
+
 from ...core.bounded import Bounded
 from ...core.case import Settings
 from ...core.data import Data
@@ -42,13 +45,25 @@ def relative_epsilon(*more: Choice) -> Convention:
     )
 
 
-def relative_errors(d: Data, s: Settings) -> Bounded:
+def changed_target(d: Data, s: Settings) -> Bounded:
     y = plus_epsilon(d.y, s, "added to the target")
     if (size := epsilon_for("replaces a zero target", y, s)) is not None:
-        y = y.where(y.value != 0, size)
+        y = y.where(y != 0, size)
     if (size := epsilon_for("floors the target", y, s)) is not None:
         y = y.where(abs(y.value) >= size.value, size)
-    return guarded_ratio(abs(y - d.p), abs(plus_epsilon(y, s, "added inside")), s)
+    return y
+
+
+def division_by_target(d: Data, s: Settings) -> Step:
+    """It gives the quotient's size, as the formulas drop its sign."""
+    if s.get("epsilon_rule") == "added to the square":
+        return lambda error, y: error / plus_epsilon(y**2, s, "added to the square").sqrt()
+    return lambda error, y: guarded_ratio(abs(error), abs(plus_epsilon(y, s, "added inside")), s)
+
+
+def masked_rows(d: Data, s: Settings, denominators: Array | None = None) -> Weights:
+    """The denominators are the targets, unless they are given."""
+    return Averaging(lambda terms: masked_mean(d, terms, d.truth if denominators is None else denominators, s))
 
 
 def masked_mean(d: Data, terms: Bounded, denominators: Array, s: Settings) -> Bounded:

@@ -8,11 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 import metricref
+from metricref import definitions
+from metricref.dispatch import Weights
 
 from ...core.bounded import Bounded
 from ...core.case import Case, Settings
 from ...core.data import Data
-from ...core.metric import Choice, Convention, Metric
+from ...core.metric import Choice, Convention, Formula, Metric
 from ...core.scenarios import Random, Scenario, Tier, Trigger
 from ..common import claims, laws
 from ..common.changes import scaled
@@ -23,19 +25,17 @@ from ..common.conventions import (
     WEIGHT_EPSILON,
     epsilon,
     epsilon_choice,
-    guarded_ratio,
     in_denominator,
     in_sum_or_mean,
     parameter,
-    plus_epsilon,
     ratio_of_means,
-    root,
 )
+from ..common.textbook import bounded
 from . import inputs as reals
 from . import percentage_mistakes as mistakes
 from .errors import LOSS_LAWS
 from .laws import BLOW_UP
-from .masks import THRESHOLDS, ZERO_DENOMINATORS, masked_mean, relative_epsilon, relative_errors
+from .masks import THRESHOLDS, ZERO_DENOMINATORS, changed_target, division_by_target, masked_rows, relative_epsilon
 from .outputs import over_outputs, tasks
 
 _EXAMPLE = claims.case([1.0, 2], [4.0, 3])
@@ -49,22 +49,16 @@ _CLAIMS = (
 _HISTORY = np.array([61.0, 75, 52, 98, 120, 87, 93, 141, 110, 132, 171, 118, 155, 190, 149, 163, 204, 158])
 
 
-def _smape(d: Data, s: Settings) -> Bounded:
-    sizes = abs(d.y) + abs(d.p)
-    return masked_mean(d, 2 * guarded_ratio(abs(d.y - d.p), sizes, s), sizes.value, s)
+def _relative(formula: definitions.Step) -> Formula:
+    return over_outputs(bounded(formula, y=changed_target, w=masked_rows, divide=division_by_target))
 
 
-def _rmspe(d: Data, s: Settings) -> Bounded:
-    squares = relative_errors(d, s) ** 2
-    if s.get("epsilon_rule") == "added to the square":
-        squares = (d.y - d.p) ** 2 / plus_epsilon(d.y**2, s, "added to the square")
-    return root(masked_mean(d, squares, d.truth, s), s)
+def _rows_with_size(d: Data, s: Settings) -> Weights:
+    return masked_rows(d, s, abs(d.y.value) + abs(d.p.value))
 
 
-def _mase(d: Data, s: Settings) -> Bounded:
-    history = d.real(d.case.expanded().truth.ravel() if s["scale_from"] == "y_true" else s["y_train"])
-    lag = s["seasonality"]
-    return guarded_ratio(d.mean(abs(d.y - d.p)), abs(history[lag:] - history[:-lag]).mean(), s)
+def _training_series(d: Data, s: Settings) -> Bounded:
+    return d.real(d.case.expanded().truth.ravel() if s["scale_from"] == "y_true" else s["y_train"])
 
 
 def _with_history(case: Case, unit: float) -> Case:
@@ -96,7 +90,7 @@ MAPE = Metric(
     formula="mean(|y - p| / |y|)",
     tex=r"\frac{1}{n}\sum_{i=1}^{n}\frac{|y_i-p_i|}{|y_i|}",
     reference=metricref.mean_absolute_percentage_error,
-    textbook=over_outputs(lambda d, s: masked_mean(d, relative_errors(d, s), d.truth, s)),
+    textbook=_relative(definitions.mape),
     tasks=tasks(),
     unit="a fraction",
     undefined="where a target is zero",
@@ -115,7 +109,7 @@ SMAPE = Metric(
     formula="mean(2·|y - p| / (|y| + |p|))",
     tex=r"\frac{1}{n}\sum_{i=1}^{n}\frac{2\,|y_i-p_i|}{|y_i|+|p_i|}",
     reference=metricref.symmetric_mean_absolute_percentage_error,
-    textbook=over_outputs(_smape),
+    textbook=over_outputs(bounded(definitions.smape, w=_rows_with_size)),
     tasks=tasks(),
     unit="a fraction",
     high=2,
@@ -153,7 +147,7 @@ WAPE = Metric(
     formula="sum(|y - p|) / sum(|y|)",
     tex=r"\frac{\sum_i|y_i-p_i|}{\sum_i|y_i|}",
     reference=metricref.weighted_absolute_percentage_error,
-    textbook=over_outputs(lambda d, s: ratio_of_means(d, d.mean(abs(d.y - d.p)), d.mean(abs(d.y)), s)),
+    textbook=over_outputs(bounded(definitions.wape, divide=ratio_of_means)),
     tasks=tasks(),
     unit="a fraction",
     undefined="where every target is zero",
@@ -171,7 +165,7 @@ RMSPE = Metric(
     formula="√mean(((y - p) / y)²)",
     tex=r"\sqrt{\frac{1}{n}\sum_{i=1}^{n}\left(\frac{y_i-p_i}{y_i}\right)^2}",
     reference=metricref.root_mean_squared_percentage_error,
-    textbook=over_outputs(_rmspe),
+    textbook=_relative(definitions.rmspe),
     tasks=tasks(),
     unit="a fraction",
     undefined="where a target is zero",
@@ -193,7 +187,7 @@ MASE = Metric(
     formula="mean(|y - p|) / mean(|t[i] - t[i - m]|), for training series t and season m",
     tex=r"\frac{\mathrm{mean}_i\,|y_i-p_i|}{\mathrm{mean}_j\,|t_j-t_{j-m}|}",
     reference=metricref.mean_absolute_scaled_error,
-    textbook=_mase,
+    textbook=bounded(definitions.mase, y_train=_training_series),
     tasks=tasks(
         modes=None,
         offered={"y_train": _HISTORY, "seasonality": 1},

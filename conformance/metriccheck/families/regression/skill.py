@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 import metricref
+from metricref import definitions
 
 from ...core.bounded import Bounded
 from ...core.case import Case, Settings
@@ -16,10 +18,11 @@ from ...core.metric import Choice, Convention, Metric
 from ...core.scenarios import Tier
 from ..common import claims, laws
 from ..common.conventions import PERCENT, in_sum_or_mean, parameter, ratio_of_means
+from ..common.textbook import bounded
 from . import skill_mistakes as mistakes
-from .errors import QUANTILE_TASKS, QUANTILES, pinball
+from .errors import QUANTILE_TASKS, QUANTILES, rounded_alpha
 from .laws import R2_IS_STEADY
-from .logarithmic import POWERS, TWEEDIE_TASKS, deviance
+from .logarithmic import POWERS, TWEEDIE_TASKS, exact_power
 from .outputs import over_outputs, tasks
 
 _REVERSED = claims.case([1.0, 2, 3], [3.0, 2, 1])
@@ -28,35 +31,23 @@ _FALLBACKS = [{"force_finite": True}, {"force_finite": False}]
 _SKILL_LAWS = (*laws.ROW_LAWS, laws.perfect(1), laws.bounds(-math.inf, 1), laws.scaling(0))
 _PROBES = ("near-zero", "constant-target")
 _BASELINE_EPSILON = in_sum_or_mean("the baseline's summed loss", "the baseline's mean loss", _PROBES)
+_skill = partial(bounded, divide=ratio_of_means)
 
 
-def _skill(d: Data, loss: Bounded, baseline: Bounded, s: Settings) -> Bounded:
-    return 1 - ratio_of_means(d, loss, baseline, s)
+def _baseline_quantile(d: Data, s: Settings) -> definitions.Step:
+    def quantile(y: Bounded, level: Bounded, w: Data) -> Bounded:
+        best = d.quantile(y, s["alpha"])
+        if s.get("quantile") == "interpolated" and d.case.sample_weight is None:
+            targets = d.case.expanded().truth.astype(np.longdouble)
+            return Bounded(np.quantile(targets, s["alpha"]), best.radius * 4, best.u)
+        return best
+
+    return quantile
 
 
-def _r2(d: Data, s: Settings) -> Bounded:
-    return _skill(d, d.mean((d.y - d.p) ** 2), d.variance(d.y), s)
-
-
-def _adjusted_r2(d: Data, s: Settings) -> Bounded:
-    freedom = d.n - s["n_features"] - 1
-    return 1 - (1 - _r2(d, s)) * (d.n - 1) / np.longdouble(max(freedom, 0))
-
-
-def _d2_pinball(d: Data, s: Settings, alpha: float) -> Bounded:
-    best = d.quantile(d.y, alpha)
-    if s.get("quantile") == "interpolated" and d.case.sample_weight is None:
-        best = Bounded(np.quantile(d.case.expanded().truth.astype(np.longdouble), alpha), best.radius * 4, best.u)
-    return _skill(d, pinball(d, d.p, alpha), pinball(d, best, alpha), s)
-
-
-def _d2_absolute(d: Data, s: Settings) -> Bounded:
-    return _skill(d, d.mean(abs(d.y - d.p)), d.mean(abs(d.y - d.quantile(d.y, 0.5))), s)
-
-
-def _d2_tweedie(d: Data, s: Settings) -> Bounded:
-    baseline = deviance(d, d.mean(d.y), {}, s["power"]).where(d.variance(d.y).value != 0, 0)
-    return _skill(d, deviance(d, d.p, {}, s["power"]), baseline, s)
+def _ratio_of_deviances(d: Data, s: Settings) -> definitions.Step:
+    """A constant target has no deviance, even if its mean was rounded."""
+    return lambda loss, baseline: ratio_of_means(d, s)(loss, baseline.where(d.variance(d.y) != 0, 0))
 
 
 def _mean_predicted(case: Case) -> Case:
@@ -79,7 +70,7 @@ R2 = Metric(
     formula="1 - sum((y - p)²) / sum((y - mean(y))²)",
     tex=r"1-\frac{\sum_i(y_i-p_i)^2}{\sum_i(y_i-\bar{y})^2}",
     reference=metricref.r2_score,
-    textbook=over_outputs(_r2),
+    textbook=over_outputs(_skill(definitions.r2)),
     tasks=tasks(variations=_FALLBACKS, modes=("raw_values", "variance_weighted")),
     unit="none",
     low=-math.inf,
@@ -110,7 +101,9 @@ ADJUSTED_R2 = replace(
     formula="1 - (1 - R²)·(n - 1) / (n - k - 1), for k features",
     tex=r"1-(1-R^2)\,\frac{n-1}{n-k-1}",
     reference=metricref.adjusted_r2_score,
-    textbook=over_outputs(_adjusted_r2),
+    textbook=over_outputs(
+        _skill(definitions.adjusted_r2, n=lambda d, s: d.n, n_features=lambda d, s: min(s["n_features"], d.n - 1))
+    ),
     tasks=tasks(
         offered=lambda case: {"n_features": 1 if case.rows < 8 else 2, "n_rows": case.rows},
         variations=[{"n_features": 3}, {"n_features": 1}],
@@ -132,7 +125,7 @@ EXPLAINED_VARIANCE = replace(
     formula="1 - variance(y - p) / variance(y)",
     tex=r"1-\frac{\mathrm{Var}(y-p)}{\mathrm{Var}(y)}",
     reference=metricref.explained_variance_score,
-    textbook=over_outputs(lambda d, s: _skill(d, d.variance(d.y - d.p), d.variance(d.y), s)),
+    textbook=over_outputs(_skill(definitions.explained_variance)),
     forgives_bias=True,
     lesson="It is R² with the model's bias forgiven: a constant added to every prediction costs nothing.",
     conventions=(PERCENT, in_sum_or_mean("TSS", "variance(y)", _PROBES)),
@@ -152,7 +145,7 @@ D2_ABSOLUTE = replace(
     formula="1 - sum(|y - p|) / sum(|y - median(y)|)",
     tex=r"1-\frac{\sum_i|y_i-p_i|}{\sum_i|y_i-\mathrm{median}(y)|}",
     reference=metricref.d2_absolute_error_score,
-    textbook=over_outputs(_d2_absolute),
+    textbook=over_outputs(_skill(definitions.d2_absolute_error)),
     tasks=tasks(),
     lesson="It is R² for MAE: the baseline is the median, which minimises the absolute error.",
     conventions=(PERCENT, _BASELINE_EPSILON),
@@ -169,7 +162,7 @@ D2_PINBALL = replace(
     formula="1 - pinball(y, p) / pinball(y, quantile(y, α))",
     tex=r"1-\frac{\mathrm{pinball}(y,p)}{\mathrm{pinball}(y,\mathrm{quantile}(y,\alpha))}",
     reference=metricref.d2_pinball_score,
-    textbook=over_outputs(lambda d, s: _d2_pinball(d, s, s["alpha"])),
+    textbook=over_outputs(_skill(definitions.d2_pinball, alpha=rounded_alpha, quantile=_baseline_quantile)),
     tasks=tasks(**QUANTILE_TASKS),
     lesson="The baseline is the best constant, which is one of the targets. An interpolated quantile is a worse one.",
     defaults={"alpha": 0.5},
@@ -190,7 +183,7 @@ D2_TWEEDIE = replace(
     formula="1 - deviance(y, p) / deviance(y, mean(y))",
     tex=r"1-\frac{\mathrm{deviance}(y,p)}{\mathrm{deviance}(y,\bar{y})}",
     reference=metricref.d2_tweedie_score,
-    textbook=_d2_tweedie,
+    textbook=bounded(definitions.d2_tweedie, power=exact_power, divide=_ratio_of_deviances),
     tasks=tasks(**TWEEDIE_TASKS),
     lesson="It is the share of the deviance that the model explains. Power 0 gives R².",
     defaults={"power": 0},

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+
+from metricref import definitions
+from metricref.dispatch import Averaging
 
 from ...core.bounded import WIDE, Bounded
 from ...core.case import Settings
@@ -17,17 +21,20 @@ Area = Callable[[Array, Array, Settings], Any]
 
 
 def roc_area(tp: Array, fp: Array, s: Settings) -> Any:
-    area: Array = (np.diff(fp) * (tp[1:] + tp[:-1])).sum() / 2
-    pairs = tp[-1] * fp[-1]
-    if s.get("epsilon_rule") == "added to each class":
-        return area / ((tp[-1] + s["epsilon"]) * (fp[-1] + s["epsilon"]))
-    return area / (pairs + s.get("epsilon", 0))
+    size, on_classes = s.get("epsilon", 0), s.get("epsilon_rule") == "added to each class"
+    pairs = (tp[-1] + size) * (fp[-1] + size) if on_classes else tp[-1] * fp[-1] + size
+    # The positives are summed and not averaged, so that one divisor holds the epsilon.
+    return definitions.roc_auc(fp[-1] - fp[1:], fp[1:] - fp[:-1], pairs, Averaging((tp[1:] - tp[:-1]).dot))
 
 
 def precision_recall_area(tp: Array, fp: Array, s: Settings) -> Any:
-    rule, size, place = s.get("area", "step"), s.get("epsilon", 0), s.get("epsilon_rule", "")
-    steps = np.diff(tp) / (tp[-1] + (size if "recall" in place else 0))
-    precision = tp[1:] / (tp[1:] + fp[1:] + (size if "precision" in place else 0))
+    called = tp[1:] + fp[1:] + (s["epsilon"] if "precision" in s.get("epsilon_rule", "") else 0)
+    return definitions.average_precision(tp[1:], called, Averaging(partial(_over_recall, tp, fp, s)))
+
+
+def _over_recall(tp: Array, fp: Array, s: Settings, precision: Array) -> Any:
+    rule = s.get("area", "step")
+    steps = np.diff(tp) / (tp[-1] + (s["epsilon"] if "recall" in s.get("epsilon_rule", "") else 0))
     envelope = np.maximum.accumulate(precision[::-1])[::-1]
     if rule.endswith("-point"):
         points = int(rule.removesuffix("-point"))

@@ -5,10 +5,12 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 import metricref
+from metricref import definitions
 
 from ...core.bounded import Bounded, stack
 from ...core.case import Settings
@@ -92,12 +94,12 @@ def _over_classes(area: Area) -> Formula:
     return formula
 
 
-def _top_k(d: Data, s: Settings) -> Bounded:
-    true, values = true_classes(d, s), d.prediction
-    own, later = values[true][:, None], np.arange(values.shape[1]) > true.argmax(axis=1)[:, None]
-    winners = {"higher index": later, "lower index": ~later, "hits": False, "misses": True}[s["ties"]]
-    hits = d.count(((values > own) | ((values == own) & ~true & winners)).sum(axis=1) < s["k"])
-    return hits / d.weight if s.get("normalize", True) else hits
+def _top_k(d: Data, s: Settings) -> Any:
+    true = true_classes(d, s)
+    earlier = np.arange(true.shape[1]) < true.argmax(axis=1)[:, None]
+    wins_ties = {"higher index": None, "lower index": earlier, "hits": False, "misses": ~true}[s["ties"]]
+    hits = d.count(definitions.in_top_k(true, d.prediction, s["k"], wins_ties))
+    return definitions.accuracy(hits, d.weight) if s.get("normalize", True) else hits
 
 
 def _tasks(binary: Sequence[Options], multiclass: Settings, *more: Options) -> tuple[Task, ...]:

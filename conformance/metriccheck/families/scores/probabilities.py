@@ -5,10 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 import metricref
+from metricref import definitions
+from metricref.dispatch import Averaging
 
 from ...core.bounded import Bounded
 from ...core.case import Settings
@@ -98,7 +101,7 @@ def _clipped(p: Bounded, size: Bounded) -> Bounded:
     return p.at_most(1 - size).at_least(size)
 
 
-def _log_loss(d: Data, s: Settings) -> Bounded:
+def _log_loss(d: Data, s: Settings) -> Any:
     if "eps_keyword" in s and "eps" in d.case.options:
         s = {**s, "eps": None, "epsilon": s["eps"], "epsilon_rule": s["eps_keyword"]}
     clip = s["epsilon"] if s.get("epsilon_rule") == "clipped and added" else s.get("eps")
@@ -112,25 +115,29 @@ def _log_loss(d: Data, s: Settings) -> Bounded:
         p = p / p.sum(axis=1)[:, None]
     if (size := epsilon_for("floor", p, s)) is not None:
         p = p.at_least(size)
-    losses = -plus_epsilon(p[true_classes(d, s)], s, "added", "clipped and added").log()
-    losses = losses / Bounded.given(np.log(np.longdouble(2)), p.u) if s.get("bits") else losses
-    return d.mean(losses) if s.get("normalize", True) else d.total(losses)
+
+    def log(probabilities: Bounded) -> Bounded:
+        nats = plus_epsilon(probabilities, s, "added", "clipped and added").log()
+        return nats / Bounded.given(np.log(np.longdouble(2)), p.u) if s.get("bits") else nats
+
+    return definitions.log_loss(True, p[true_classes(d, s)], d if s.get("normalize", True) else Averaging(d.total), log)
 
 
-def _brier(d: Data, s: Settings) -> Bounded:
-    squares = (_probabilities(d, s) - true_classes(d, s).astype(int)) ** 2
-    columns, halved = len(squares[0]), s.get("scale_by_half", "auto")
+def _brier(d: Data, s: Settings) -> Any:
+    true, halved = true_classes(d, s), s.get("scale_by_half", "auto")
+    total = definitions.brier(true.astype(int), _probabilities(d, s), d, partial(Bounded.sum, axis=1))
     if s.get("classes") == "averaged":
-        return d.mean(squares.sum(axis=1)) / columns
-    return d.mean(squares.sum(axis=1)) / (2 if halved is True or (halved == "auto" and columns == 2) else 1)
+        return total / true.shape[1]
+    return total / (2 if halved is True or (halved == "auto" and true.shape[1] == 2) else 1)
 
 
-def _hinge(d: Data, s: Settings) -> Bounded:
+def _hinge(d: Data, s: Settings) -> Any:
     true = true_classes(d, s)
     if d.prediction.ndim == 1:
-        return d.mean((1 - d.p * np.where(true[:, 1], 1, -1)).at_least(0))
-    violations = (1 + d.p - d.p[true][:, None]).at_least(0).where(~true, 0)
-    return d.mean(violations.sum(axis=1) if s.get("rivals") == "summed" else violations.max(axis=1))
+        return definitions.hinge(d.p * np.where(true[:, 1], 1, -1), 0, d)
+    over_rivals = Bounded.sum if s.get("rivals") == "summed" else Bounded.max
+    w = Averaging(lambda losses: d.mean(over_rivals(losses.where(~true, 0), axis=1)))
+    return definitions.hinge(d.p[true][:, None], d.p, w)
 
 
 def _tasks(binary: Sequence[Options], shared: Sequence[Options], conventions: Sequence[Convention]) -> list[Task]:
