@@ -44,7 +44,8 @@ def labelled(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | No
 def encoded(*columns: NDArray[Any]) -> tuple[list[Any], list[NDArray[Any]]]:
     """The sorted classes that occur, and each column as places in that list."""
     if all(column.dtype.kind in "biuf" for column in columns):
-        low, high = min(int(c.min()) for c in columns), max(int(c.max()) for c in columns)
+        # On short columns `argmin` is several times quicker than `min`.
+        low, high = min([int(c.flat[c.argmin()]) for c in columns]), max([int(c.flat[c.argmax()]) for c in columns])
         if max(-low, high) < 1000 + len(columns[0]):
             codes = [c.astype(np.intp, copy=False) - low if low else c.astype(np.intp, copy=False) for c in columns]
             if high - low < 2:

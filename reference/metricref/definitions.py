@@ -168,7 +168,7 @@ def balanced_accuracy(hits: Value, actual: Value, chance: Value = None, divide: 
 
 def unlike_pairs(sizes: Value, n: Value) -> Value:
     """The number of pairs of rows in different classes."""
-    return (n * n - (sizes * sizes).sum()) / 2
+    return (n * n - sizes.dot(sizes)) / 2
 
 
 def mcc(
@@ -181,7 +181,7 @@ def mcc(
     sqrt: Step = np.sqrt,
 ) -> Value:
     """For two classes, TP·TN - FP·FN over the root of the product of the four sums."""
-    covariance = (hits * n - (actual * predicted).sum()) / 2
+    covariance = (hits * n - actual.dot(predicted)) / 2
     return divide(covariance, sqrt(spread(actual, n) * spread(predicted, n)))
 
 
@@ -211,9 +211,9 @@ def jaccard(tp: Value, fp: Value, fn: Value, divide: Step = np.divide) -> Value:
 _sum_of_columns = partial(np.sum, axis=1)
 
 
-def log_loss(y: Value, p: Value, w: Value, log: Step = np.log) -> Value:
-    """`p` is the probability that `y` is true. With more classes it is the true class's, and `y` is true throughout."""
-    return np.average(-log(np.where(y, p, 1 - p)), weights=w)
+def log_loss(p_true: Value, w: Value, log: Step = np.log) -> Value:
+    """`p_true` is the probability given to each row's true class: with two classes, p where y is 1 and else 1 - p."""
+    return np.average(-log(p_true), weights=w)
 
 
 def brier(y: Value, p: Value, w: Value, over_classes: Step = _sum_of_columns) -> Value:
@@ -236,9 +236,9 @@ def average_precision(hits: Value, called: Value, w: Value) -> Value:
     return np.average(hits / called, weights=w)
 
 
-def in_top_k(true: Value, scores: Value, k: int, wins_ties: Value = None) -> Value:
-    """The hits of top-k accuracy. `true` marks each row's class. By default, a tie goes to the later column."""
-    own = scores[true][:, None]
+def in_top_k(columns: Value, scores: Value, k: int, wins_ties: Value = None) -> Value:
+    """The hits of top-k accuracy. `columns` has each row's true class. By default, a tie goes to the later column."""
+    own = scores[np.arange(len(scores)), columns][:, None]
     if wins_ties is None:
-        wins_ties = np.arange(scores.shape[1]) > true.argmax(axis=1)[:, None]
+        wins_ties = np.arange(scores.shape[1]) > columns[:, None]
     return ((scores > own) | ((scores == own) & wins_ties)).sum(axis=1) < k

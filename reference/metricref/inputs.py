@@ -15,7 +15,8 @@ from .exact import Rational, rational, widened
 
 def array(name: str, values: ArrayLike) -> NDArray[Any]:
     """One or two dimensions, with at least one row. pandas objects lose their index."""
-    refuse_masked(name, values)
+    if type(values) is not np.ndarray:
+        refuse_masked(name, values)
     try:
         result = np.asarray(values)
     except ValueError as error:
@@ -76,7 +77,7 @@ def _may_have_rounded(values: Any, result: NDArray[Any]) -> bool:
 
 
 def refuse_rows(name: str, values: NDArray[Any], bad: NDArray[Any], advice: str) -> None:
-    if bad.any():
+    if np.count_nonzero(bad):
         place = tuple(np.argwhere(bad)[0])
         raise InvalidInputError(f"{name} has {values[place]} in row {place[0]}. {advice}")
 
@@ -90,7 +91,7 @@ def reals(name: str, values: ArrayLike) -> NDArray[Any]:
             refuse_rows(name, result, ~usable(result).astype(bool), "Give finite integers or floats.")
     elif result.dtype.kind not in "biuf":
         raise InvalidInputError(f"{name} holds {result.dtype} values from row 0. Convert them to numbers.")
-    elif result.dtype.kind == "f" and not np.isfinite(result).all():
+    elif result.dtype.kind == "f" and np.count_nonzero(np.isfinite(result)) < result.size:
         refuse_rows(name, result, ~np.isfinite(result), "Drop or fill that row.")
     return result
 
@@ -180,7 +181,7 @@ def indicators(name: str, values: NDArray[Any]) -> NDArray[Any]:
 
 def number(name: str, value: Any, low: float, high: float = math.inf) -> Rational:
     """The exact value of a keyword, which must be finite and in range."""
-    if not (isinstance(value, Real) and low <= float(value) <= high and math.isfinite(value)):
+    if not (isinstance(value, (float, int, Real)) and low <= float(value) <= high and math.isfinite(value)):
         raise InvalidInputError(f"{name} is {value!r}. Give a finite number from {low} to {high}.")
     return rational(float(value))
 

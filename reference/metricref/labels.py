@@ -22,7 +22,7 @@ def accuracy_score(
 ) -> float:
     """The share of rows predicted rightly. A multilabel row counts only if all its labels are right."""
     y, p, weights = labelled(y_true, y_pred, sample_weight)
-    return share_of_hits(Rows(len(y), weights), (y == p).all(axis=1), normalize)
+    return share_of_hits(Rows(len(y), weights), np.logical_and.reduce(y == p, axis=1), normalize)
 
 
 def share_of_hits(rows: Rows, hits: NDArray[Any], normalize: bool) -> float:

@@ -29,16 +29,16 @@ def log_loss(
     """
     inputs.number("eps", eps, 0, 0.5)
     s = _probabilities(y_true, y_pred, sample_weight, sum_tolerance)
+    # The true class has probability |flip - x|, which keeps 1 - x and 1 - eps exact.
     if s.scores.ndim == 1:
-        y, p = s.positives(labels), s.scores
+        flip, x = ~s.positives(labels), s.scores
     else:
-        y, p = np.ones(s.count, bool), s.picked(s.columns(labels))
+        flip, x = np.zeros(s.count, bool), s.picked(s.columns(labels))
     if floor := float(eps):
-        # Near 1, a clipped row becomes its opposite, which keeps 1 - eps exact.
-        near_one = 1 - p < floor
-        y, p = y ^ near_one, np.where(near_one, floor, np.maximum(p, floor))
-    s.undefined_at(p == ~y, "zero probability", "the true class has probability 0 in row {row}. Pass eps= to clip.")
-    mean = definitions.log_loss(y, Vector.of(p, nonzero=p != y), s)
+        near_one = 1 - x < floor
+        flip, x = flip ^ near_one, np.where(near_one, floor, np.maximum(x, floor))
+    s.undefined_at(x == flip, "zero probability", "the true class has probability 0 in row {row}. Pass eps= to clip.")
+    mean = definitions.log_loss(abs(Vector.of(x, nonzero=x != ~flip) - flip), s)
     return rounded(mean if normalize else mean * s.weight)
 
 

@@ -43,7 +43,7 @@ class Rows(Weights):
         return rational(self.count) if self._w is None else totals(self._w)[0]
 
     def weight_of(self, where: NDArray[Any]) -> Rational:
-        return rational(np.count_nonzero(where)) if self._w is None else totals(self._w * where)[0]
+        return rational(int(np.count_nonzero(where))) if self._w is None else totals(self._w * where)[0]
 
     def means(self, *polynomials: Vector) -> list[Rational]:
         sums = totals(*polynomials, weights=self._w)
@@ -51,10 +51,10 @@ class Rows(Weights):
         return [total / weight for total in sums]
 
     def mean(self, terms: Vector) -> Exact:
-        if terms.is_polynomial:
-            return self.means(terms)[0]
         if self.weights is None:
             return terms.mean()
+        if terms.is_polynomial:
+            return self.means(terms)[0]
         return (terms * self._w).total(where=self.weights != 0) / self.weight
 
     def average(self, terms: Vector) -> Exact:
@@ -80,7 +80,7 @@ class Rows(Weights):
 
     def undefined_at(self, where: NDArray[Any], reason: str, detail: str) -> None:
         """Raises if any such row counts. The first one's number goes into `detail`."""
-        if (rows := self.counted(where)).any():
+        if np.count_nonzero(rows := self.counted(where)):
             raise UndefinedMetricError(reason, detail.format(row=rows.argmax()))
 
 
@@ -145,11 +145,11 @@ def combine(values: Sequence[Exact | float], multioutput: MultiOutput) -> Score:
 
 
 def average(values: Sequence[Exact | float], shares: Sequence[Rational]) -> float:
+    if len(values) == 1:
+        return values[0] if isinstance(values[0], float) else rounded(values[0])
     counted = [(value, share) for value, share in zip(values, shares, strict=True) if share]
     if special := [value for value, _ in counted if isinstance(value, float)]:
         return sum(special)
-    if len(counted) == 1:
-        return rounded(counted[0][0])
     return rounded(weighted_sum(*zip(*counted, strict=True)) / sum(shares))
 
 

@@ -76,7 +76,7 @@ def top_k_accuracy_score(
     if s.scores.ndim == 1:
         threshold = 0 if s.counted((s.scores < 0) | (s.scores > 1)).any() else 0.5
         return share_of_hits(s, ((s.scores > threshold) == s.positives(labels)) | (k > 1), normalize)
-    return share_of_hits(s, definitions.in_top_k(s.one_hot(labels), s.scores, k), normalize)
+    return share_of_hits(s, definitions.in_top_k(s.columns(labels), s.scores, k), normalize)
 
 
 def _area(positive: Ranked, negative: Ranked) -> Rational:

@@ -134,6 +134,9 @@ class Bounded(Numbers):
         radius = (self.radius + (abs(self.value) + self.radius) * growth).sum(axis)
         return Bounded(self.value.sum(axis), radius, self.u)
 
+    def dot(self, other: Operand) -> Bounded:
+        return (self * other).sum()
+
     def mean(self, axis: int | None = 0) -> Bounded:
         terms: int = self.value.size if axis is None else self.value.shape[axis]
         return self.sum(axis) / terms

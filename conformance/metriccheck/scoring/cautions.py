@@ -29,7 +29,7 @@ _MEANS: dict[definitions.Step, tuple[str, ...]] = {
     partial(definitions.rmspe, sqrt=np.asarray): ("rmspe",),
     definitions.mse: ("mse", "rmse", "r2", "adjusted_r2"),
     definitions.mae: ("mae", "wape"),
-    lambda y, p, w: definitions.log_loss(y == 1, p, w): ("log_loss",),
+    lambda y, p, w: definitions.log_loss(np.where(y == 1, p, 1 - p), w): ("log_loss",),
 }
 #: With these weights, such a formula gives each row's term in place of their mean.
 _UNAVERAGED = Averaging(np.asarray)

@@ -36,7 +36,15 @@ def _fraction(number: Any) -> fmpq:
     return fmpq(*map(int, number.as_integer_ratio())) if hasattr(number, "as_integer_ratio") else fmpq(int(number))
 
 
-_fractions, _intervals, _logs = (np.frompyfunc(function, 1, 1) for function in (_fraction, arb, arb.log))
+_fractions, _wholes, _intervals, _logs = (np.frompyfunc(each, 1, 1) for each in (_fraction, fmpq, arb, arb.log))
+
+
+def _divide(above: Any, below: Any) -> Any:
+    try:
+        return above / below
+    except ZeroDivisionError:
+        # `where` may yet leave such a row out.
+        return above / np.where(below == 0, np.array(arb("nan")), below)
 
 
 def _operator(operation: Callable[[Any, Any], Any]) -> Callable[[Balls, Balls | Rational], Balls]:
@@ -51,7 +59,8 @@ class Balls:
 
     @staticmethod
     def of(values: NDArray[Any] | Rational) -> Balls:
-        return Balls(_fractions(values))
+        is_whole = isinstance(values, np.ndarray) and values.dtype.kind in "iu"
+        return Balls((_wholes if is_whole else _fractions)(values))
 
     @staticmethod
     def intervals(values: NDArray[Any] | Rational) -> Balls:
@@ -60,7 +69,7 @@ class Balls:
         return Balls(_intervals(values if is_plain else Balls.of(values).rows))
 
     __add__, __sub__, __mul__ = _operator(operator.add), _operator(operator.sub), _operator(operator.mul)
-    __truediv__ = _operator(operator.truediv)
+    __truediv__ = _operator(_divide)
 
     def __neg__(self) -> Balls:
         return Balls(-self.rows)

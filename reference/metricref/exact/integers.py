@@ -26,8 +26,8 @@ class Integers:
         if values.dtype.kind in "iu":
             return cls(values.tolist(), 0)
         ratios = [value.as_integer_ratio() for value in values.tolist()]
-        scale = max([below for _, below in ratios])
-        return cls([above * (scale // below) for above, below in ratios], scale.bit_length() - 1)
+        bits = max([below for _, below in ratios]).bit_length()
+        return cls([above << bits - below.bit_length() for above, below in ratios], bits - 1)
 
     @classmethod
     def constant(cls, whole: int, shift: int, rows: int) -> Integers:
@@ -51,9 +51,6 @@ class Integers:
 
     def __abs__(self) -> Integers:
         return Integers(list(map(abs, self.wholes)), self.shift)
-
-    def signs(self) -> Integers:
-        return Integers([-1 if whole < 0 else 1 for whole in self.wholes], 0)
 
     def total(self) -> Rational:
         return mpq(sum(self.wholes), 1 << self.shift)

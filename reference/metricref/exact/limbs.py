@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -57,9 +58,10 @@ class Limbs:
             smallest, largest = sizes.min(), max(largest, -smallest)
         if not largest:
             return cls(np.zeros((1, len(values))), 0)
-        top = (int(np.frexp(largest)[1]) - 1) // BITS
+        frexp: Any = math.frexp if values.dtype.itemsize == 8 else np.frexp
+        top = (int(frexp(largest)[1]) - 1) // BITS
         smallest = smallest or sizes[sizes > 0].min()
-        low = 0 if whole else (int(np.frexp(smallest)[1]) - precision) // BITS
+        low = 0 if whole else (int(frexp(smallest)[1]) - precision) // BITS
         if top - low >= _WIDEST_CUT:
             # One scale cannot serve both ends without underflow.
             large = np.where(np.frexp(values)[1] > (top + low) // 2 * BITS, values, 0)

@@ -36,13 +36,13 @@ def distances(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
 
 def quantile_rows(keys: NDArray[Any], weights: NDArray[Any] | None, level: Rational) -> tuple[int, int]:
     """The rows of the least and the greatest quantile. They differ where the weight splits exactly at `level`."""
-    order = np.argsort(keys)
+    order = keys.argsort()
     running = np.arange(1, len(keys) + 1) if weights is None else np.cumsum(whole_numbers(weights)[order])
     total = int(running[-1])
     passed, rest = map(int, divmod(level.numerator * total, level.denominator))
     needed = max(passed + bool(rest), 1), min(passed + 1, total)
-    least, greatest = order[np.searchsorted(running, np.array(needed, running.dtype))]
-    return int(least), int(greatest)
+    least, greatest = order[running.searchsorted(np.array(needed, running.dtype))].tolist()
+    return least, greatest
 
 
 class Ranked:

@@ -1,7 +1,7 @@
 """Rows of numbers as the sum of two floats, with a bound on their error: the fast first pass of a sum.
 
-It has the operations of `Balls`, at about 100 bits. Underflow goes into the bound. Overflow, or a divisor too
-uncertain to use, leaves an infinity or a NaN, and then `total` gives no enclosure.
+It has the operations of `Balls`, at about 100 bits. Underflow goes into the bound. Overflow, the logarithm of a
+negative number, or a divisor too uncertain to use leaves an infinity or a NaN, and then `total` gives no enclosure.
 """
 
 from __future__ import annotations
@@ -89,6 +89,7 @@ class Pairs:
     def log(self) -> Pairs:
         """log(high) = e·log(2) - log(r) + log(1 + z), with r from a table and |z| ≤ 2**-12."""
         fraction, e = np.frexp(self.high)
+        e = e.astype(float)
         steps = np.rint(_TABLE_STEPS / fraction)
         r = steps / _TABLE_STEPS
         upper, lower = halves(fraction)
@@ -106,6 +107,8 @@ class Pairs:
             low += self.low / self.high
         # The trailing parts, of size 2**-43·(|e| + 1), and the series, of size |z|³/3, are rounded under ten times.
         radius = (abs(e) + 1) * (whole != 0) * 2.0**-92 + abs(cube) * 2.0**-50 + _UNIT
+        if np.count_nonzero(negative := fraction < 0):
+            radius = np.where(negative, np.inf, radius)
         if self.radius is not None:
             radius += self.radius / self._least_size()
         return Pairs(*two_sum(high, low), radius)
@@ -131,12 +134,13 @@ class Pairs:
     def total(self) -> Enclosure | None:
         count = len(self.high)
         # Rounded to this grid, the leading parts add up without error.
-        grid = np.ldexp(2.0, math.frexp(abs(self.high).max() * count)[1])
+        largest_sum = float(abs(self.high).max()) * count
+        grid = np.ldexp(2.0, math.frexp(largest_sum)[1])
         leading = (self.high + grid) - grid
         rest = _sum(self.high - leading, self.low)
         lost = abs(rest).sum() * (count * 2.0**-53) + (0 if self.radius is None else self.radius.sum())
         parts = float(leading.sum()), float(rest.sum()), float(lost)
-        if not math.isfinite(sum(parts) + abs(self.high).max() * count):
+        if not math.isfinite(sum(parts) + largest_sum):
             return None
         # Doubling covers the rounding of the radii themselves.
         centre, radius = mpq(parts[0]) + mpq(parts[1]), 2 * mpq(parts[2])
@@ -169,9 +173,9 @@ def _times(part: Any, factor: Any) -> Any:
 
 
 @cache
-def _log_table() -> NDArray[Any]:
+def _log_table() -> tuple[NDArray[Any], NDArray[Any]]:
     """log(r) for r from 1 to 2, as a multiple of 2**-42 and the rest."""
     with gmpy2.context(precision=120):
         logs = [gmpy2.log(1 + step / _TABLE_STEPS) for step in range(_TABLE_STEPS + 1)]
         leading = [gmpy2.rint(value * 2**42) / 2**42 for value in logs]
-        return np.array([leading, [a - b for a, b in zip(logs, leading, strict=True)]], np.float64)
+        return np.array(leading, float), np.array([a - b for a, b in zip(logs, leading, strict=True)], float)

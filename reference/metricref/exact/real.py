@@ -33,8 +33,8 @@ def _operators(operation: Callable[[Any, Any], Any]) -> tuple[Callable[[Real, An
                 if bits > _TIE_BITS or seconds[0] == seconds[-1]:
                     raise ZeroDivisionError("division by zero")
                 seconds = _ends(right, bits := bits * 4)
-            ends = [operation(first, second) for first in _ends(left, bits) for second in seconds]
-            return min(ends), max(ends)
+            ends = sorted([operation(first, second) for first in _ends(left, bits) for second in seconds])
+            return ends[0], ends[-1]
 
         return Real(enclose)
 
@@ -85,10 +85,12 @@ def _ends(number: Any, bits: int) -> Sequence[Rational]:
 
 def settled(number: Any) -> Rational:
     """The value of a number that is rational, though it may not have been worked out yet."""
-    ends = _ends(number, FIRST_BITS)
-    if ends[0] != ends[-1]:
+    if not isinstance(number, Real):
+        return rational(number)
+    low, high = number.enclose(FIRST_BITS)
+    if low != high:
         raise TypeError("This number is known only within bounds, and a rational one is needed here.")
-    return ends[0]
+    return low
 
 
 def weighted_sum(numbers: Sequence[Exact], factors: Sequence[Rational]) -> Real:
@@ -104,7 +106,9 @@ def weighted_sum(numbers: Sequence[Exact], factors: Sequence[Rational]) -> Real:
 
 def rational(number: Any) -> Rational:
     """The exact value of a Python or NumPy number."""
-    if type(number) in (int, mpq):
+    if type(number) is mpq:
+        return number
+    if type(number) in (int, float):
         return mpq(number)
     return mpq(*number.as_integer_ratio()) if hasattr(number, "as_integer_ratio") else mpq(int(number))
 

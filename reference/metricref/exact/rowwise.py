@@ -40,7 +40,7 @@ def row_total(formula: Formula, columns: Sequence[Any], where: NDArray[Any]) -> 
 
 
 def enclosed_total(terms: Terms, where: NDArray[Any]) -> Exact:
-    if not where.any():
+    if not np.count_nonzero(where):
         return mpq(0)
 
     def enclose(bits: int) -> Enclosure:
@@ -62,7 +62,7 @@ def _quick(terms: Terms, pick: Pick, count: int) -> Enclosure | None:
         with np.errstate(all="ignore"):
             pairs: Pairs = terms(pick, Pairs.of)
             # Terms that are constant have no rows to sum.
-            return pairs.total() if np.size(pairs.high) == count else None
+            return pairs.total() if pairs.high.size == count else None
     except OverflowError:
         return None
 
@@ -73,6 +73,8 @@ def _precise(terms: Terms, pick: Pick, bits: int, count: int) -> Enclosure:
         # Intervals are quicker, but a divisor or a logarithm's argument that cancels may need the fractions.
         for lift in (Balls.of,) if fractions else (Balls.intervals, Balls.of):
             balls: Balls = terms(pick, lift)
-            if ends := Balls(balls.rows if np.ndim(balls.rows) else np.full(count, balls.rows)).total(fractions):
+            if not isinstance(balls.rows, np.ndarray):
+                balls = Balls(np.full(count, balls.rows))
+            if ends := balls.total(fractions):
                 return ends
     raise ArithmeticError("A term has no finite value. Refuse such rows before the formula.")

@@ -39,27 +39,24 @@ def _comparison(holds: Callable[[Any, Any], Any]) -> Callable[[Vector, Any], Any
 
 
 class Vector(Numbers):
-    """An operation on other vectors. `Vector.of` gives the first ones."""
+    """An operation on one or two other vectors. `Vector.of` gives the first ones."""
 
     #: Vectors with equal keys hold the same numbers.
     key: Hashable
-    is_polynomial = True
+    is_polynomial: bool = True
     #: The rows outside which it is known to be zero.
     nonzero: NDArray[Any] | None = None
     _operation: Any = None
     _latest_start = -1
 
     def __init__(self, operation: Any, *operands: Vector, is_polynomial: bool = True) -> None:
+        first, last = operands[0], operands[-1]
         self._operation = operation
         self._operands: tuple[Vector, ...] = operands
-        self.rows: int = operands[0].rows
-        self.key = operation
-        for operand in operands:
-            self.key = self.key, operand.key
-            is_polynomial &= operand.is_polynomial
-            if operand.nonzero is not None:
-                self.nonzero = operand.nonzero
-        self.is_polynomial = is_polynomial
+        self.rows: int = first.rows
+        self.key = operation, first.key, last.key
+        self.is_polynomial = is_polynomial and first.is_polynomial and last.is_polynomial
+        self.nonzero = first.nonzero if last.nonzero is None else last.nonzero
 
     @staticmethod
     def of(values: NDArray[Any], nonzero: NDArray[Any] | None = None) -> Vector:
@@ -99,7 +96,7 @@ class Vector(Numbers):
         return Vector(operator.neg, self)
 
     def __abs__(self) -> Vector:
-        return Vector(abs, self)
+        return Vector(abs, self._operands[0] if self._operation is operator.neg else self)
 
     def __pow__(self, exponent: Any) -> Vector:
         if exponent % 1 or not 1 <= exponent <= LARGEST_EXACT_POWER:
@@ -116,18 +113,19 @@ class Vector(Numbers):
         return (self + 1).log()
 
     def at_least(self, other: Any) -> Vector:
-        floor = self.lift(other)
-        if isinstance(self, _Column) and (number := floor.as_float()) is not None:
-            return _Column(np.maximum(widened(self.values), number), self.nonzero)
-        if floor.key == 0:
-            return (self + abs(self)) * self.filled(_HALF)
-        return (self - floor).at_least(0) + floor
+        if type(other) is not int or other:
+            floor = self.lift(other)
+            return floor + (self - floor).at_least(0)
+        return (self + abs(self)) * _Constant(_HALF, self.rows)
 
     def at_most(self, other: Any) -> Vector:
         return -(-self).at_least(-self.lift(other))
 
     def where(self, keep: NDArray[Any], otherwise: Any) -> Vector:
-        return _Choice(keep, self, self.lift(otherwise))
+        kept, other = np.count_nonzero(keep), self.lift(otherwise)
+        if kept == np.size(keep):
+            return self
+        return _Choice(keep, self, other) if kept else other
 
     def as_float(self) -> float | None:
         """Its one value, if it is a constant that a float holds."""
@@ -144,15 +142,18 @@ class Vector(Numbers):
     def block_total(self, start: int, weights: Block | None) -> Rational:
         """It spares the rows of the last operation where it can: a product's total is one matrix product of digits."""
         operation = self._operation
-        if operation is operator.add or operation is operator.neg:
-            return operation(*[operand.block_total(start, weights) for operand in self._operands])
+        if operation is operator.add:
+            left, right = self._operands
+            return left.block_total(start, weights) + right.block_total(start, weights)
+        if operation is operator.neg:
+            return -self._operands[0].block_total(start, weights)
         if operation is operator.mul:
             left, right = self._operands
             if isinstance(right, _Constant):
                 return left.block_total(start, weights) * right.key
             if weights is None:
                 return left.block(start).dot(right.block(start))
-        if operation is abs and weights is None:
+        if operation is abs and weights is None and self.rows > FEW_ROWS:
             signed = self._operands[0].block(start)
             return signed.dot(signed.signs())
         return self.block(start).total() if weights is None else weights.dot(self.block(start))
@@ -168,11 +169,15 @@ class Vector(Numbers):
 
     def total(self, where: NDArray[Any] | None = None) -> Exact:
         """The enclosed sum. The terms need not be defined outside `where`."""
-        masks = [mask for mask in (where, self.nonzero) if mask is not None] or [np.ones(self.rows, bool)]
-        return enclosed_total(lambda pick, lift: self.evaluate(pick, lift, {}), masks[0] & masks[-1])
+        if self.nonzero is not None:
+            where = self.nonzero if where is None else where & self.nonzero
+        rows = np.ones(self.rows, bool) if where is None else where
+        return enclosed_total(lambda pick, lift: self.evaluate(pick, lift, {}), rows)
 
     def mean(self) -> Exact:
-        return (totals(self)[0] if self.is_polynomial else self.total()) / self.rows
+        if not self.is_polynomial:
+            return self.total() / self.rows
+        return (self.block_total(0, None) if self.rows <= BLOCK_ROWS else totals(self)[0]) / self.rows
 
     def __getitem__(self, rows: slice) -> Vector:
         raise TypeError("Only a vector of given values can be sliced. Slice it before any arithmetic.")
@@ -200,13 +205,21 @@ class _Column(Vector):
         self.values, self.nonzero, self.rows, self.key = values, nonzero, len(values), object()
 
     def _work_out(self, start: int) -> Block:
-        return Integers.cut(self.values) if self.rows <= FEW_ROWS else Limbs.cut(self.values[start:][:BLOCK_ROWS])
+        return (
+            Integers.cut(self.values) if self.rows <= FEW_ROWS else Limbs.cut(self.values[start : start + BLOCK_ROWS])
+        )
 
     def _evaluate(self, pick: Pick, lift: Lift, known: dict[Hashable, Any]) -> Any:
         return lift(pick(self.values))
 
     def __getitem__(self, rows: slice) -> Vector:
         return _Column(self.values[rows])
+
+    def at_least(self, other: Any) -> Vector:
+        floor = self.lift(other).as_float()
+        return (
+            super().at_least(other) if floor is None else _Column(np.maximum(widened(self.values), floor), self.nonzero)
+        )
 
     def sort_keys(self) -> Any:
         return widened(self.values)
@@ -238,7 +251,7 @@ class _Power(Vector):
     def _evaluate(self, pick: Pick, lift: Lift, known: dict[Hashable, Any]) -> Any:
         exponent, (base,) = self._operation, self._operands
         values = base.evaluate(pick, lift, known)
-        one_lower = known.get((exponent - 1, base.key))
+        one_lower = known.get((exponent - 1, base.key, base.key))
         return values.power(exponent) if one_lower is None else one_lower * values
 
 

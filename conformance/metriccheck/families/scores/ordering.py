@@ -96,9 +96,10 @@ def _over_classes(area: Area) -> Formula:
 
 def _top_k(d: Data, s: Settings) -> Any:
     true = true_classes(d, s)
-    earlier = np.arange(true.shape[1]) < true.argmax(axis=1)[:, None]
+    columns = true.nonzero()[1]
+    earlier = np.arange(true.shape[1]) < columns[:, None]
     wins_ties = {"higher index": None, "lower index": earlier, "hits": False, "misses": ~true}[s["ties"]]
-    hits = d.count(definitions.in_top_k(true, d.prediction, s["k"], wins_ties))
+    hits = d.count(definitions.in_top_k(columns, d.prediction, s["k"], wins_ties))
     return definitions.accuracy(hits, d.weight) if s.get("normalize", True) else hits
 
 

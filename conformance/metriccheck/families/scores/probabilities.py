@@ -120,7 +120,7 @@ def _log_loss(d: Data, s: Settings) -> Any:
         nats = plus_epsilon(probabilities, s, "added", "clipped and added").log()
         return nats / Bounded.given(np.log(np.longdouble(2)), p.u) if s.get("bits") else nats
 
-    return definitions.log_loss(True, p[true_classes(d, s)], d if s.get("normalize", True) else Averaging(d.total), log)
+    return definitions.log_loss(p[true_classes(d, s)], d if s.get("normalize", True) else Averaging(d.total), log)
 
 
 def _brier(d: Data, s: Settings) -> Any:
