@@ -54,6 +54,9 @@ class Bounded(Numbers):
         return self._rounded(self.value * other.value, radius, other)
 
     def __truediv__(self, other: Operand) -> Bounded:
+        if type(other) is int and other > 0:
+            # Every mean divides by a count, which has no radius to carry.
+            return self._rounded(self.value / other, self.radius / other)
         other = self.lift(other)
         value = self.value / other.value
         smallest = np.maximum(abs(other.value) - other.radius, _ZERO)

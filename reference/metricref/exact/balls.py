@@ -33,6 +33,8 @@ def ends(interval: arb) -> Enclosure:
 
 
 def _fraction(number: Any) -> fmpq:
+    if type(number) is float:
+        return fmpq(*number.as_integer_ratio())
     return fmpq(*map(int, number.as_integer_ratio())) if hasattr(number, "as_integer_ratio") else fmpq(int(number))
 
 

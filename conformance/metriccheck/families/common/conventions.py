@@ -53,10 +53,11 @@ def epsilon_for(rule: str, like: Bounded, s: Settings) -> Bounded | None:
 
 
 def plus_epsilon(value: Bounded, s: Settings, *rules: str) -> Bounded:
+    if "epsilon" not in s:
+        return value
     if s.get("epsilon_rule") == "unplaced":
         return Bounded(value.value, value.radius + s["epsilon"], value.u)
-    size = next((size for rule in rules if (size := epsilon_for(rule, value, s)) is not None), None)
-    return value if size is None else value + size
+    return value + Bounded.given(s["epsilon"], value.u) if s.get("epsilon_rule") in rules else value
 
 
 def guarded_ratio(numerator: Bounded, denominator: Bounded, s: Settings) -> Bounded:

@@ -83,7 +83,7 @@ DEVIANCE_EPSILON = epsilon(
 
 
 def _floored(values: Bounded, s: Settings, *rules: str) -> Bounded:
-    size = next((size for rule in rules if (size := epsilon_for(rule, values, s)) is not None), None)
+    size = epsilon_for(s["epsilon_rule"], values, s) if s.get("epsilon_rule") in rules else None
     return values if size is None else values.at_least(size)
 
 

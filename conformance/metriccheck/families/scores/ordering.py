@@ -96,7 +96,7 @@ def _over_classes(area: Area) -> Formula:
 
 def _top_k(d: Data, s: Settings) -> Any:
     true = true_classes(d, s)
-    columns = true.nonzero()[1]
+    columns = np.indices(d.prediction.shape)[1][true]
     earlier = np.arange(true.shape[1]) < columns[:, None]
     wins_ties = {"higher index": None, "lower index": earlier, "hits": False, "misses": ~true}[s["ties"]]
     hits = d.count(definitions.in_top_k(columns, d.prediction, s["k"], wins_ties))
