@@ -9,6 +9,10 @@ import pytest
 
 import metricref
 from metriccheck.catalogue import METRICS
+from metriccheck.core.bounded import ROUNDOFF
+from metriccheck.core.case import Case
+from metriccheck.core.data import Data
+from metriccheck.families.common.textbook import bounded
 from metricref import definitions
 from metricref.exact import BLOCK_ROWS, rational, rounded, sqrt
 from metricref.outputs import exactly, score
@@ -16,6 +20,7 @@ from metricref.outputs import exactly, score
 ROWS = 41
 RANDOM = np.random.default_rng(0)
 Y, P, HISTORY = RANDOM.lognormal(0, 1, (3, ROWS))
+Y[1] = 1
 TRUE, SAID = RANDOM.integers(0, 3, (2, ROWS))
 TABLE = RANDOM.dirichlet(np.ones(3), ROWS)
 #: Rounded, so that some scores tie.
@@ -99,7 +104,7 @@ VOCABULARY = {
     "a third": lambda y, p, w: mean(abs(y - p / 3), w),
     "extremes": lambda y, p, w: mean(np.maximum(y, p) + np.minimum(y * p, 1) + np.maximum(y, 0.5), w),
     "huber": lambda y, p, w: mean(np.where(abs(y - p) <= 1, (y - p) ** 2 / 2, abs(y - p) - 0.5), w),
-    "a branch on the target": lambda y, p, w: mean(np.where(y > 1, 1 / p, 2), w),
+    "a branch on the target": lambda y, p, w: mean(np.where(y != 1, 1 / p, 2), w),
     "powers": lambda y, p, w: mean(y**3 + p**-2 + p**-1 + (y - p) ** 10, w),
     "centred": lambda y, p, w: mean((y - mean(y, w)) * (p - mean(p, w)), w),
     "a constant alone": lambda y, p, w: mean(np.full_like(y, mean(y, w)), w),
@@ -118,6 +123,18 @@ def test_the_exact_layer_rounds_any_such_formula_once(name, rows, w):
     for copies in (1, BLOCK_ROWS // rows + 1) if rows == ROWS and name != "huber" else (1,):
         longer = [None if v is None else np.tile(v, copies) for v in (y, p, w)]
         assert score(exactly(VOCABULARY[name]), *longer, "uniform_average") == expected
+
+
+@pytest.mark.parametrize("name", [name for name in VOCABULARY if name != "huber"])
+def test_the_allowance_of_any_such_formula_covers_float32(name):
+    """Huber's loss compares rounded values, which `Bounded` refuses to do."""
+    y, p, w = (values.astype(np.float32) for values in (Y, P, WEIGHTS))
+    formula = VOCABULARY[name]
+    with np.errstate(all="ignore"):
+        model = bounded(formula)(Data(Case(y, p, w), ROUNDOFF["float32"]), {})
+    exact = score(exactly(formula), y, p, w, "uniform_average")
+    assert abs(float(formula(y, p, w)) - exact) <= model.radius < 1e-3 * abs(exact)
+    assert float(model.value) == pytest.approx(exact, rel=1e-12)
 
 
 def test_a_divisor_that_cancels_is_resolved_on_many_rows():
