@@ -1,7 +1,7 @@
-"""The reference forest beside scikit-learn's BaggingClassifier: the same settings, one thread each.
+"""The reference forests beside scikit-learn's Bagging: the same settings, one thread each.
 
-Times are CPU seconds, the best of several runs. Memory is the peak resident size of a fresh process that loads the
-data, fits and predicts. Accuracy is the mean over as many seeds as there are runs.
+Times are CPU seconds, the best of several runs. Memory is the peak resident size of a fresh process that loads both
+libraries and the data, fits and predicts. The score is accuracy or R², averaged over as many seeds as there are runs.
 """
 
 import json
@@ -12,20 +12,52 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 TREES = 100
-#: Each data set, how many times it is fitted, and the least speed-up that fitting must show.
-WORK = {"breast cancer": (10, 4), "20,000 × 50": (1, 2)}
+
+
+class Work(NamedTuple):
+    #: How many times it is fitted, and the least speed-up that fitting must show.
+    runs: int
+    speed_up: int
+    #: None for regression.
+    classes: int | None
+    #: The training rows and the features of synthetic data.
+    shape: tuple[int, int] | None = None
+
+
+WORK = {
+    "breast cancer": Work(10, 4, 2),
+    "20,000 × 50": Work(1, 4, 2, (20_000, 50)),
+    "digits": Work(5, 2, 10),
+    "10 classes, 6,000 × 40": Work(2, 2, 10, (6_000, 40)),
+    "100 classes, 4,000 × 30": Work(1, 2, 100, (4_000, 30)),
+    "500 classes, 2,500 × 30": Work(1, 2, 500, (2_500, 30)),
+    "Auto MPG": Work(10, 2, None),
+    "regression, 12,000 × 40": Work(1, 2, None, (12_000, 40)),
+}
 
 
 def _data(name):
-    from sklearn.datasets import load_breast_cancer, make_classification
+    import numpy as np
+    from sklearn import datasets
     from sklearn.model_selection import train_test_split
 
-    if name == "breast cancer":
-        return train_test_split(*load_breast_cancer(return_X_y=True), test_size=114, random_state=0)
-    X, y = make_classification(30_000, 50, n_informative=20, random_state=0)
-    return X[:20_000], X[20_000:], y[:20_000], y[20_000:]
+    import metricfixtures
+
+    _, _, classes, shape = WORK[name]
+    if shape and classes:
+        size = shape[0] * 5 // 4, shape[1]
+        X, y = datasets.make_classification(*size, n_informative=20, n_classes=classes, random_state=0)
+    elif shape:
+        X, y = datasets.make_regression(shape[0] * 5 // 4, shape[1], n_informative=20, noise=10, random_state=0)
+    elif classes:
+        X, y = (datasets.load_digits if name == "digits" else datasets.load_breast_cancer)(return_X_y=True)
+    else:
+        columns = metricfixtures.dataset("auto_mpg")
+        y, X = np.array(columns.pop("mpg")), np.column_stack(list(columns.values()))
+    return train_test_split(X, y, test_size=0.2, random_state=0)
 
 
 def _best(repeats, work):
@@ -42,19 +74,21 @@ def _peak_mb():
 
 
 def _measure(side, name):
-    X, X_test, y, y_test = _data(name)
+    # Both sides load both libraries, so that only the forests differ.
+    from sklearn.ensemble import BaggingClassifier, BaggingRegressor
+
+    from metricref import RandomPatchesClassifier, RandomPatchesRegressor
+
+    (X, X_test, y, y_test), work = _data(name), WORK[name]
     if side == "ours":
-        from metricref import RandomPatchesClassifier
-
-        model = RandomPatchesClassifier(TREES, random_state=0)
+        model = (RandomPatchesClassifier if work.classes else RandomPatchesRegressor)(TREES, random_state=0)
     else:
-        from sklearn.ensemble import BaggingClassifier
-
-        model = BaggingClassifier(n_estimators=TREES, max_features=math.isqrt(X.shape[1]), random_state=0)
-    fit = _best(WORK[name][0], lambda: model.fit(X, y))
-    predict = _best(7, lambda: model.predict(X_test))
+        peer = BaggingClassifier if work.classes else BaggingRegressor
+        model = peer(n_estimators=TREES, max_features=math.isqrt(X.shape[1]), random_state=0)
+    fit = _best(work.runs, lambda: model.fit(X, y))
+    predict = _best(3, lambda: model.predict(X_test))
     scores = [model.score(X_test, y_test)]
-    scores += [model.set_params(random_state=seed).fit(X, y).score(X_test, y_test) for seed in range(1, WORK[name][0])]
+    scores += [model.set_params(random_state=seed).fit(X, y).score(X_test, y_test) for seed in range(1, work.runs)]
     return {"fit": fit, "predict": predict, "accuracy": sum(scores) / len(scores), "peak_mb": _peak_mb()}
 
 
@@ -64,12 +98,12 @@ def _in_a_fresh_process(side, name):
 
 
 def rows() -> Iterator[dict]:
-    for name, (_, speed_up) in WORK.items():
+    for name, work in WORK.items():
         ours, peer = (_in_a_fresh_process(side, name) for side in ("ours", "peer"))
-        for step, target in (("fit", speed_up), ("predict", 1)):
+        for step, target in (("fit", work.speed_up), ("predict", 1)):
             yield {
                 "work": f"{step} {TREES} trees, {name}",
-                "peer": "BaggingClassifier",
+                "peer": "BaggingClassifier" if work.classes else "BaggingRegressor",
                 "ours_seconds": ours[step],
                 "peer_seconds": peer[step],
                 "peak_mb": ours["peak_mb"],
@@ -86,9 +120,9 @@ if __name__ == "__main__":
     else:
         for row in rows():
             print(
-                "{work:34} {ours_seconds:7.4f} s against {peer_seconds:7.4f} s: {ratio:4.1f}x (target {target}); "
+                "{work:42} {ours_seconds:7.4f} s against {peer_seconds:7.4f} s: {ratio:4.1f}x (target {target}); "
                 "{peak_mb:.0f} MB against {peer_peak_mb:.0f}; "
-                "accuracy {accuracy:.3f} against {peer_accuracy:.3f}".format(
+                "score {accuracy:.3f} against {peer_accuracy:.3f}".format(
                     ratio=row["peer_seconds"] / row["ours_seconds"], **row
                 )
             )

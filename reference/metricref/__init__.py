@@ -36,12 +36,14 @@ from .skill import (
 )
 
 if TYPE_CHECKING:
-    from .forest import DecisionTreeClassifier, RandomPatchesClassifier
+    from .forest import DecisionTreeClassifier, DecisionTreeRegressor, RandomPatchesClassifier, RandomPatchesRegressor
 
 __all__ = [
     "DecisionTreeClassifier",
+    "DecisionTreeRegressor",
     "InvalidInputError",
     "RandomPatchesClassifier",
+    "RandomPatchesRegressor",
     "UndefinedMetricError",
     "accuracy_score",
     "adjusted_r2_score",
@@ -86,6 +88,6 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # The forest needs scikit-learn, which is slow to import and which the metrics do without.
-    if name in ("DecisionTreeClassifier", "RandomPatchesClassifier"):
+    if name in __all__ and name.endswith(("Classifier", "Regressor")):
         return getattr(import_module(".forest", __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

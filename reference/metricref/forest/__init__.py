@@ -1,6 +1,6 @@
-"""The random-patches forest: patches.py draws, growing.py grows, voting.py votes, and ensemble.py joins them."""
+"""Random-patches forests: patches.py draws, growing.py grows, combining.py combines, and ensemble.py joins them."""
 
-from .ensemble import RandomPatchesClassifier
-from .tree import DecisionTreeClassifier
+from .ensemble import RandomPatchesClassifier, RandomPatchesRegressor
+from .tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-__all__ = ["DecisionTreeClassifier", "RandomPatchesClassifier"]
+__all__ = ["DecisionTreeClassifier", "DecisionTreeRegressor", "RandomPatchesClassifier", "RandomPatchesRegressor"]

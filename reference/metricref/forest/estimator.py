@@ -1,4 +1,4 @@
-"""What the tree and the forest share in order to be scikit-learn classifiers."""
+"""What the trees and the forests share in order to be scikit-learn estimators."""
 
 from __future__ import annotations
 
@@ -6,15 +6,16 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import check_array, validation
 from sklearn.utils.multiclass import check_classification_targets
 
 from ..errors import InvalidInputError
 from ..inputs import labels, refuse_masked
-from .growing import Table
+from .combining import Grown, average, winners
+from .criteria import Criterion, Gini, SquaredError
+from .growing import Limits, Table
 from .nodes import Array
-from .voting import winners
 
 
 def require_count(name: str, value: Any, otherwise: str = "") -> int:
@@ -23,33 +24,36 @@ def require_count(name: str, value: Any, otherwise: str = "") -> int:
     return int(value)
 
 
-class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Estimator(BaseEstimator):  # type: ignore[misc]
     max_depth: int | None
     min_samples_leaf: int
     n_features_in_: int
 
-    def predict_proba(self, X: Any) -> Array:
+    def _grown(self) -> Grown:
         raise NotImplementedError
 
-    def predict(self, X: Any) -> Array:
-        """The likeliest class of each row. A tie goes to the smallest label."""
-        chosen = winners(self.predict_proba(X))
-        predicted: Array = self.classes_[chosen]
-        return predicted
+    def _with_criterion(self, X: Any, y: Any) -> tuple[Array, Criterion]:
+        raise NotImplementedError
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each feature's share of the impurity that a tree's splits remove, averaged over the trees that remove any."""
+        validation.check_is_fitted(self)
+        importances = np.zeros(self.n_features_in_)
+        for tree, features in zip(*self._grown(), strict=True):
+            importances[features] += _shares_of(tree.gains)
+        return _shares_of(importances)
+
+    def _limits(self) -> Limits:
+        depth = None if self.max_depth is None else require_count("max_depth", self.max_depth, ", or None")
+        return Limits(depth, require_count("min_samples_leaf", self.min_samples_leaf))
 
     def _training_data(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Array]:
-        require_count("min_samples_leaf", self.min_samples_leaf)
-        if self.max_depth is not None:
-            require_count("max_depth", self.max_depth, ", or None")
         refuse_masked("y", y)
         refuse_masked("sample_weight", sample_weight)
-        if isinstance(y, list | tuple) and any(isinstance(label, str) for label in y):
-            labels("y", y)  # scikit-learn would make a class of a NaN among them.
-        X, y = self._validated(X, y=y)
-        check_classification_targets(y)
-        weights = np.ones(len(y)) if sample_weight is None else _weights(sample_weight, len(y))
-        self.classes_, indices = np.unique(y, return_inverse=True)
-        return Table.of(X, indices, len(self.classes_)), weights
+        X, criterion = self._with_criterion(X, y)
+        weights = np.ones(len(X)) if sample_weight is None else _weights(sample_weight, len(X))
+        return Table.of(X, criterion), weights
 
     def _queries(self, X: Any) -> Array:
         validation.check_is_fitted(self)
@@ -61,6 +65,41 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # scikit-learn 1.6 turned the method into a function.
         validate = getattr(validation, "validate_data", None) or BaseEstimator._validate_data
         return validate(self, X, dtype=np.float64, **options)
+
+
+class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+    def predict_proba(self, X: Any) -> Array:
+        raise NotImplementedError
+
+    def predict(self, X: Any) -> Array:
+        """The likeliest class of each row. A tie goes to the smallest label."""
+        chosen = winners(self.predict_proba(X))
+        predicted: Array = self.classes_[chosen]
+        return predicted
+
+    def _with_criterion(self, X: Any, y: Any) -> tuple[Array, Criterion]:
+        if isinstance(y, list | tuple) and any(isinstance(label, str) for label in y):
+            labels("y", y)  # scikit-learn would make a class of a NaN among them.
+        X, y = self._validated(X, y=y)
+        check_classification_targets(y)
+        self.classes_, indices = np.unique(y, return_inverse=True)
+        return X, Gini.of(indices, len(self.classes_))
+
+
+class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
+    def predict(self, X: Any) -> Array:
+        """The mean of the trees' leaves."""
+        queries = self._queries(X)
+        return average(self._grown(), queries)
+
+    def _with_criterion(self, X: Any, y: Any) -> tuple[Array, Criterion]:
+        X, y = self._validated(X, y=y)
+        return X, SquaredError.of(check_array(y, ensure_2d=False, dtype=np.float64, input_name="y"))
+
+
+def _shares_of(amounts: Array) -> Array:
+    shares: Array = amounts / (amounts.sum() or 1)
+    return shares
 
 
 def _weights(sample_weight: Any, rows: int) -> Array:

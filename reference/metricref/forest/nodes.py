@@ -22,12 +22,24 @@ class Nodes(NamedTuple):
     feature: Array
     threshold: Array
     left: Array
-    #: The weight of each class among the training rows that reached the node: [node, class].
-    totals: Array
+    #: What a leaf predicts: a mean, or the index of its heaviest class.
+    value: Array
 
-    def shares(self) -> Array:
-        shares: Array = self.totals / self.totals.sum(axis=1, keepdims=True)
-        return shares
+
+class Shares(NamedTuple):
+    """Each class's share of the weight, in the leaves that hold several classes. It is sorted by node."""
+
+    node: Array
+    label: Array
+    share: Array
+
+
+class Tree(NamedTuple):
+    nodes: Nodes
+    #: None in a regression tree.
+    shares: Shares | None
+    #: By how much the splits on each feature lower the weighted impurity, in a unit that a forest's trees share.
+    gains: Array
 
 
 def join(trees: Sequence[Nodes], features: Sequence[Array]) -> tuple[Nodes, Array]:
@@ -37,7 +49,7 @@ def join(trees: Sequence[Nodes], features: Sequence[Array]) -> tuple[Nodes, Arra
         np.concatenate([columns[tree.feature] for tree, columns in zip(trees, features, strict=True)]),
         np.concatenate([tree.threshold for tree in trees]),
         np.concatenate([tree.left + root for tree, root in zip(trees, roots, strict=True)]),
-        np.concatenate([tree.totals for tree in trees]),
+        np.concatenate([tree.value for tree in trees]),
     )
     return joined, roots
 
@@ -51,17 +63,17 @@ def leaves(nodes: Nodes, roots: Array, columns: Array) -> Array:
     walkers, steps = np.arange(len(at)), _FIRST_STEPS
     while len(at):
         for _ in range(steps):
-            cell = _take(column_start, at)
+            cell = take(column_start, at)
             cell += row
-            goes_right = _take(cells, cell) > _take(nodes.threshold, at)
-            at = _take(nodes.left, at)
+            goes_right = take(cells, cell) > take(nodes.threshold, at)
+            at = take(nodes.left, at)
             at += goes_right
         reached[walkers], steps = at, _LATER_STEPS
-        going = np.flatnonzero(_take(nodes.left, at) != at)
-        at, row, walkers = _take(at, going), _take(row, going), _take(walkers, going)
+        going = np.flatnonzero(take(nodes.left, at) != at)
+        at, row, walkers = take(at, going), take(row, going), take(walkers, going)
     return reached.reshape(len(roots), rows)
 
 
-def _take(values: Array, indices: Array) -> Array:
-    # The indices are in range, and this mode is the fastest.
+def take(values: Array, indices: Array) -> Array:
+    """For indices that are in range, this mode is the fastest."""
     return values.take(indices, mode="wrap")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .growing import Table
 from .nodes import Array
 
 
@@ -15,6 +16,8 @@ class Patch(NamedTuple):
     rows: Array
     #: In ascending order.
     features: Array
+    #: For any draws that the tree makes as it grows.
+    generator: np.random.Generator
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,15 @@ class Urn:
     features: int
 
     @classmethod
-    def of(cls, X: Array, y: Array, weights: Array, draws: int, features: int) -> Urn:
+    def of(cls, table: Table, weights: Array, draws: int, features: int) -> Urn:
         # Laid out by content, shuffled rows give the same forest, and a weight of 2 is the same as a repeated row.
-        rows = np.lexsort((y, *X.T))
+        rows = np.lexsort((table.criterion.y, *table.ranks_by_row()))
         rows = rows[weights[rows] > 0]
-        return cls(rows, np.cumsum(weights[rows]), X.shape[1], draws, features)
+        return cls(rows, np.cumsum(weights[rows]), table.X.shape[1], draws, features)
 
     def draw(self, seed: int) -> Patch:
         """A patch depends on its seed alone, so it can be drawn on any worker, and drawn again instead of stored."""
         generator = np.random.default_rng(seed)
         features = np.sort(generator.permutation(self.width)[: self.features])
         points = np.sort(generator.random(self.draws)) * self.ends[-1]
-        return Patch(self.rows[np.searchsorted(self.ends[:-1], points, side="right")], features)
+        return Patch(self.rows[np.searchsorted(self.ends[:-1], points, side="right")], features, generator)
