@@ -13,7 +13,7 @@ from ..forests.snippets import call
 from .reports import compare_results
 from .sides import Side
 
-#: Probabilities are sums over a few trees.
+#: Probabilities and a regressor's predictions are sums over a few trees.
 _ROUNDING = 1e-12
 _OTHER = {"proba": "Other probabilities", "oob": "Other out-of-bag estimates", "labels": "Other predictions"}
 
@@ -61,7 +61,7 @@ def _difference(old: dict[str, Any], new: dict[str, Any]) -> tuple[Kind, str, An
         before, after = _numbers(old.get(part)), _numbers(new.get(part))
         if before == after or part not in old or part not in new:
             continue
-        if part == "labels" or not _close(before, after):
+        if not _close(before, after):
             return Kind.CONVENTION, _OTHER[part], *_from_first_difference(before, after)
         drift = Kind.DRIFT, "Other last digits", before, after
     return drift

@@ -64,8 +64,8 @@ def leaning(width: int, sure: int, graded: bool) -> Design:
     return replace(ballot(width), X=ones + zeros, y=[1] * len(ones) + [0] * len(zeros))
 
 
-def unsplittable(labels: Sequence[int]) -> Design:
-    """Identical rows: whatever its settings, a tree is one leaf, and predicts the majority of its sample."""
+def unsplittable(labels: Sequence[float]) -> Design:
+    """Identical rows: whatever its settings, a tree is one leaf, and predicts its sample's majority or mean."""
     return Design([[0.0]] * len(labels), list(labels), [[0.0]])
 
 

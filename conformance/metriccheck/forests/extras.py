@@ -12,7 +12,7 @@ from . import designs
 from .designs import CLASS_ROWS, Trial
 from .facts import Fact
 from .learning import PLAIN
-from .trials import Model, Unanswered
+from .trials import ROUNDING, Model, Unanswered
 
 _PROBABILITIES = "model.predict_proba(queries)"
 _FLOAT32_EPSILON = 2.0**-23
@@ -90,21 +90,22 @@ def scores_out_of_bag(model: Model) -> None:
         model.report(fault, [trial], f"oob_score_ was {score:.4g}", expected, "model.oob_score_")
 
     trial, score = scored(PLAIN, {})
-    if score is None:
+    # A regressor's score of 0 is an error and no R².
+    if score is None or (model.is_regressor and score == 0):
         return
     # Up to two rows may be in every sample by chance.
     if not score >= 1 - 2.5 / len(PLAIN.y):
         return report("oob-score", trial, score, "1, since every tree is right on every row")
-    clean = score == 1
+    clean = score >= 1 - ROUNDING
     # Labels alternate along a line, so a row's neighbours say the opposite, and only a tree that drew it is right.
     places = [[row] for row in range(24)]
     trial, score = scored(designs.Design(places, [row % 2 for row in range(24)], places), {})
     if score is not None and score > 0.9:
-        return report("oob-score", trial, score, "under a half, since a row's neighbours have the other label")
+        return report("oob-score", trial, score, "far less, since a row's neighbours have the other label")
     if clean and "sample_weight" in model.subject.options:
         design = designs.blocks([(_LOW, 0, CLASS_ROWS), (_HIGH, 1, CLASS_ROWS)], [_LOW, _HIGH])
         trial, score = scored(design, {}, sample_weight=[1] * (2 * CLASS_ROWS - 1) + [CLASS_ROWS // 2])
-        if score is not None and score < 1:
+        if score is not None and score < 1 - ROUNDING:
             report("oob-no-vote", trial, score, "1, since every tree is right on every row")
 
 

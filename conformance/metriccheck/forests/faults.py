@@ -22,6 +22,11 @@ def _wrong(
     return Wording(Verdict.WRONG, trigger, summary, cause, fix)
 
 
+def _fragile(trigger: Trigger, summary: str, cause: str | None, fix: str) -> Wording:
+    return Wording(Verdict.FRAGILE, trigger, summary, cause, fix)
+
+
+_TAKE_THE_MEAN = "Add up the predictions of all the trees, and divide by their number."
 _DRAW_ROWS = "Draw each tree's rows with rng.integers(0, n, size=n)."
 _DRAW_FEATURES = "Draw each tree's features once, with rng.choice(m, math.isqrt(m), replace=False)."
 _ONE_GENERATOR = "Make one generator from random_state at the start of fit, and draw everything from it."
@@ -30,7 +35,25 @@ _ENCODE = "Encode labels with np.unique(y, return_inverse=True), and map predict
 
 _LEARNING = {
     "fails": Wording(Verdict.ERROR, Trigger.ORDINARY, "Raises, crashes or hangs on ordinary data."),
-    "crashes": Wording(Verdict.FRAGILE, Trigger.DEGENERATE, "Crashes or hangs on unusual data."),
+    "crashes": _fragile(
+        Trigger.DEGENERATE,
+        "Crashes or hangs on unusual data.",
+        None,
+        "Make a leaf of any node that cannot be split, and raise a ValueError on data that it does not support.",
+    ),
+    "equal-rows": Wording(
+        Verdict.ERROR,
+        Trigger.TIES,
+        "Never stops splitting rows that are equal but have different labels.",
+        "It splits until a node is pure, although no split parts these rows.",
+        "Make a leaf of a node whose best split leaves one side empty.",
+    ),
+    "feature-offset": _fragile(
+        Trigger.OFFSET,
+        "Cannot separate feature values that have a large offset, such as timestamps.",
+        None,
+        "Keep features in float64, or subtract each column's minimum before they are cast to float32.",
+    ),
     "mutation": Wording(
         Verdict.FRAGILE,
         Trigger.MUTATION,
@@ -65,6 +88,16 @@ _LEARNING = {
     "split-choice": _wrong(
         "A tree splits on a worse feature although it has a better one.",
         fix="Try every feature of the patch, and take the split with the least impurity, weighted by the sides' sizes.",
+    ),
+    "split-unweighted": _wrong(
+        "A tree prefers a split that takes off a few rows to one that is far better.",
+        "The two sides' impurities are added without regard to their sizes.",
+        "Weight each side's impurity by its number of rows.",
+    ),
+    "split-deviations": _wrong(
+        "A tree does not take the split with the least squared error.",
+        "It compares the sides' standard deviations, not their variances.",
+        "Weight each side's variance by its number of rows, and take no root.",
     ),
     "batch": _wrong("A row's prediction depends on the rows that are predicted with it.", trigger=Trigger.BATCHING),
     "labels": _wrong("Predicts otherwise when the classes are renamed.", fix=_ENCODE),
@@ -143,6 +176,17 @@ _PATCHES = {
         _DRAW_ROWS,
     ),
     "bootstrap-law": _wrong("A tree's rows do not follow the law of n draws with replacement.", fix=_DRAW_ROWS),
+    "repeats-dropped": _wrong(
+        "A row that is drawn twice counts once.",
+        "The repeats are dropped from each sample, as by np.unique, a set or a mask.",
+        "Index the rows with the draws as they are.",
+    ),
+    "row-cap": _wrong(
+        "In a large table, a tree gets only some of its draws.",
+        "The number of rows or of draws has a hidden cap.",
+        _DRAW_ROWS,
+        Trigger.SIZE,
+    ),
     "sample-size": _wrong(
         "Trees see too many or too few distinct rows.", "A tree does not get n draws from n rows.", _DRAW_ROWS
     ),
@@ -191,6 +235,12 @@ _VOTES = {
         "A tree is left out, added or counted twice.",
         "Grow exactly n_estimators trees, and ask each of them once.",
     ),
+    "tree-cap": _wrong(
+        "Beyond some number, more trees change nothing.",
+        "The number of trees has a hidden cap.",
+        "Grow and ask n_estimators trees, or refuse a number that is too large.",
+        Trigger.SIZE,
+    ),
     "labels-averaged": _wrong(
         "Predicts a label that no tree votes for.", "It averages the trees' labels as numbers.", _COUNT_VOTES
     ),
@@ -211,6 +261,57 @@ _VOTES = {
     ),
     "soft-vote": Wording(Verdict.VARIANT, Trigger.ORDINARY, "soft vote: the trees' probabilities are averaged"),
     "pinned-vote": _wrong("It does not vote in the way that was pinned."),
+}
+
+_MEANS = {
+    "constant-target": _wrong("Does not predict a target that every row has.", fix=_TAKE_THE_MEAN),
+    "divisor": _wrong(
+        "Every prediction is off by a factor that depends on n_estimators.",
+        "The sum of the trees is not divided by their number.",
+        _TAKE_THE_MEAN,
+    ),
+    "leaf-values": _wrong(
+        "A leaf does not predict the mean of its rows' targets.",
+        fix="Give a leaf the mean of the targets that reach it, and count a row as often as it was drawn.",
+    ),
+    "median-of-trees": _wrong(
+        "The prediction is that of one tree, which the targets pick.",
+        "It takes the median of the trees, or another of their order statistics.",
+        _TAKE_THE_MEAN,
+    ),
+    "mean-of-trees": _wrong("The prediction is not the plain mean of the trees.", fix=_TAKE_THE_MEAN),
+    "member-mean": _wrong(
+        "Its squared error is not its members' mean error less their spread.",
+        "The prediction is not the mean of the members that it exposes.",
+        _TAKE_THE_MEAN,
+    ),
+    "negative-targets": _wrong(
+        "Mispredicts negative targets.",
+        fix="Do not clip targets or predictions, or drop their sign.",
+        trigger=Trigger.SIGN,
+    ),
+    "fractional-targets": _wrong(
+        "Mispredicts targets that are not whole numbers.",
+        fix="Keep targets, leaves and predictions as unrounded floats.",
+    ),
+    "integer-targets": _wrong(
+        "Predicts otherwise when the same targets are integers.",
+        None,
+        "Convert y to float at the start of fit, so that no mean is stored as an integer.",
+        Trigger.DTYPE,
+    ),
+    "target-unit": _fragile(
+        Trigger.SCALE,
+        "Stops splitting, or mispredicts, when the targets are in another unit.",
+        None,
+        "Compare impurities and gains with no fixed number, or divide y by its standard deviation before fit.",
+    ),
+    "target-offset": _fragile(
+        Trigger.OFFSET,
+        "Stops splitting, or mispredicts, when the targets have a large offset.",
+        None,
+        "Subtract the mean from y before it is squared or cast to float32, and add it to the predictions.",
+    ),
 }
 
 _EXTRAS = {
@@ -253,4 +354,4 @@ _EXTRAS = {
     "theorem": _wrong("Its errors break a bound that every majority vote obeys.", fix=_COUNT_VOTES),
 }
 
-FAULTS = _LEARNING | _STATE | _PATCHES | _VOTES | _EXTRAS
+FAULTS = _LEARNING | _STATE | _PATCHES | _VOTES | _MEANS | _EXTRAS

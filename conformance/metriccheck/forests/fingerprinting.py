@@ -68,4 +68,9 @@ def fingerprints(
 def seeded_predictions(target: Target, subject: Subject) -> dict[str, Any]:
     """The few that a snapshot keeps, by probe id."""
     fits = fingerprints(target, subject, only=("plain", "three-classes", "weighted"))
-    return {f"{FORM}/{name}": fit["outcome"]["labels"] for name, fit in fits.items() if "labels" in fit["outcome"]}
+    answers = {name: fit["outcome"]["labels"] for name, fit in fits.items() if "labels" in fit["outcome"]}
+    # The last digits of a regressor's mean depend on the order in which threads finish.
+    return {
+        f"{FORM}/{name}": [round(label, 9) if isinstance(label, float) else label for label in labels]
+        for name, labels in answers.items()
+    }

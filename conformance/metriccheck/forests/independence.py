@@ -54,6 +54,15 @@ def _shared_features(model: Model) -> tuple[TestResult | None, list[Trial], bool
     return evidence, trials, any(differ)
 
 
+def draws_features_independently(model: Model) -> None:
+    """For a regressor, whose mean has already shown whether the trees share their rows."""
+    if not model.facts >= {Fact.AVERAGES_ITS_TREES, Fact.DRAWS_ONE_FEATURE_OF_THREE}:
+        return
+    evidence, trials, ever_differ = _shared_features(model)
+    if evidence and (model.strict or not ever_differ):
+        model.reject(evidence, trials)
+
+
 def draws_independently(model: Model) -> None:
     if Fact.TAKES_THE_MAJORITY not in model.facts:
         return  # These laws are those of a majority.

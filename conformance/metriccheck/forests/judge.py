@@ -12,8 +12,24 @@ from ..errors import UsageError
 from ..judge.evidence import Evidence
 from ..report import Result, Verdict
 from ..targets import Subject, Target
+from ..worker.failures import exception_in
 from ..worker.models import REGRESSION
-from . import designs, extras, features, independence, labels, learning, members, rows, state, votes
+from . import (
+    caps,
+    designs,
+    extras,
+    features,
+    independence,
+    labels,
+    learning,
+    means,
+    members,
+    rows,
+    splits,
+    state,
+    targets,
+    votes,
+)
 from .facts import Fact
 from .statistics import RATE
 from .trials import ForestProfile, Halt, Model, Unanswered
@@ -31,34 +47,43 @@ class Check(NamedTuple):
     option: str | None = None
     #: Whether its data is so odd that the model may refuse it.
     unusual: bool = False
+    #: Whether its data is so large that a slow model may run out of time.
+    large: bool = False
     #: How many statistical tests it may make, each at the rate statistics.RATE.
     tests: int = 0
 
 
+_CLASSIFIER, _REGRESSOR = Fact.CLASSIFIER, Fact.REGRESSOR
+_SEEDED_TREE = (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED)
+_FIRST_CHECK = Check("learning", learning.learns)
 CHECKS = (
-    Check("learning", learning.learns),
+    Check("a constant target", means.keeps_a_constant, (_REGRESSOR,), unusual=True),
+    _FIRST_CHECK,
     Check("separate instances", state.stands_alone, trigger=Trigger.STATE),
     Check("one tree", learning.one_tree_learns),
     Check("columns", learning.keeps_columns),
+    Check("equal rows", learning.stops_at_equal_rows, trigger=Trigger.TIES),
+    Check("pure leaves", means.has_exact_leaves, (_REGRESSOR,)),
     Check("the size of a one-tree forest", votes.one_tree_is_one, (Fact.ONE_TREE_WORKS,)),
-    Check("a rare class", learning.survives_a_rare_class),
+    Check("a rare class", learning.survives_a_rare_class, (_CLASSIFIER,)),
     Check("repeatability", state.repeats, trigger=Trigger.STATE),
-    Check("label renaming", labels.renames),
+    Check("label renaming", labels.renames, (_CLASSIFIER,)),
     Check("a second fit", state.forgets, trigger=Trigger.STATE, unusual=True),
     Check("batches", learning.predicts_rows_apart, trigger=Trigger.BATCHING, unusual=True),
-    Check("averaged labels", votes.never_averages),
-    Check("the bootstrap", rows.draws_a_bootstrap, (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED), unusual=True, tests=2),
+    Check("averaged labels", votes.never_averages, (_CLASSIFIER,)),
+    Check("negative and fractional targets", targets.takes_any_number, (_REGRESSOR,), Trigger.SIGN),
+    Check("integer targets", targets.takes_integers, (_REGRESSOR,), Trigger.DTYPE, unusual=True),
+    Check("the targets' unit", targets.takes_any_unit, (_REGRESSOR,), Trigger.SCALE, unusual=True),
+    Check("the targets' offset", targets.takes_any_offset, (_REGRESSOR,), Trigger.OFFSET, unusual=True),
+    Check("leaf values", means.leaves_are_means, (_REGRESSOR, Fact.ONE_TREE_WORKS), unusual=True),
+    Check("the bootstrap", rows.draws_a_bootstrap, _SEEDED_TREE, unusual=True, tests=3),
+    Check("feature subsets", features.draws_features, _SEEDED_TREE, unusual=True, tests=1),
+    Check("the choice of split", learning.splits_best, (_CLASSIFIER, Fact.STRICT, Fact.DRAWS_ONE_FEATURE_OF_THREE)),
+    Check("the majority", votes.takes_the_majority, (_CLASSIFIER,), Trigger.TIES),
+    Check("the mean of the trees", means.averages_its_trees, (_REGRESSOR, *_SEEDED_TREE), unusual=True, tests=1),
+    Check("independence", independence.draws_independently, (_CLASSIFIER, *_SEEDED_TREE), unusual=True, tests=2),
     Check(
-        "feature subsets", features.draws_features, (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED), unusual=True, tests=1
-    ),
-    Check("the choice of split", learning.splits_best, (Fact.STRICT, Fact.DRAWS_ONE_FEATURE_OF_THREE)),
-    Check("the majority", votes.takes_the_majority, trigger=Trigger.TIES),
-    Check(
-        "independence",
-        independence.draws_independently,
-        (Fact.ONE_TREE_WORKS, Fact.FOLLOWS_ITS_SEED),
-        unusual=True,
-        tests=2,
+        "independence", independence.draws_features_independently, (_REGRESSOR, *_SEEDED_TREE), unusual=True, tests=1
     ),
     Check("hard or soft vote", votes.hard_or_soft, (Fact.TAKES_THE_MAJORITY, Fact.FOLLOWS_ITS_SEED), Trigger.TIES),
     Check(
@@ -74,27 +99,45 @@ CHECKS = (
         Trigger.TIES,
     ),
     Check("many trees", votes.counts_many_trees, (Fact.VOTES_HARD,), Trigger.SIZE, unusual=True),
-    Check("probabilities", extras.gives_probabilities),
+    Check("probabilities", extras.gives_probabilities, (_CLASSIFIER,)),
     Check("weights", extras.follows_weights, option="sample_weight", trigger=Trigger.WEIGHTS, unusual=True),
     Check(
-        "a tiny max_samples", extras.never_draws_nothing, option="max_samples", trigger=Trigger.DEGENERATE, unusual=True
+        "a tiny max_samples",
+        extras.never_draws_nothing,
+        (_CLASSIFIER,),
+        Trigger.DEGENERATE,
+        "max_samples",
+        unusual=True,
     ),
     Check("the out-of-bag score", extras.scores_out_of_bag, option="oob_score", unusual=True),
-    Check("class_weight", extras.weights_any_class, option="class_weight", trigger=Trigger.DTYPE, unusual=True),
+    Check("class_weight", extras.weights_any_class, (_CLASSIFIER,), Trigger.DTYPE, "class_weight", unusual=True),
     Check("members' rows", members.exposes_its_rows, unusual=True),
     Check("members' votes", members.votes_as_its_members, (Fact.TAKES_THE_MAJORITY,)),
+    Check("members' mean", members.averages_its_members, (Fact.AVERAGES_ITS_TREES,)),
+    Check("the features' offset", learning.separates_offset_features, trigger=Trigger.OFFSET, unusual=True),
+    Check("thresholds", splits.places_thresholds, (Fact.ONE_TREE_WORKS,), unusual=True),
+    Check("the split criterion", splits.follows_a_criterion, _SEEDED_TREE, unusual=True, large=True, tests=1),
+    Check("leaf size", caps.measures_leaves, (Fact.ONE_TREE_WORKS,), unusual=True),
+    Check("depth", caps.measures_depth, (Fact.ONE_TREE_WORKS,), Trigger.SIZE, unusual=True, large=True),
+    Check("a cap on the rows", caps.uses_many_rows, _SEEDED_TREE, Trigger.SIZE, unusual=True, large=True, tests=1),
+    Check("a cap on the trees", caps.uses_many_trees, (Fact.BOOTSTRAPS,), Trigger.SIZE, unusual=True, large=True),
 )
 
 
 def why_not_judged(target: Target, subject: Subject) -> str | None:
-    """The checks are for classifiers, and for one that can be fitted here."""
-    regressor = "it is a regressor, and only classification forests are judged"
-    if REGRESSION in (subject.tasks or ()):
-        return regressor
-    # A lone tree that cannot split these rows predicts a label, or else their mean.
-    (reply,) = target.request("trial", subject, [designs.unsplittable([0, 1] * 30).trial(1, 1)])
-    predicts_mean = any(isinstance(label, float) and 0 < label < 1 for label in reply.get("labels", ()))
-    return reply.get("blocked") or (regressor if predicts_mean and subject.tasks is None else None)
+    """The checks are for a model that can be fitted here."""
+    (reply,) = target.request("trial", subject, [learning.PLAIN.trial(1, 1)])
+    return reply.get("blocked")
+
+
+def _task(target: Target, subject: Subject) -> Fact:
+    """What its names say, or else whether it answers between two targets, in one leaf or as a mean of trees."""
+    if subject.tasks:
+        return _REGRESSOR if REGRESSION in subject.tasks else _CLASSIFIER
+    one_leaf, noise = (d.relabelled([0.0, 1.0]) for d in (designs.unsplittable([0, 1] * 30), designs.noise()))
+    replies = target.request("trial", subject, [one_leaf.trial(1, 1), noise.trial(6, 1)])
+    predictions = [label for reply in replies for label in reply.get("labels", ())]
+    return _REGRESSOR if any(isinstance(label, float) and label % 1 for label in predictions) else _CLASSIFIER
 
 
 def judge_forest(target: Target, subject: Subject, seed: int = 0, pins: Settings | None = None) -> Result:
@@ -102,8 +145,12 @@ def judge_forest(target: Target, subject: Subject, seed: int = 0, pins: Settings
     if pins and pins.get("vote", "hard") not in PINS["vote"]:
         raise UsageError(f"{pins['vote']!r} is no way to vote. Use vote=hard or vote=soft.")
     result = Result(target.name, str(subject.metric), subject.name)
-    profile = ForestProfile(subject, seed, frozenset([Fact.STRICT] if subject.metric == "random_patches" else []))
-    for check in CHECKS:
+    task = _task(target, subject)
+    profile = ForestProfile(
+        subject, seed, frozenset([task, Fact.STRICT] if subject.metric == "random_patches" else [task])
+    )
+    other_task = _CLASSIFIER if task is _REGRESSOR else _REGRESSOR
+    for check in (check for check in CHECKS if other_task not in check.needs):
         if not profile.facts.issuperset(check.needs) or check.option not in (None, *subject.options):
             if check.tests:
                 result.left_out.append(f"{check.name}, which takes a one-tree forest that works and follows its seed")
@@ -136,12 +183,16 @@ def _run(model: Model, check: Check) -> bool:
     except Unanswered as failure:
         if failure.kind is Reply.UNSUPPORTED:
             model.evidence.left_out.append(f"{check.name}, because {failure.message}")
+        elif model.found("equal-rows") and exception_in(failure.message) == RecursionError.__name__:
+            model.evidence.left_out.append(f"{check.name}, whose data has equal rows with different labels")
+        elif check.large and failure.kind is Reply.TIMEOUT:
+            model.evidence.left_out.append(f"{check.name}, whose large data takes it too long")
         elif check.unusual and failure.kind is Reply.REFUSAL:
             model.evidence.left_out.append(f"{check.name}, whose data it refuses with {failure.message}")
         else:
             fault = "crashes" if check.unusual else "fails"
             model.report(fault, [failure.trial], f"in the check of {check.name}: {failure.message}", "predictions")
-            return check is not CHECKS[0] and failure.kind is not Reply.TIMEOUT
+            return check is not _FIRST_CHECK and failure.kind is not Reply.TIMEOUT
     return True
 
 

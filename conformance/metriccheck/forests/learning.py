@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ..core.outcome import Reply
+from ..worker.failures import exception_in
 from . import designs
 from .ballots import cast
 from .facts import Fact
-from .trials import Halt, Model, Unanswered, brief
+from .trials import Halt, Model, Unanswered
 
 PLAIN = designs.separable([0] * 4, [1] * 4)
 #: Each column's value in class 0 and in class 1. A threshold learnt on one column is useless on most others.
@@ -18,7 +20,7 @@ def learns(model: Model) -> None:
     mistakes = model.mistaken(PLAIN.trials(5, model.seeds(6)), [0, 1])
     if mistakes:
         trial, got = mistakes[0]
-        model.report(_why_it_does_not_learn(model), [trial], f"predicted {brief(got)}", "[0, 1]")
+        model.report(_why_it_does_not_learn(model), [trial], f"predicted {model.shown(got)}", model.shown([0, 1]))
         raise Halt
 
 
@@ -26,7 +28,7 @@ def _why_it_does_not_learn(model: Model) -> str:
     # One tree and one column leave the vote and the choice of features out of it.
     line = replace(designs.separable([0], [1]), queries=[[0], [1], [-1], [2]])
     try:
-        answers = model.labels(line.trials(1, model.seeds(40)))
+        answers = model.classes(line.trials(1, model.seeds(40)))
     except Unanswered:
         return "learning"
     if all(answer[2:] == [0, 1] and answer[:2] != [0, 1] for answer in answers):
@@ -37,7 +39,8 @@ def _why_it_does_not_learn(model: Model) -> str:
 
 def one_tree_learns(model: Model) -> None:
     if mistakes := model.mistaken(PLAIN.trials(1, model.seeds(8)), [0, 1]):
-        model.report(_why_it_does_not_learn(model), [mistakes[0][0]], f"predicted {brief(mistakes[0][1])}", "[0, 1]")
+        trial, got = mistakes[0]
+        model.report(_why_it_does_not_learn(model), [trial], f"predicted {model.shown(got)}", model.shown([0, 1]))
     else:
         model.facts.add(Fact.ONE_TREE_WORKS)
 
@@ -53,6 +56,27 @@ def keeps_columns(model: Model) -> None:
     )
     if not model.expect("columns", trials, [0, 1]):
         raise Halt
+
+
+def separates_offset_features(model: Model) -> None:
+    """Timestamps half a minute apart. Near them, single precision has a value only every 128 seconds."""
+    (seed,) = model.seeds(1)
+    near_zero, late = (designs.separable([start] * 4, [start + 30] * 4).trial(3, seed) for start in (0, 1_700_000_000))
+    if not model.mistaken([near_zero], [0, 1]):
+        model.expect("feature-offset", [late], [0, 1])
+
+
+def stops_at_equal_rows(model: Model) -> None:
+    """No split parts the rows at 0, although their labels differ."""
+    parts = [([0] * 4, 0, designs.CLASS_ROWS), ([0] * 4, 1, designs.CLASS_ROWS // 2), ([1] * 4, 1, designs.CLASS_ROWS)]
+    try:
+        model.run(designs.blocks(parts, [[0] * 4]).trials(1, model.seeds(1)))
+    except Unanswered as failure:
+        if failure.kind is not Reply.TIMEOUT and exception_in(failure.message) != RecursionError.__name__:
+            raise
+        model.report("equal-rows", [failure.trial], failure.message, "predictions")
+        if failure.kind is Reply.TIMEOUT:
+            raise Halt from None
 
 
 def survives_a_rare_class(model: Model) -> None:
@@ -82,6 +106,12 @@ def predicts_rows_apart(model: Model) -> None:
     design = designs.noise()
     trial = replace(design, queries=design.queries[:10]).trial(5, seed, observe=["singly"])
     (reply,) = model.run([trial])
-    if reply["singly"] != reply["labels"]:
+    if not model.same(reply["singly"], reply["labels"]):
         shown = "model.predict(queries), [model.predict(row[None]) for row in queries]"
-        model.report("batch", [trial], f"predicted {reply['singly']} one by one", str(reply["labels"]), shown)
+        model.report(
+            "batch",
+            [trial],
+            f"predicted {model.shown(reply['singly'])} one by one",
+            model.shown(reply["labels"]),
+            shown,
+        )

@@ -10,8 +10,8 @@ import numpy as np
 from ..report import LawStatus
 from . import designs
 from .designs import Design, Trial
-from .theorems import hard_vote_theorems
-from .trials import Model, brief
+from .theorems import ambiguity_decomposition, hard_vote_theorems
+from .trials import ROUNDING, Model, brief
 
 _TREES = 7
 #: A stated sample that is out of step by one draw shows in only a quarter of the members.
@@ -30,12 +30,31 @@ def exposes_its_rows(model: Model) -> None:
     trial, _, members = _members(model, Design(places, list(range(_ROWS)), places), _MANY_TREES)
     if model.strict and members.get("count", _MANY_TREES) != _MANY_TREES:
         model.report("member-count", [trial], f"holds {members['count']}", str(_MANY_TREES), "len(model.estimators_)")
+    if model.is_regressor:
+        return  # A leaf's mean may equal the target of a row that is not in it.
     for index, (rows, votes) in enumerate(zip(members.get("rows", ()), members.get("votes", ()), strict=False)):
         # A member that numbers only its own classes does not speak in rows.
         if all(label in range(_ROWS) and votes[int(label)] == label for label in votes) and set(votes) - set(rows):
             got = f"member {index} knows the rows {brief(sorted(map(int, set(votes) - set(rows))))}"
             shown = f"np.unique(model.estimators_samples_[{index}])"
             model.report("member-rows", [trial], got, f"only {brief(sorted(set(rows)))}", shown)
+
+
+def averages_its_members(model: Model) -> None:
+    noise = designs.noise(5)
+    design = Design(noise.X, [label + 1.0 for label in noise.y], noise.X)
+    trial, predictions, members = _members(model, design)
+    answers, truth = np.array(members.get("votes", []), dtype=float), np.array(design.y)
+    # Members whose answers leave the targets' range were fitted to other targets, such as centred ones.
+    if answers.shape != (_TREES, len(truth)) or not ((answers >= truth.min()) & (answers <= truth.max())).all():
+        return
+    _, mean_error, spread = ambiguity_decomposition(answers, truth)
+    errors, slack = np.abs(predictions - truth), ROUNDING * truth.max()
+    error, expected = float(np.mean(errors**2)), float(mean_error - spread)
+    held = abs(error - expected) <= np.mean(slack * (2 * errors + slack))
+    model.evidence.laws["ambiguity-decomposition"] = LawStatus.HELD if held else LawStatus.BROKEN
+    if not held:
+        model.report("member-mean", [trial], f"its squared error was {error:.6g}", f"{expected:.6g}")
 
 
 def votes_as_its_members(model: Model) -> None:

@@ -1,17 +1,16 @@
-"""The bootstrap. Give each row its own label, and a one-tree forest shows which rows it drew."""
+"""The bootstrap: the rows that one tree draws, set against the law of n draws with replacement."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.outcome import Reply
 from . import designs, statistics
-from .designs import Design
 from .facts import Fact
+from .samples import ByLeaves, ByMean, LeavesHideRows, Reader, Watch
 from .statistics import TestResult, coin, distinct_rows, two_sided
 from .trials import Model, Unanswered
 
@@ -20,53 +19,14 @@ _SMALL_VOTES = ((1, 0, 0), (1, 1, 0), (0, 1, 0, 1, 0))
 _PROFILES = {"seed-ignored": "fixed", "bootstrap": "without replacement"}
 
 
-@dataclass(frozen=True)
-class _Watch:
-    rows: int
-    watched: Sequence[int]
-    #: How many fits it takes to grow suspicious, and then to be sure.
-    stages: Sequence[int]
-
-    def design(self, hidden: Sequence[int]) -> Design:
-        """Each hidden row gets a place and a label of its own. The others share place and label 0."""
-        places = dict(zip(hidden, range(len(hidden) < self.rows, self.rows), strict=False))
-        labels = [places.get(row, 0) for row in range(self.rows)]
-        return Design([[label] for label in labels], labels, [[places[row]] for row in hidden])
-
-
 #: Few rows show one draw too many or too few; many rows show a cap.
-_WATCHES = (
-    _Watch(16, range(16), (24, 80, 240)),
-    _Watch(6, range(6), (56, 200, 500)),
-    _Watch(300, (0, 1, 2, 60, 120, 150, 180, 240, 270, 297, 298, 299), (8, 40, 120)),
-)
+_SIXTEEN, _SIX = Watch(16, range(16), (24, 80, 240)), Watch(6, range(6), (56, 200, 500))
+_WATCHES = (_SIXTEEN, _SIX, Watch(300, (0, 1, 2, 60, 120, 150, 180, 240, 270, 297, 298, 299), (8, 40, 120)))
+#: A mean in single precision has the digits for six rows' counts.
+_MEAN_WATCHES = (_SIX, Watch(300, (0, 1, 150, 298, 299), (12, 60, 200)))
 
 
-class _LeavesHideRows(Exception):
-    """A row that was drawn does not always get a leaf of its own."""
-
-
-def _revealed(model: Model, watch: _Watch, seeds: Sequence[int], known: Sequence[set[int]]) -> list[set[int]]:
-    hidden = [[row for row in watch.watched if row not in rows] for rows in known]
-    trials = [watch.design(rows).trial(1, seed) for rows, seed in zip(hidden, seeds, strict=True)]
-    return [
-        {row for row, label in zip(rows, labels, strict=True) if label == trial["y"][row]}
-        for rows, trial, labels in zip(hidden, trials, model.labels(trials), strict=True)
-    ]
-
-
-def _whole_sample(model: Model, watch: _Watch, seed: int) -> set[int]:
-    """A shallow tree shows only some of its rows. The same seed draws the same rows, so ask again about the rest."""
-    found: set[int] = set()
-    while len(found) < len(watch.watched) and (more := _revealed(model, watch, [seed], [found])[0]):
-        found |= more
-    alone = [watch.design([row]).trial(1, seed, queries=[[0], [1]]) for row in sorted(found)]
-    if model.mistaken(alone, [0, 1]):
-        raise _LeavesHideRows
-    return found
-
-
-def _tests(watch: _Watch, samples: list[set[int]]) -> list[TestResult]:
+def _tests(watch: Watch, samples: list[set[int]]) -> list[TestResult]:
     """The most telling first."""
     fits, n, watched = len(samples), watch.rows, len(watch.watched)
     law = distinct_rows(n, watched, n)
@@ -112,11 +72,12 @@ def _tests(watch: _Watch, samples: list[set[int]]) -> list[TestResult]:
     ]
 
 
-def _examine(model: Model, watch: _Watch) -> TestResult | None:
+def _examine(model: Model, reader: Reader) -> TestResult | None:
+    watch = reader.watch
     seeds = model.seeds(watch.stages[0])
-    glimpses = _revealed(model, watch, seeds, [set()] * len(seeds))
+    glimpses = reader.glimpses(seeds)
     if not any(glimpses):
-        raise _LeavesHideRows
+        raise LeavesHideRows
     if all(len(glimpse) == watch.rows for glimpse in glimpses):
         model.choices["rows"] = "all"
         evidence: TestResult | None = _tests(watch, glimpses)[1]
@@ -125,7 +86,7 @@ def _examine(model: Model, watch: _Watch) -> TestResult | None:
 
         def observe(count: int) -> list[set[int]]:
             seeds.extend(model.seeds(count))
-            return [_whole_sample(model, watch, seed) for seed in seeds[-count:]]
+            return reader.samples(seeds[-count:])
 
         rate = statistics.RATE / len(_WATCHES)
         evidence, samples = statistics.sequential(watch.stages, observe, lambda seen: _tests(watch, seen), rate)
@@ -135,7 +96,7 @@ def _examine(model: Model, watch: _Watch) -> TestResult | None:
     else:
         return None
     if evidence and (model.strict or evidence.fault == "row-never-drawn"):
-        model.reject(evidence, watch.design(watch.watched).trials(1, seeds))
+        model.reject(evidence, reader.design().trials(1, seeds))
     return evidence
 
 
@@ -151,7 +112,7 @@ def small_votes_hold(model: Model) -> bool:
     def observe(count: int) -> list[list[bool]]:
         batches = [designs.unsplittable(labels).trials(1, model.seeds(count)) for labels in _SMALL_VOTES]
         trials.extend(trial for batch in batches for trial in batch)
-        return [[labels == [1] for labels in fit] for fit in zip(*map(model.labels, batches), strict=True)]
+        return [[labels == [1] for labels in fit] for fit in zip(*map(model.classes, batches), strict=True)]
 
     def tests(seen: list[list[bool]]) -> list[TestResult]:
         return [
@@ -172,22 +133,73 @@ def small_votes_hold(model: Model) -> bool:
     return evidence is None
 
 
-def draws_a_bootstrap(model: Model) -> None:
-    for watch in _WATCHES:
-        try:
-            if _examine(model, watch):
-                return
-        except (_LeavesHideRows, Unanswered) as obstacle:
-            if isinstance(obstacle, Unanswered) and obstacle.kind is not Reply.REFUSAL:
-                raise
-            if not small_votes_hold(model):
-                model.choices["rows"] = "not a bootstrap"
-                return
-            break
-    else:
+def _drops_repeats(model: Model, reader: Reader) -> None:
+    """No row counts twice. That is a choice if each row is kept by a coin, and a mistake if rows are drawn n times."""
+    model.choices["rows"], rows = "without repeats", reader.watch.rows
+    seeds: list[int] = []
+
+    def observe(count: int) -> list[int]:
+        seeds.extend(model.seeds(count))
+        return [len(sample) for sample in reader.samples(seeds[-count:])]
+
+    def tests(sizes: list[int]) -> list[TestResult]:
+        p_value = statistics.against_any_coin(distinct_rows(rows, rows, rows), sizes)
+        got = f"{len(sizes)} trees had the distinct rows of {rows} draws with replacement, and counted none twice"
+        return [TestResult("repeats-dropped", p_value, got, "a row that is drawn twice to count twice")]
+
+    if evidence := statistics.sequential((100, 200, 400), observe, tests)[0]:
+        model.reject(evidence, reader.design().trials(1, seeds))
+
+
+def _is_bootstrap_by_leaves(model: Model) -> bool:
+    shows_rows = True
+    try:
+        if any(_examine(model, ByLeaves(model, watch)) for watch in _WATCHES):
+            return False
         # Which rows a tree saw does not show whether it counts a row twice that was drawn twice.
-        if model.strict and not small_votes_hold(model):
-            model.choices["rows"] = "not a bootstrap"
-            return
-    model.choices["rows"] = "bootstrap"
-    model.facts.add(Fact.BOOTSTRAPS)
+        if not model.strict and ByLeaves(model, _SIXTEEN).shows_repeats(model.seeds(80)):
+            return True
+    except (LeavesHideRows, Unanswered) as obstacle:
+        if isinstance(obstacle, Unanswered) and obstacle.kind is not Reply.REFUSAL:
+            raise
+        shows_rows = False
+    if small_votes_hold(model):
+        return True
+    model.choices["rows"] = "not a bootstrap"
+    if shows_rows and not model.strict:
+        _drops_repeats(model, ByLeaves(model, _SIXTEEN, verifies=False))
+    return False
+
+
+def _is_bootstrap_by_mean(model: Model) -> bool:
+    for watch in _MEAN_WATCHES:
+        reader = ByMean(model, watch)
+        try:
+            evidence = _examine(model, reader)
+        except LeavesHideRows:
+            return False
+        if reader.reads_counts:
+            if evidence:
+                return False
+            continue
+        # Its shares are not those of n draws.
+        counts_once = reader.counts_rows_once(model.seeds(12))
+        if not evidence and counts_once:
+            _drops_repeats(model, reader)
+        elif not (evidence and counts_once):
+            model.choices["rows"] = "another sample"
+        if model.strict and not evidence and not model.found("repeats-dropped"):
+            got = f"the mean of {watch.rows} rows' targets was not a sum of {watch.rows} draws, divided by {watch.rows}"
+            model.report("bootstrap-law", reader.design().trials(1, reader.unread), got, "such a mean")
+        return False
+    return True
+
+
+def draws_a_bootstrap(model: Model) -> None:
+    if model.is_regressor and Fact.LEAVES_ARE_MEANS not in model.facts:
+        model.evidence.left_out.append("the bootstrap, which is read from leaves that are means")
+    elif (_is_bootstrap_by_mean if model.is_regressor else _is_bootstrap_by_leaves)(model):
+        model.choices["rows"] = "bootstrap"
+        model.facts.add(Fact.BOOTSTRAPS)
+    elif model.choices.get("rows") == "all":
+        model.facts.add(Fact.SEES_EVERY_ROW)

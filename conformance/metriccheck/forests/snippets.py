@@ -9,7 +9,7 @@ from typing import Any
 
 from ..judge.snippets import literal
 from ..targets import Subject
-from ..worker.model_program import IMPORTS, fitting, variables
+from ..worker.model_program import IMPORTS, construction, fitting, variables
 from .designs import Trial
 
 PREDICTION = "model.predict(queries)"
@@ -42,8 +42,8 @@ def snippet(subject: Subject, trials: Sequence[Trial], shown: str) -> str:
 
 def call(subject: Subject, trials: Sequence[Trial]) -> str:
     first = trials[0]
-    options = "".join(f", {name}={value!r}" for name, value in first.get("options", {}).items())
     seeds = {trial["random_state"] for trial in trials}
     seed = first["random_state"] if len(seeds) == 1 else f"each of {len(seeds)} seeds"
     shape = f"{len(first['X'])} × {len(first['X'][0])}"
-    return f"{subject.name}(n_estimators={first['n_estimators']}, random_state={seed}{options}) on {shape} data"
+    arguments = construction(subject.template, first, first["n_estimators"], seed).partition("(")[2]
+    return f"{subject.name}({arguments} on {shape} data"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..worker.model_program import takes_seed
 from . import designs
 from .facts import Fact
 from .learning import PLAIN
@@ -18,7 +19,10 @@ def stands_alone(model: Model) -> None:
     # Trees that pile up in a shared list outvote a rival's, and so also those of the next forest.
     if model.mistaken([_FLIPPED.trial(3, seeds[1])], [1, 0]) and not model.mistaken(PLAIN.trials(3, seeds), [0, 1]):
         model.report(
-            "shared-state", [*PLAIN.trials(5, seeds), _FLIPPED.trial(3, seeds[1])], "kept old labels", "[1, 0]"
+            "shared-state",
+            [*PLAIN.trials(5, seeds), _FLIPPED.trial(3, seeds[1])],
+            "kept old labels",
+            model.shown([1, 0]),
         )
         raise Halt
 
@@ -34,18 +38,22 @@ def forgets(model: Model) -> None:
     except Unanswered as failure:
         # It can be fitted twice, so unless the first data is the trouble, something of that data has stayed.
         model.run([failure.trial | failure.trial["before"] | {"queries": failure.trial["before"]["X"][:1]}])
-        model.report("refit", [failure.trial], failure.message, "[0, 1]")
+        model.report("refit", [failure.trial], failure.message, model.shown([0, 1]))
 
 
 def repeats(model: Model) -> None:
-    design = designs.noise(rows=64)
+    design, has_seed = designs.noise(rows=64), takes_seed(model.subject.template)
     for seed in (*model.seeds(2), 0):
         trials = [design.trial(3, seed, global_seed=other) for other in (1, 1, 2, 3)]
         first, again, *disturbed = model.run(trials)
-        if first["labels"] != again["labels"] or any(other["labels"] != first["labels"] for other in disturbed):
-            fault = "global-generator" if first["labels"] == again["labels"] else "repeatability"
-            model.report(fault if seed else "seed-zero", trials, "predictions differ between fits", "the same")
-            if seed and fault == "repeatability":
+        repeated = model.same(first["labels"], again["labels"])
+        if not (repeated and all(model.same(other["labels"], first["labels"]) for other in disturbed)):
+            if has_seed:
+                fault = "global-generator" if repeated else "repeatability"
+                model.report(fault if seed else "seed-zero", trials, "predictions differ between fits", "the same")
+            else:
+                model.choices["randomness"] = "global generator" if repeated else "unrepeatable"
+            if seed and not repeated:
                 return
             break
         if any(
@@ -59,7 +67,7 @@ def repeats(model: Model) -> None:
         trials = design.trials(3, model.seeds(40))
         if len({tuple(labels) for labels in model.labels(trials)}) == 1:
             model.choices["randomness"] = "none"
-            if model.strict:
+            if model.strict and has_seed:
                 model.report("seed-ignored", trials, "the same predictions of noise for 40 seeds", "different ones")
             return
     model.facts.add(Fact.FOLLOWS_ITS_SEED)

@@ -13,7 +13,7 @@ from ..core.encoding import Array
 
 #: The most often that one statistical check may accuse a right forest.
 RATE = 1e-7
-#: TestResult this weak only earns more fits. Stopping early without it can miss a fault, but never invents one.
+#: Evidence this weak only earns more fits. Stopping early without it can miss a fault, but never invents one.
 SUSPICION = 0.03
 _Seen = TypeVar("_Seen")
 
@@ -61,6 +61,14 @@ def distinct_rows(rows: int, watched: int, draws: int) -> Array:
 def never_seen(missing: int, among: int, chance: float, fits: int) -> float:
     """Bounds the chance that so many things, but not all, are absent from every fit. Each is in one with `chance`."""
     return math.comb(among, missing) * (1 - chance) ** (fits * missing) if 0 < missing < among else 1.0
+
+
+def against_any_coin(law: Array, counts: list[int]) -> float:
+    """Bounds the chance that binomial counts, of any coin, favour this law so strongly. It is Markov's inequality."""
+    tosses = len(law) - 1
+    best_coin = law_of_sum(coin(sum(counts) / (tosses * len(counts))), tosses)
+    with np.errstate(divide="ignore"):
+        return math.exp(min(0.0, np.log(best_coin[counts]).sum() - np.log(law[counts]).sum()))
 
 
 def suspicious(tests: Sequence[TestResult]) -> bool:

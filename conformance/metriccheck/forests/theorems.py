@@ -1,4 +1,4 @@
-"""What is always true of a vote, in exact arithmetic. W is the share of members that are wrong at a point."""
+"""What is always true of a vote or a mean, in exact arithmetic. W is the share of members that are wrong at a point."""
 
 from __future__ import annotations
 
@@ -24,16 +24,21 @@ def hard_vote_theorems(votes: Array, forest: Array, truth: Array) -> dict[str, b
     }
 
 
-def brier_decomposition(probabilities: Array, truth: Array) -> tuple[Fraction, Fraction, Fraction]:
-    """The soft vote's Brier score, its members' mean score, and their spread: the first is the second less the third.
+def ambiguity_decomposition(answers: Array, truth: Array) -> tuple[Fraction, Fraction, Fraction]:
+    """The mean's squared error, its members' mean error, and their spread: the first is the second less the third.
 
-    `probabilities` is [member, point, class], and `truth` holds class indices.
+    `answers` is [member, point], and may have a further axis, over which the errors are added.
     """
-    members, points, classes = probabilities.shape
-    exact = np.asarray(np.frompyfunc(Fraction, 1, 1)(probabilities))
-    ideal, vote = np.eye(classes, dtype=int)[truth], exact.sum(axis=0) / members
+    members, points = answers.shape[:2]
+    exact, ideal = (np.asarray(np.frompyfunc(Fraction, 1, 1)(values.astype(float))) for values in (answers, truth))
+    mean = exact.sum(axis=0) / members
     return (
-        ((vote - ideal) ** 2).sum() / points,
+        ((mean - ideal) ** 2).sum() / points,
         ((exact - ideal) ** 2).sum() / (members * points),
-        ((exact - vote) ** 2).sum() / (members * points),
+        ((exact - mean) ** 2).sum() / (members * points),
     )
+
+
+def brier_decomposition(probabilities: Array, truth: Array) -> tuple[Fraction, Fraction, Fraction]:
+    """The same for a soft vote's Brier score. `probabilities` is [member, point, class], and `truth` holds indices."""
+    return ambiguity_decomposition(probabilities, np.eye(probabilities.shape[2])[truth])

@@ -36,6 +36,8 @@ def _report(model: Model, fault: str, ballot: Ballot, got: str, expected: str) -
 
 
 def one_tree_is_one(model: Model) -> None:
+    if model.is_regressor and Fact.EXACT_LEAVES not in model.facts:
+        return  # Its answers are no votes.
     for ballot in _ballots(model, 1, 8):
         if not ballot.follows_one_column:
             _report(model, "tree-count", ballot, "n_estimators=1 answered from several columns", "one")

@@ -12,20 +12,23 @@ import zlib
 from typing import Any, Callable, Iterator
 
 from .binding import Binding
+from .model_arguments import argument_lists
 from .model_members import read_members
-from .model_program import fitting, variables
+from .model_program import construction, fitting, variables
 from .reading.sources import Source
 from .signatures import bind, parameters_of
 from .wire import encode_number
 
-REQUIRED = ("n_estimators", "random_state")
 #: Constructor keywords that get checks of their own, if they mean what they do in scikit-learn.
 OPTIONS = ("max_samples", "oob_score", "class_weight", "bootstrap")
 REGRESSION, CLASSIFICATION = "regression", "classification"
 
 
 class ModelBinding(Binding):
-    """`template` is an expression for the class or factory, and `metric` is "random_patches" or "forest"."""
+    """`template` builds the model from {trees}, {keywords} and, if it takes one, {seed}.
+
+    `metric` is "random_patches" or "forest".
+    """
 
     def trial(self, trial: dict[str, Any]) -> dict[str, Any]:
         import numpy as np
@@ -97,37 +100,42 @@ def _observe(model: Any, queries: Any, wanted: Any) -> dict[str, Any]:
     return dict(_plain(reply))
 
 
-def _obstacle(factory: Any) -> str | None:
-    if not callable(factory):
-        return "it is not a class or a factory; pass the class itself, not an instance"
-    if inspect.isclass(factory) and not (hasattr(factory, "fit") and hasattr(factory, "predict")):
-        return "it has no fit and predict"
-    try:
-        inspect.signature(factory).bind(**dict.fromkeys(REQUIRED))
-    except (TypeError, ValueError) as error:
-        return f"it cannot be called with just n_estimators and random_state ({error}); wrap it in a factory that can"
-    return None
+def _template(factory: str, build: Any, kind: str, namespace: dict[str, Any]) -> str:
+    if not callable(build):
+        raise LookupError("it is not a class or a factory; pass the class itself, not an instance")
+    if inspect.isclass(build) and not (hasattr(build, "fit") and hasattr(build, "predict")):
+        raise LookupError("it has no fit and predict")
+    candidates, guessed = argument_lists(build, strict=kind == "random_patches")
+    # It takes several splits, so that a tree has to compare its depth and its sizes.
+    trial = {"X": [[row // 2] * 4 for row in range(24)], "y": [row // 6 % 2 for row in range(24)], "queries": [[0] * 4]}
+    for arguments in candidates:
+        binding = ModelBinding(factory, f"{factory}({arguments})", namespace=namespace)
+        # A failure on values that were guessed is never the model's fault.
+        reply = binding.trial({**trial, "n_estimators": 3, "random_state": 1}) if guessed else {"kind": "value"}
+        if reply["kind"] == "value":
+            return binding.template
+    raise LookupError(
+        f"no value that was tried for {', '.join(guessed)} works ({reply['message']}); wrap it in a factory"
+    )
 
 
 def _binding(name: str, kind: str, setup: str, factory: str, namespace: dict[str, Any]) -> ModelBinding:
     """Raises LookupError, with the reason, if the expression `factory` gives no model."""
     build = eval(factory, dict(namespace))
-    problem = _obstacle(build)
-    if problem:
-        raise LookupError(problem)
+    template = _template(factory, build, kind, namespace)
     parameters = parameters_of(build)
     options = [parameter.name for parameter in parameters if parameter.name in OPTIONS]
     # A constructor that raises is left for the judge to report.
     model: Any = build
     with contextlib.suppress(Exception), _global_generators_kept():
-        model = build(n_estimators=3, random_state=0)
+        model = eval(construction(template, {}, trees=3, seed=0), dict(namespace))
     if model is not build and not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise LookupError("what it returns has no fit and predict")
     if hasattr(model, "fit") and any(parameter.name == "sample_weight" for parameter in parameters_of(model.fit)):
         options.append("sample_weight")
     return ModelBinding(
         name=name,
-        template=factory,
+        template=template,
         metric=kind,
         setup=setup,
         options={option: option for option in options},

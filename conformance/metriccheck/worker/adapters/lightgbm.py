@@ -17,12 +17,13 @@ def evaluate(metric, label, prediction, weight=None, **parameters):
     return lightgbm.Booster(parameters, data).eval_train()[0][2]
 """
 FOREST = """\
-from lightgbm import LGBMClassifier
+from lightgbm import {name}
 
 def forest(n_estimators, random_state):
     settings = dict(boosting_type="rf", subsample=0.632, subsample_freq=1, colsample_bynode=0.8, n_jobs=1, verbosity=-1)
-    return LGBMClassifier(n_estimators=n_estimators, random_state=random_state, **settings)
+    return {name}(n_estimators=n_estimators, random_state=random_state, **settings)
 """
+FORESTS = ("LGBMClassifier", "LGBMRegressor")
 METRICS: Table = (
     ("mse", "l2", ONE, {}),
     ("rmse", "rmse", ONE, {}),
@@ -60,4 +61,5 @@ def bindings() -> list[Binding]:
         for metric, name, tasks, options in METRICS
         if name != "r2" or has_r2
     ]
-    return metrics + forest("LGBMClassifier(boosting_type='rf')", FOREST)
+    forests = (forest(f"{name}(boosting_type='rf')", FOREST.format(name=name)) for name in FORESTS)
+    return metrics + [model for models in forests for model in models]

@@ -49,12 +49,13 @@ FUNCTIONS = {
 RANDOM_PATCHES = """\
 import math
 import sklearn.ensemble
-class BaggingClassifier(sklearn.ensemble.BaggingClassifier):
+class {name}(sklearn.ensemble.{name}):
     def fit(self, X, y, sample_weight=None):
         self.max_features = math.isqrt(len(X[0]))
         return super().fit(X, y, sample_weight=sample_weight)
 """
-FORESTS = ("RandomForestClassifier", "ExtraTreesClassifier")
+BAGGING = ("BaggingClassifier", "BaggingRegressor")
+FORESTS = ("RandomForestClassifier", "ExtraTreesClassifier", "RandomForestRegressor", "ExtraTreesRegressor")
 
 
 def versions() -> dict[str, str]:
@@ -72,5 +73,5 @@ def bindings() -> list[Binding]:
         root.name += "(squared=False)"
         root.template = root.template.replace("{keywords}", ", squared=False{keywords}")
         found.append(root)
-    found.append(declare_model("BaggingClassifier", "random_patches", RANDOM_PATCHES))
+    found += [declare_model(name, "random_patches", RANDOM_PATCHES.format(name=name)) for name in BAGGING]
     return found + [declare_model(name, "forest", f"from sklearn.ensemble import {name}") for name in FORESTS]

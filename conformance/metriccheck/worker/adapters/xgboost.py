@@ -17,11 +17,12 @@ def evaluate(metric, label, prediction, weight=None, **parameters):
     return float(xgboost.Booster(parameters, [data]).eval(data).rpartition(":")[2])
 """
 FOREST = """\
-from xgboost import XGBRFClassifier
+from xgboost import {name}
 
 def forest(n_estimators, random_state):
-    return XGBRFClassifier(n_estimators=n_estimators, random_state=random_state, n_jobs=1)
+    return {name}(n_estimators=n_estimators, random_state=random_state, n_jobs=1)
 """
+FORESTS = ("XGBRFClassifier", "XGBRFRegressor")
 METRICS: Table = (
     ("rmse", "rmse", ANY, {}),
     ("mae", "mae", ANY, {}),
@@ -54,4 +55,4 @@ def bindings() -> list[Binding]:
         )
         for metric, name, tasks, options in METRICS
     ]
-    return metrics + forest("XGBRFClassifier", FOREST)
+    return metrics + [model for name in FORESTS for model in forest(name, FOREST.format(name=name))]
