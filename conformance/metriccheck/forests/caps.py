@@ -45,7 +45,7 @@ def measures_leaves(model: Model) -> None:
     if _splits_two_rows(model):
         model.choices["leaf_rows"] = "1"
     elif (rows := bisect_left(range(_LARGEST_LEAF + 1), True, lo=1, key=gets_a_leaf)) <= _LARGEST_LEAF:
-        model.choices["leaf_rows"] = f"about {rows}"
+        model.choices["leaf_rows"] = f"about {rows}" if rows > 1 else "1"
 
 
 def _stripes(count: int, runs: int = 1) -> Design:

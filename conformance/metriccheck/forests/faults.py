@@ -264,7 +264,16 @@ _VOTES = {
 }
 
 _MEANS = {
-    "constant-target": _wrong("Does not predict a target that every row has.", fix=_TAKE_THE_MEAN),
+    "pure-leaves": _wrong(
+        "Does not predict a target that all the rows of a leaf have.",
+        fix="Give a leaf the mean of its targets, and the forest the mean of its trees.",
+    ),
+    "constant-target": _fragile(
+        Trigger.DEGENERATE,
+        "Does not predict a constant target, although it learns two.",
+        None,
+        "Give a tree that makes no split the mean of its targets.",
+    ),
     "divisor": _wrong(
         "Every prediction is off by a factor that depends on n_estimators.",
         "The sum of the trees is not divided by their number.",

@@ -28,8 +28,8 @@ _FACTORS: dict[str, Callable[[int], float]] = {
 _PENALTY = 0.02
 #: Rows with a low, a middle and a high target. The median is the middle one in all but 1 sample in 1e6.
 _AROUND_THE_MEDIAN = (240, 170, 190)
-#: The high target is so rare that boosting goes on, where it would stop at a first tree that is no better than chance.
-_SKEWED = (150, 44, 6)
+#: Few enough rows for single precision to count the draws of many trees.
+_FEW_ROWS = (100, 60, 40)
 _LOW, _MIDDLE, _HIGH = 1.0, 3.0, 12.0
 #: The sum of five trees' counts is a multiple of 5 one time in five, and so in every fit less than once in 1e8.
 _FITS = 12
@@ -44,8 +44,14 @@ def keeps_a_constant(model: Model) -> None:
         if np.allclose(factors, [factor(trees) for trees in sizes], ROUNDING):
             model.report("divisor", trials[-1:], f"{got}, which is {words}", f"{target:g}")
             raise Halt
-    if not np.allclose(factors, 1, ROUNDING if model.strict else _PENALTY):
+    tolerance = ROUNDING if model.strict else _PENALTY
+    if np.allclose(factors, 1, tolerance):
+        return
+    (plain,) = model.labels([PLAIN.trial(_TREES, *model.seeds(1))])
+    if np.allclose(plain, [0, 1], atol=tolerance):
         model.report("constant-target", trials[-1:], got, f"{target:g}")
+    else:
+        model.report("pure-leaves", trials[-1:], got, f"{target:g}")
         raise Halt
 
 
@@ -54,7 +60,7 @@ def has_exact_leaves(model: Model) -> None:
     for trial, labels in zip(trials, model.labels(trials), strict=True):
         if labels != [0, 1]:
             if model.strict:
-                model.report("leaf-values", [trial], f"predicted {model.shown(labels)}", model.shown([0, 1]))
+                model.report("pure-leaves", [trial], f"predicted {model.shown(labels)}", model.shown([0, 1]))
             return
     model.facts.add(Fact.EXACT_LEAVES)
 
@@ -92,8 +98,9 @@ def _mixtures(model: Model, sizes: Sequence[int], trees: int, count: int) -> lis
 
 
 def leaves_are_means(model: Model) -> None:
-    if model.found("fractional-targets"):
-        return  # No mean survives that.
+    if model.found("fractional-targets", "constant-target"):
+        model.evidence.left_out.append("leaf values, because another fault spoils the mean of an unsplit tree")
+        return
     if Fact.EXACT_LEAVES not in model.facts:
         model.evidence.left_out.append(
             "leaf values, because a leaf does not predict even a target that all its rows have"
@@ -142,29 +149,31 @@ def averages_its_trees(model: Model) -> None:
     if Fact.EXACT_LEAVES not in model.facts:
         model.evidence.left_out.append("the mean of the trees, because their leaves are shrunk")
         return
+    if not model.strict and _stops_early(model):
+        model.choices["combination"] = "weighted"
+        return
     trials, shares, is_linear = _column_shares(model)
     trees = _fewest_trees(shares, 1)
     columns_differ = trees != 1 or not is_linear
     if Fact.BOOTSTRAPS in model.facts and is_linear and trees in (1, _TREES):
         mixtures: list[_Mixture] = []
         for count in (4, _FITS - 4):
-            mixtures += _mixtures(model, _SKEWED, _TREES, count)
-            trees = _fewest_trees([mixture.above_low for mixture in mixtures], sum(_SKEWED))
+            mixtures += _mixtures(model, _FEW_ROWS, _TREES, count)
+            trees = _fewest_trees([mixture.above_low for mixture in mixtures], sum(_FEW_ROWS))
             if trees != 1:
                 break
         trials, is_linear = [mixture.trial for mixture in mixtures], all(mixture.is_mean for mixture in mixtures)
-        if not is_linear and not columns_differ and not model.strict and _reweights_rows(mixtures):
-            model.choices["combination"] = "weighted"
-            return
     elif not columns_differ:
         model.evidence.left_out.append("the mean of the trees, because no data was found on which they differ")
         return
     _conclude(model, trials, trees, is_linear, columns_differ)
 
 
-def _reweights_rows(mixtures: Sequence[_Mixture]) -> bool:
-    """Boosting draws rare targets ever more often. The mean of four bootstraps' shares is seldom off by half."""
-    return bool(np.mean([mixture.above_middle for mixture in mixtures]) > 1.5 * _SKEWED[-1] / sum(_SKEWED))
+def _stops_early(model: Model) -> bool:
+    """Boosting adds no tree after a perfect one, and would then pass for a forest of identical trees."""
+    trials = [design.trial(_TREES, *model.seeds(1), observe=["members"]) for design in (PLAIN, designs.noise())]
+    on_plain, on_noise = (reply.get("members", {}).get("count", _TREES) for reply in model.run(trials))
+    return bool(on_plain < on_noise)
 
 
 def _conclude(model: Model, trials: list[Trial], trees: int | None, is_linear: bool, columns_differ: bool) -> None:
