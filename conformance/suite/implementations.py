@@ -16,6 +16,8 @@ from metriccheck.core.case import Case
 from metriccheck.core.scenarios import Scenario, Tier, Trigger
 from metriccheck.engine import Job, MetricJob, ModelJob, survey
 from metriccheck.forests.designs import Design
+from metriccheck.forests.facts import Fact
+from metriccheck.forests.judge import task_of
 from metriccheck.forests.trials import ForestProfile, Model
 from metriccheck.formulas import declared_in
 from metriccheck.judge import Plan, laws
@@ -26,6 +28,7 @@ from metriccheck.judge.snippets import call_and_snippet
 from metriccheck.report import LawStatus
 from metriccheck.targets import WorkerTarget
 from metriccheck.views.text import describe
+from metricref import r2_score
 
 SEEDED = hypothesis.settings(
     max_examples=30,
@@ -134,13 +137,18 @@ class Metric(Implementation):
 
 
 class Forest(Implementation):
-    def right_answers(self, split, trees, seed):
-        """How many test rows the forest gets right, and how many each of its trees does, if it shows them."""
+    @cached_property
+    def is_regressor(self):
+        return task_of(self.suite.target, self.job.subject) is Fact.REGRESSOR
+
+    def scores(self, split, trees, seed):
+        """The forest's R², or how many test rows it gets right, and the same for its trees, if it shows them."""
         X, y, X_test, y_test = split
         trial = Design(X.tolist(), y.tolist(), X_test.tolist()).trial(trees, seed, observe=["members"])
         (reply,) = Model(self.suite.target, ForestProfile(self.job.subject, seed)).run([trial])
         members = reply.get("members", {}).get("votes", [])
-        return np.sum(reply["labels"] == y_test), [np.sum(votes == y_test) for votes in members]
+        score = r2_score if self.is_regressor else lambda truth, labels: np.sum(labels == truth)
+        return score(y_test, reply["labels"]), [score(y_test, answers) for answers in members]
 
 
 def for_each(argument, values_of):

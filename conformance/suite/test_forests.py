@@ -1,4 +1,4 @@
-"""Why forests are grown. Neither claim is a theorem, so each is a sign test over splits of the breast cancer data."""
+"""Why forests are grown. Each claim is a sign test over splits of the breast cancer data, or of Auto MPG."""
 
 from functools import cache
 
@@ -13,8 +13,8 @@ SIGNIFICANCE = 0.01
 
 
 @cache
-def right_answers(forest, trees):
-    return [forest.right_answers(divide(seed), trees, seed) for seed in range(SPLITS)]
+def scores(forest, trees):
+    return [forest.scores(divide(seed, forest.is_regressor), trees, seed) for seed in range(SPLITS)]
 
 
 def assert_mostly_positive(leads):
@@ -23,12 +23,12 @@ def assert_mostly_positive(leads):
 
 
 def test_the_ensemble_beats_its_mean_tree(forest):
-    splits = right_answers(forest, TREES)
+    splits = scores(forest, TREES)
     if not all(trees for _, trees in splits):
         pytest.skip("it does not show its trees")
     assert_mostly_positive(vote - np.mean(trees) for vote, trees in splits)
 
 
 def test_the_ensemble_beats_a_single_tree(forest):
-    splits = zip(right_answers(forest, TREES), right_answers(forest, 1), strict=True)
+    splits = zip(scores(forest, TREES), scores(forest, 1), strict=True)
     assert_mostly_positive(vote - single for (vote, _), (single, _) in splits)

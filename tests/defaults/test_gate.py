@@ -238,4 +238,4 @@ REGRESSORS = """
 def test_a_regressor_is_not_a_wrong_classifier(cli, tmp_path, target):
     write(tmp_path, {"m.py": REGRESSORS})
     done = cli("check", target, "--model", "forest")
-    assert done.returncode == 2 and "it is a regressor" in done.stderr
+    assert done.returncode == 0 and "leaves: mean" in " ".join(done.stdout.split())

@@ -26,14 +26,15 @@ class Tree:
                     left[rows[size - 1][1]] += 1
                     below, above = rows[size - 1][0][feature], rows[size][0][feature]
                     if below < above and self.leaf <= size <= len(rows) - self.leaf:
-                        score = sum(
-                            left[c] ** 2 / size + (n - left[c]) ** 2 / (len(rows) - size) for c, n in counts.items()
-                        )
+                        score = self.score(left, counts, size, len(rows) - size)
                         if best is None or (score > best[0] and not self.first):
                             best = score, feature, self.threshold(below, above), rows[:size], rows[size:]
         if best is None:
             return {label: count / len(rows) for label, count in sorted(counts.items())}
         return best[1], best[2], self.grow(best[3], depth + 1), self.grow(best[4], depth + 1)
+
+    def score(self, left, counts, size, rest):
+        return sum(left[c] ** 2 / size + (n - left[c]) ** 2 / rest for c, n in counts.items())
 
     def threshold(self, below, above):
         return (below + above) / 2
@@ -195,6 +196,11 @@ class UpperThreshold(Tree):
         return above
 
 
+class Unweighted(Tree):
+    def score(self, left, counts, size, rest):
+        return sum((left[c] / size) ** 2 + ((n - left[c]) / rest) ** 2 for c, n in counts.items())
+
+
 class WithMembers(Forest):
     def fit(self, X, y):
         self.estimators_, self.estimators_features_, self.estimators_samples_ = [], [], []
@@ -327,6 +333,9 @@ FAULTY = {
         forest(tree=lambda self: Tree(first=True)),
         "split-choice",
     ),
+    "unweighted impurities": (forest(tree=lambda self: Unweighted()), "split-unweighted"),
+    "at most 100 trees": (winner(lambda votes: np.bincount(votes[:100]).argmax()), "tree-cap"),
+    "at most 1,000 draws": (draws(lambda n: min(n, 1000)), "row-cap"),
     "threshold on the wrong side": (forest(tree=lambda self: UpperThreshold()), "threshold-side"),
     "labels averaged": (winner(lambda votes: round(np.mean(votes))), "labels-averaged"),
     "median label": (winner(lambda votes: sorted(votes)[(len(votes) - 1) // 2]), "labels-median"),

@@ -136,7 +136,10 @@ LEGITIMATE = {
     "stumps": (with_trees(depth=1), {"depth": "at most 1", "criterion": "squared error"}),
     "leaves of 5": (with_trees(leaf=5), {"leaf_rows": "about 5", "depth": "over 20"}),
     "left thresholds": (tree(threshold=lambda self, below, above: below), {"threshold": "lower value"}),
-    "absolute error": (with_trees(cost=lambda y: np.abs(y - np.median(y)).sum()), {"criterion": "absolute error"}),
+    "absolute error": (
+        with_trees(cost=lambda y: np.abs(y - np.median(y)).sum(), depth=2),
+        {"criterion": "absolute error"},
+    ),
     "with members": (WithMembers, {}),
 }
 
@@ -164,7 +167,8 @@ FAULTY = {
     "targets in float32": (targets(lambda y: y.astype(np.float32)), "target-offset", True),
     "leaves in the targets' type": (with_trees(value=lambda y: y.dtype.type(y.mean())), "integer-targets", True),
     "median leaves": (with_trees(value=np.median), "leaf-values", False),
-    "a leaf's first row": (with_trees(value=lambda y: y[0]), "leaf-values", True),
+    "a leaf's first row": (with_trees(value=lambda y: y[0]), "leaf-values", False),
+    "a leaf's largest target": (with_trees(value=np.max), "leaf-values", True),
     "a leaf's distinct targets": (with_trees(value=lambda y: np.unique(y).mean()), "leaf-values", True),
     "a leaf's sum": (with_trees(value=np.sum), "pure-leaves", True),
     "an unsplit tree says 0": (
@@ -172,8 +176,8 @@ FAULTY = {
         "constant-target",
         True,
     ),
-    "unweighted variances": (with_trees(cost=np.var), "split-unweighted", True),
-    "standard deviations": (with_trees(cost=lambda y: len(y) * y.std()), "split-deviations", False),
+    "unweighted variances": (with_trees(cost=np.var, depth=3), "split-unweighted", True),
+    "standard deviations": (with_trees(cost=lambda y: len(y) * y.std(), depth=3), "split-deviations", False),
     "the worst split": (tree(best=lambda self, splits: max(splits)), "split-choice", True),
     "the first split": (tree(best=lambda self, splits: splits[0]), "split-choice", False),
     "a fixed least gain": (with_trees(gain=1e-7), "target-unit", True),
@@ -184,6 +188,7 @@ FAULTY = {
     "last row left out": (rows(lambda rng, n: rng.choice(n - 1, n)), "row-never-drawn", True),
     "at most 1,000 draws": (rows(lambda rng, n: rng.choice(n, min(n, 1000))), "row-cap", False),
     "only the first 2,000 rows": (rows(lambda rng, n: rng.choice(min(n, 2000), n)), "row-cap", True),
+    "never splits": (with_trees(depth=0), "learning", True),
     "rows and targets apart": (RowsAndTargetsApart, "rows-and-labels", True),
     "one sample for all trees": (forest(Forest, rows=once(Forest.rows)), "shared-rows", True),
     "one subset for all trees": (forest(Forest, features=once(Forest.features)), "shared-features", True),

@@ -59,9 +59,11 @@ def test_names_choose_between_metrics_and_models():
             return [job.subject.name for job in list_jobs(target, names).jobs]
 
         assert subjects("r2") == ["r2_score"]
-        assert subjects("r2", "random_patches") == ["r2_score", "BaggingClassifier"]
-        assert subjects("forest") == ["RandomForestClassifier", "ExtraTreesClassifier"]
-        assert subjects()[-3:] == ["BaggingClassifier", *subjects("forest")]
+        assert subjects("r2", "random_patches") == ["r2_score", "BaggingClassifier", "BaggingRegressor"]
+        assert subjects("forest") == [
+            f"{name}{kind}" for kind in ("Classifier", "Regressor") for name in ("RandomForest", "ExtraTrees")
+        ]
+        assert subjects()[-6:] == ["BaggingClassifier", "BaggingRegressor", *subjects("forest")]
         assert list_jobs(target, ["forest"]).jobs[0].subject.signature["n_estimators"] == "100"
 
 

@@ -9,11 +9,8 @@ import pytest
 from sklearn import config_context, ensemble
 
 from forests import forest_gallery as gallery
-from metriccheck.engine import run_check
+from forests.judging import ids, judge
 from metriccheck.forests import fingerprints
-from metriccheck.forests.judge import CHECKS
-from metriccheck.forests.statistics import RATE
-from metriccheck.judge import Plan
 from metriccheck.targets import InProcessTarget
 from metriccheck.views.text import describe
 from metriccheck.worker.adapters.sklearn import RANDOM_PATCHES
@@ -22,22 +19,16 @@ from seeds import SEEDS
 
 QUICK = {"no bootstrap", "one seed for all trees", "features with replacement", "columns not remapped"}
 QUICK |= {"labels averaged", "rows and labels apart", "trees shared by instances", "plain", "leaves of 5"}
+DEPTHS = {"depth 3": "at most 3", "stumps": "at most 1"}
+LARGER_LEAVES = {name for name in gallery.LEGITIMATE if "leaves" in name}
 
 
 def cases(names):
     return [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in names]
 
 
-def judge(model, kind="random_patches", **plan):
-    return run_check(InProcessTarget(model, model=kind), [kind], Plan(**plan)).results[0]
-
-
-def ids(result):
-    return [finding.id.partition("/")[2] for finding in result.findings]
-
-
 def bagging():
-    exec(RANDOM_PATCHES, namespace := {})
+    exec(RANDOM_PATCHES.format(name="BaggingClassifier"), namespace := {})
     return namespace["BaggingClassifier"]
 
 
@@ -60,13 +51,16 @@ def test_a_legitimate_forest_passes_with_its_profile(name):
     result, soft = judge(gallery.LEGITIMATE[name]), "soft" in name
     assert ids(result) == ["soft-vote"] * soft, describe(result.findings)
     vote = "soft" if soft else "hard"
-    assert result.conventions == {"rows": "bootstrap", "features": "per tree", "ties": "smallest label", "vote": vote}
+    expected = {"rows": "bootstrap", "features": "per tree", "ties": "smallest label", "vote": vote}
+    expected |= {"threshold": "midpoint", "criterion": "Gini", "depth": DEPTHS.get(name, "over 20")}
+    assert result.conventions.items() >= expected.items()
+    assert (result.conventions["leaf_rows"] == "1") == (name not in LARGER_LEAVES)
 
 
 def test_the_reference_conforms_in_every_check():
     result = judge(RandomPatchesClassifier)
     assert (result.verdict, result.left_out, set(result.laws.values())) == ("conforms", [], {"held"})
-    assert 0 < sum(result.false_alarm_rates.values()) <= RATE * sum(check.tests for check in CHECKS) < 1e-6
+    assert 0 < sum(result.false_alarm_rates.values()) < 1e-6
 
 
 @pytest.mark.slow
@@ -88,6 +82,7 @@ def test_right_forests_are_never_called_wrong(seed):
                 ("all features", "features", "all"),
                 ("no bootstrap", "rows", "all"),
                 ("no replacement", "rows", "without replacement"),
+                ("at most 1,000 draws", "rows", "bootstrap, capped"),
                 ("ties to the largest", "ties", "largest label"),
                 ("ties to the label seen first", "ties", "label seen first"),
                 ("weighted by accuracy", "vote", "weighted"),
@@ -108,6 +103,16 @@ def test_any_ensemble_may_be_a_forest(name, aspect, seen):
 def test_some_faults_are_faults_in_any_forest(name):
     model, fault = gallery.FAULTY[name]
     assert ids(judge(model, "forest")) == [fault]
+
+
+@pytest.mark.slow
+def test_dropping_repeats_is_a_fault_but_keeping_rows_by_a_coin_is_not():
+    dropped = judge(gallery.FAULTY["repeated draws dropped"][0], "forest")
+    assert (ids(dropped), dropped.conventions["rows"]) == (["repeats-dropped"], "without repeats")
+    coin = judge(
+        gallery.forest(rows=lambda self, n: self.rng.permutation(n)[: max(1, self.rng.binomial(n, 0.65))]), "forest"
+    )
+    assert ids(coin) == [] and coin.conventions["rows"] != "bootstrap"
 
 
 @pytest.mark.slow

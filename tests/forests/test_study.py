@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from metriccheck.forests import statistics, study
-from metriccheck.forests.theorems import brier_decomposition, hard_vote_theorems
+from metriccheck.forests.theorems import ambiguity_decomposition, brier_decomposition, hard_vote_theorems
 
 
 def test_the_stored_forest_is_worse_than_one_of_its_trees():
@@ -19,7 +19,7 @@ def test_the_stored_forest_is_worse_than_one_of_its_trees():
 
 def test_the_table_shows_trees_vote_and_peer():
     text = "\n".join(study.describe(2))
-    assert all(words in text for words in ("tree 5", "their vote", "scikit-learn's forest", "held on 2"))
+    assert all(words in text for words in ("tree 5", "their vote", "scikit-learn's forest", "held on 2", "Auto MPG"))
 
 
 @pytest.mark.slow
@@ -45,6 +45,18 @@ def test_the_bounds_hold_for_any_plurality_and_fail_for_another_rule():
 def test_the_brier_decomposition_is_exact():
     members = np.array([[[1, 0]], [[0.5, 0.5]]])
     assert brier_decomposition(members, np.array([0])) == (Fraction(1, 8), Fraction(1, 4), Fraction(1, 8))
+
+
+def test_the_squared_error_of_a_mean_is_the_mean_error_less_the_spread():
+    assert ambiguity_decomposition(np.array([[1.0], [4.0]]), np.array([2])) == (0.25, 2.5, 2.25)
+    split = study.run_regression_split(0, 9)
+    assert split.decomposes and split.forest > np.mean(split.trees)
+
+
+def test_no_coin_is_taken_for_a_bootstrap():
+    rng, law = np.random.default_rng(0), statistics.distinct_rows(16, 16, 16)
+    assert statistics.against_any_coin(law, rng.binomial(16, 0.644, 200).tolist()) == 1
+    assert statistics.against_any_coin(law, [len(set(rng.choice(16, 16))) for _ in range(200)]) < 1e-7
 
 
 def test_laws_agree_with_counting():

@@ -60,8 +60,15 @@ LIBRARIES = {
         }
     ),
     "ignite": Known({"R2Score": ["unstable offset"], "Accuracy": []}),
-    "xgboost": Known({"rmse": [], "auc": [], "XGBRFClassifier": []}),
-    "lightgbm": Known({"mape": ["variant scale"], "auc": [], "LGBMClassifier(boosting_type='rf')": []}),
+    "xgboost": Known({"rmse": [], "auc": [], "XGBRFClassifier": [], "XGBRFRegressor": ["fragile scale"]}),
+    "lightgbm": Known(
+        {
+            "mape": ["variant scale"],
+            "auc": [],
+            "LGBMClassifier(boosting_type='rf')": [],
+            "LGBMRegressor(boosting_type='rf')": ["fragile degenerate"],
+        }
+    ),
     "catboost": Known({"RMSE": ["fragile shape"], "R2": ["fragile degenerate"], "MAE": ["wrong scale"], "F1": []}),
     "statsmodels": Known({"mse": ["fragile dtype", "fragile shape"], "rmspe": ["wrong ordinary"]}, off=("rmspe",)),
     "sktime": Known(

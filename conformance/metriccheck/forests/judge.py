@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ from .trials import ForestProfile, Halt, Model, Unanswered
 
 #: The conventions that can be pinned, and their values. The first is the textbook's.
 PINS = {"vote": ("hard", "soft")}
+_NEEDS_PANDAS = re.compile(r"'numpy.ndarray' object has no attribute '(columns|index|i?loc|name|to_numpy|values)'")
 
 
 class Check(NamedTuple):
@@ -127,10 +129,12 @@ CHECKS = (
 def why_not_judged(target: Target, subject: Subject) -> str | None:
     """The checks are for a model that can be fitted here."""
     (reply,) = target.request("trial", subject, [learning.PLAIN.trial(1, 1)])
+    if _NEEDS_PANDAS.search(reply.get("message", "")):
+        return f"it needs pandas objects ({reply['message']}); wrap it in a class that takes NumPy arrays"
     return reply.get("blocked")
 
 
-def _task(target: Target, subject: Subject) -> Fact:
+def task_of(target: Target, subject: Subject) -> Fact:
     """What its names say, or else whether it answers between two targets, in one leaf or as a mean of trees."""
     if subject.tasks:
         return _REGRESSOR if REGRESSION in subject.tasks else _CLASSIFIER
@@ -145,7 +149,7 @@ def judge_forest(target: Target, subject: Subject, seed: int = 0, pins: Settings
     if pins and pins.get("vote", "hard") not in PINS["vote"]:
         raise UsageError(f"{pins['vote']!r} is no way to vote. Use vote=hard or vote=soft.")
     result = Result(target.name, str(subject.metric), subject.name)
-    task = _task(target, subject)
+    task = task_of(target, subject)
     profile = ForestProfile(
         subject, seed, frozenset([task, Fact.STRICT] if subject.metric == "random_patches" else [task])
     )

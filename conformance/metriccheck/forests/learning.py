@@ -28,13 +28,14 @@ def _why_it_does_not_learn(model: Model) -> str:
     # One tree and one column leave the vote and the choice of features out of it.
     line = replace(designs.separable([0], [1]), queries=[[0], [1], [-1], [2]])
     try:
-        answers = model.classes(line.trials(1, model.seeds(40)))
+        trials = line.trials(1, model.seeds(40))
+        answers, splits = model.classes(trials), any(len(set(labels)) > 1 for labels in model.labels(trials))
     except Unanswered:
         return "learning"
     if all(answer[2:] == [0, 1] and answer[:2] != [0, 1] for answer in answers):
         return "threshold-side"
     by_chance = all({answer[query] for answer in answers} == {0, 1} for query in (0, 1))
-    return "rows-and-labels" if by_chance else "learning"
+    return "rows-and-labels" if by_chance and splits else "learning"
 
 
 def one_tree_learns(model: Model) -> None:
@@ -102,7 +103,8 @@ def splits_best(model: Model) -> None:
 def predicts_rows_apart(model: Model) -> None:
     (seed,) = model.seeds(1)
     truth = [row % 3 % 2 for row in range(1031)]
-    model.expect("batch", [replace(PLAIN, queries=[[label] * 4 for label in truth]).trial(3, seed)], truth)
+    if not model.mistaken([PLAIN.trial(3, seed)], [0, 1]):
+        model.expect("batch", [replace(PLAIN, queries=[[label] * 4 for label in truth]).trial(3, seed)], truth)
     design = designs.noise()
     trial = replace(design, queries=design.queries[:10]).trial(5, seed, observe=["singly"])
     (reply,) = model.run([trial])

@@ -115,15 +115,26 @@ def leaves_are_means(model: Model) -> None:
     elif not picks_a_target and all(mixture.is_mean for mixture in mixtures):
         model.choices["leaves"] = "mean"
         model.facts.add(Fact.LEAVES_ARE_MEANS)
+    elif all(mixture.prediction == _MIDDLE for mixture in mixtures) and not _picks_any_row(model):
+        _not_the_mean(model, "median", mixtures, is_a_choice=True)
+    elif picks_a_target and _picks_any_row(model):
+        # Quantile regression forests keep one row of each leaf.
+        _not_the_mean(model, "one row's target", mixtures, is_a_choice=True)
     else:
-        is_median = all(mixture.prediction == _MIDDLE for mixture in mixtures)
-        model.choices["leaves"] = "median" if is_median else "not the mean"
-        if model.strict or not is_median:
-            trial, predictions = mixtures[0].trial, brief([mixture.prediction for mixture in mixtures])
-            got = f"on identical rows, three trees predicted {predictions}" + (", the median" if is_median else "")
-            model.report(
-                "leaf-values", [m.trial for m in mixtures], got, f"a sample's mean, near {np.mean(trial['y']):.3g}"
-            )
+        _not_the_mean(model, "not the mean", mixtures, is_a_choice=False)
+
+
+def _picks_any_row(model: Model) -> bool:
+    trials = _groups(_AROUND_THE_MEDIAN, (_LOW, _MIDDLE, _HIGH)).trials(1, model.seeds(20))
+    return len({prediction for (prediction,) in model.labels(trials)}) > 1
+
+
+def _not_the_mean(model: Model, leaves: str, mixtures: Sequence[_Mixture], is_a_choice: bool) -> None:
+    model.choices["leaves"] = leaves
+    if model.strict or not is_a_choice:
+        trials, predictions = [mixture.trial for mixture in mixtures], [mixture.prediction for mixture in mixtures]
+        got = f"on identical rows, single trees predicted {brief(predictions)} (leaves: {leaves})"
+        model.report("leaf-values", trials, got, f"a sample's mean, near {np.mean(trials[0]['y']):.3g}")
 
 
 def _fewest_trees(shares: Sequence[float], parts: int) -> int | None:

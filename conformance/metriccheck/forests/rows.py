@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.outcome import Reply
 from . import designs, statistics
+from .designs import Design
 from .facts import Fact
 from .samples import ByLeaves, ByMean, LeavesHideRows, Reader, Watch
 from .statistics import TestResult, coin, distinct_rows, two_sided
@@ -195,6 +196,17 @@ def _is_bootstrap_by_mean(model: Model) -> bool:
     return True
 
 
+def _draws_within_classes(model: Model) -> bool:
+    """Such a tree has every row if each is its own class. It misses some when two rows share one."""
+    places = [[row] for row in range(4)]
+    own_classes, shared = (Design(places, labels, places) for labels in ([0, 1, 2, 3], [0, 1, 0, 1]))
+    seeds = model.seeds(20)
+    if model.mistaken(own_classes.trials(1, seeds), own_classes.y):
+        return False
+    # Unlike a tree that is too shallow, it misses other rows with each seed, and sometimes none.
+    return 0 < len(model.mistaken(shared.trials(1, seeds), shared.y)) < len(seeds)
+
+
 def draws_a_bootstrap(model: Model) -> None:
     if model.is_regressor and Fact.LEAVES_ARE_MEANS not in model.facts:
         model.evidence.left_out.append("the bootstrap, which is read from leaves that are means")
@@ -202,4 +214,7 @@ def draws_a_bootstrap(model: Model) -> None:
         model.choices["rows"] = "bootstrap"
         model.facts.add(Fact.BOOTSTRAPS)
     elif model.choices.get("rows") == "all":
-        model.facts.add(Fact.SEES_EVERY_ROW)
+        if not model.is_regressor and _draws_within_classes(model):
+            model.choices["rows"] = "by class"
+        else:
+            model.facts.add(Fact.SEES_EVERY_ROW)

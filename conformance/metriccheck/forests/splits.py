@@ -113,6 +113,8 @@ _OF_NUMBERS = (
 )
 #: So many trees must agree, out of at most so many that are tried.
 _WITNESSES, _TRIED = 4, 20
+#: A root that picks at random is right in both places one time in four, and so in none of these once in 3e7.
+_TRIED_IF_WORST = 60
 
 
 def _high_wins(model: Model, trial: Trial, labels: Sequence[float]) -> bool:
@@ -121,8 +123,11 @@ def _high_wins(model: Model, trial: Trial, labels: Sequence[float]) -> bool:
 
 def _seeds_with_a_choice(model: Model, plain: Contest) -> list[int]:
     """Those whose root is offered both columns, so that it follows the better one when they change places."""
-    best, worst = [], []
-    for seed in model.seeds(_TRIED):
+    best: list[int] = []
+    worst: list[Trial] = []
+    for tried, seed in enumerate(model.seeds(_TRIED_IF_WORST)):
+        if (best and worst) or (tried == _TRIED and not worst):
+            return []
         trials = [plain.trial(seed, mirrored) for mirrored in (False, True)]
         answers = model.labels(trials)
         wins = [_high_wins(model, *pair) for pair in zip(trials, answers, strict=True)]
@@ -139,8 +144,7 @@ def _seeds_with_a_choice(model: Model, plain: Contest) -> list[int]:
             return []
         if len(best) == _WITNESSES:
             return best
-    # Even a root that picks at random is as often right.
-    if len(worst) > _TRIED // 3 and not best:
+    if len(worst) > _TRIED and not best:
         model.report(
             "split-choice", worst, f"{len(worst)} trees took the worse of two columns, wherever it stood", "the better"
         )

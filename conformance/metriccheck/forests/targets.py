@@ -13,6 +13,8 @@ from .trials import ROUNDING, Model, Unanswered, brief
 
 #: As parts of the gap between two targets. Far more than rounding, and far less than a split that is not made.
 _SHRUNK_LEAVES, _EXTREME_TARGETS = 0.02, 0.1
+#: Each of a leaf's rows may be added in single precision.
+_SUMMED = 8 * ROUNDING
 
 
 def _follows(model: Model, fault: str, low: float, high: float, tolerance: float) -> bool:
@@ -30,11 +32,11 @@ def _follows(model: Model, fault: str, low: float, high: float, tolerance: float
 
 
 def takes_any_number(model: Model) -> None:
-    if not _follows(model, "fractional-targets", 1 / 3, 19 / 7, 2 * ROUNDING):
+    if not _follows(model, "fractional-targets", 1 / 3, 19 / 7, _SUMMED):
         return
     try:
         for low, high in ((-3.0, 2.0), (-7.0, -4.0)):
-            _follows(model, "negative-targets", low, high, 4 * ROUNDING)
+            _follows(model, "negative-targets", low, high, _SUMMED)
     except Unanswered as refusal:
         # A model of counts may turn them down on purpose.
         if refusal.kind is not Reply.REFUSAL or exception_in(refusal.message) != ValueError.__name__:

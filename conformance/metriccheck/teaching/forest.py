@@ -52,8 +52,9 @@ def forest_page() -> Page:
             "Rows": "n draws with replacement for each tree, which reach about 63% of the n rows",
             "Features": "floor(√m) of the m features, drawn without replacement, once for each tree",
             "Ties": "the smallest label wins",
+            "Regression": "the mean of the trees, whose squared error is their mean error less their spread",
             "Undefined": "where there are no rows, no features or no trees",
-            "Reference": "metricref.RandomPatchesClassifier",
+            "Reference": "metricref.RandomPatchesClassifier and RandomPatchesRegressor",
         },
         example=Example(
             {name: list(map(str, row)) for name, row in rows.items()},

@@ -152,7 +152,7 @@ def _declared_task(build: Any, model: Any) -> list[str] | None:
     for name in (str(getattr(model, "_estimator_type", "")), *(kind.__name__ for kind in classes)):
         if found := re.search("regress|classif", name, re.IGNORECASE):
             return [REGRESSION if found.group().lower() == "regress" else CLASSIFICATION]
-    return [CLASSIFICATION] if hasattr(model, "predict_proba") else None
+    return None
 
 
 def declare_model(name: str, kind: str, setup: str, factory: str | None = None) -> ModelBinding:
