@@ -222,7 +222,7 @@ REGRESSORS = """
     from sklearn.tree import DecisionTreeRegressor
     class Forest:
         def __init__(self, n_estimators, random_state):
-            self.trees = [DecisionTreeRegressor() for _ in range(n_estimators)]
+            self.trees = [DecisionTreeRegressor(random_state=0) for _ in range(n_estimators)]
             self.random = np.random.default_rng(random_state)
         def fit(self, X, y):
             for tree in self.trees:

@@ -128,7 +128,7 @@ def _gini_of_many(level: Level, y: Array, weights: Array, whole: Array) -> Array
     by_class = labels.argsort(axis=1, kind="stable")
     by_class += width * np.arange(len(left))[:, None]
     group = take(level.spread(np.arange(len(level.sizes))), by_class[0]) << 32 | take(labels, by_class[0])
-    starts = np.flatnonzero(np.diff(group, prepend=-1))
+    starts = np.flatnonzero(np.diff(group, prepend=-1) != 0)
     sizes = np.diff(starts, append=width)
     own = take(left, by_class)
     a = running_sums(own.copy(), starts, sizes)
@@ -140,16 +140,21 @@ def _gini_of_many(level: Level, y: Array, weights: Array, whole: Array) -> Array
     a *= own
     own.ravel()[by_class] = a
     del a, by_class
-    squares = np.multiply(level.on_the_left(own), whole, dtype=float)
+    squares = level.on_the_left(own).astype(float)
+    n = whole.astype(float)
+    squares *= n
     t *= weights
     t_squared = level.spread(level.total(t))
     cross = level.on_the_left(level.in_every_order(-2 * t))
     cross += t_squared
-    squares += np.multiply(cross, level.on_the_left(left), dtype=float)
+    products = cross.astype(float)
     del own, cross
-    gains = _per_balance(squares, level, left, whole)
-    gains *= whole
-    gains -= t_squared
+    left = level.on_the_left(left).astype(float)
+    products *= left
+    squares += products
+    gains = _per_balance(squares, level, left, n)
+    gains *= n
+    gains -= t_squared.astype(float)
     return np.maximum(gains, 0, out=gains)
 
 
