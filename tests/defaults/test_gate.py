@@ -225,7 +225,7 @@ REGRESSORS = """
     from sklearn.tree import DecisionTreeRegressor
     class Forest:
         def __init__(self, n_estimators, random_state):
-            self.trees = [DecisionTreeRegressor() for _ in range(n_estimators)]
+            self.trees = [DecisionTreeRegressor(random_state=0) for _ in range(n_estimators)]
             self.random = np.random.default_rng(random_state)
         def fit(self, X, y):
             for tree in self.trees:
@@ -241,4 +241,4 @@ REGRESSORS = """
 def test_a_regressor_is_not_a_wrong_classifier(cli, tmp_path, target):
     write(tmp_path, {"m.py": REGRESSORS})
     done = cli("check", target, "--model", "forest")
-    assert done.returncode == 2 and "it is a regressor" in done.stderr
+    assert done.returncode == 0 and "leaves: mean" in " ".join(done.stdout.split())
