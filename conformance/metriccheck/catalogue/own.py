@@ -20,6 +20,7 @@ from metricref import InvalidInputError, UndefinedMetricError, inputs
 from metricref.formulas import Formula, UnsupportedError, exact_value
 
 from ..core.bounded import ROUNDOFF, Bounded
+from ..core.bounding import bounded_value
 from ..core.case import Case, Settings
 from ..core.data import Data
 from ..core.encoding import Array
@@ -35,7 +36,6 @@ from ..families.scores import inputs as scores
 from ..worker.guard import Refused, ThreadGuard
 from ..worker.signatures import SYNONYMS, leaning
 from . import is_own, named
-from .bounding import bounded_value
 
 #: In the order in which they are tried for a formula that does not name one.
 DOMAINS: dict[str, Domain] = {

@@ -9,8 +9,8 @@ import numpy as np
 
 from metricref.formulas import Arithmetic, Formula, Values
 
-from ..core.bounded import Bounded
-from ..core.encoding import Array
+from .bounded import Bounded
+from .encoding import Array
 
 #: Whole numbers up to this are exact in every float that a target may work in.
 _EXACT_WHOLE = 2**11
