@@ -44,6 +44,8 @@ class Choice:
     unless_parameter: str = ""
     #: It is a mistake too, unless the function's name matches this pattern.
     if_named: str = ""
+    #: It is a mistake too, if the parameters' names say which of them is the truth.
+    if_order_unknown: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -214,6 +216,11 @@ class Metric:
     @property
     def family(self) -> Family:
         return self.tasks[0].domain.family
+
+    @property
+    def main_tasks(self) -> Sequence[Task]:
+        """A subject must take one of these. Where even the first task is optional, any of them will do."""
+        return self.tasks if self.tasks[0].support is Support.OPTIONAL else self.tasks[:1]
 
 
 def options_for(options: Options, case: Case) -> Settings:

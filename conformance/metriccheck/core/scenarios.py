@@ -115,6 +115,8 @@ class Domain:
     scored: bool = False
     #: In the order in which they are tried. A report names any but the first.
     layouts: Sequence[Layout] = (AS_DRAWN,)
+    #: A call takes one row, so a user's table is put to the subject row by row.
+    by_row: bool = False
 
     @property
     def plain(self) -> Scenario:

@@ -15,6 +15,7 @@ from ..core.encoding import Value
 from ..core.expectation import Expectation
 from ..core.metric import Choice, Convention, Parameter
 from ..core.outcome import Outcome, Reply, is_finite
+from ..worker.signatures import is_order_unknown
 from .profile import Pick, Profile
 from .runner import Runner
 
@@ -73,6 +74,7 @@ def combinations(profile: Profile, case: Case) -> list[list[Pick]]:
 
     def plausible(choice: Choice) -> bool:
         denied = choice.unless_parameter and any(choice.unless_parameter in name.lower() for name in subject.signature)
+        denied = denied or (choice.if_order_unknown and not is_order_unknown(list(subject.signature)))
         return not denied and bool(re.search(choice.if_named, subject.name, re.IGNORECASE))
 
     evident = [convention for convention in _open_conventions(profile, case) if not convention.probes]

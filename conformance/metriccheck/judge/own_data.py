@@ -42,8 +42,10 @@ def run(runner: Runner, profiles: Sequence[Profile], data: Case) -> tuple[OwnDat
 def _on_first_task_that_fits(runner: Runner, profiles: Sequence[Profile], data: Case) -> tuple[Profile, Observation]:
     metric = profiles[0].metric
     data = data if "sample_weight" in runner.subject.options else data.but(sample_weight=None)
-    posed = [(profile, metric.family.posed(data, profile.domain)) for profile in profiles]
-    attempts = [_observe(runner, profile, case) for profile, case in posed if case and profile.domain.admits(case)]
+    if len(metric.main_tasks) > 1:
+        # Its answers in the other shapes mean nothing.
+        profiles = [profiles[0], *(profile for profile in profiles[1:] if profile.matches)]
+    attempts = [attempt for profile in profiles if (attempt := _on_task(runner, profile, data))]
     if not attempts:
         raise _NotJudged(f"it is not input that {metric.name} is defined for")
     profile, seen = next((pair for pair in attempts if pair[1].outcome.value is not None), attempts[0])
@@ -54,6 +56,16 @@ def _on_first_task_that_fits(runner: Runner, profiles: Sequence[Profile], data: 
     if not seen.decided:
         raise _NotJudged(f"it answers with {seen.outcome.message}")
     return profile, seen
+
+
+def _on_task(runner: Runner, profile: Profile, data: Case) -> tuple[Profile, Observation] | None:
+    """The call that says most: one that fails, or else one that passes."""
+    domain = profile.domain
+    if (case := profile.metric.family.posed(data, domain)) is None:
+        return None
+    calls = [case.take([row]) for row in range(case.rows)] if domain.by_row else [case]
+    attempts = [_observe(runner, profile, call) for call in calls if domain.admits(call)]
+    return min(attempts, key=lambda pair: (not pair[1].failed, not pair[1].passed), default=None)
 
 
 def _observe(runner: Runner, profile: Profile, case: Case) -> tuple[Profile, Observation]:

@@ -22,8 +22,9 @@ _HARD_SCORES = "hard-scores"
 def first_answer(runner: Runner, first: Metric | None = None) -> Outcome:
     """What it makes of plain input of any family: the first answer, or else the first refusal."""
     refusals = []
-    for metric in [*filter(None, [first]), *families_in_use().values()]:
-        blank = Profile.blank(runner.subject, metric, metric.tasks[0])
+    metrics = [*filter(None, [first]), *families_in_use().values()]
+    for metric, task in [(one, task) for one in metrics for task in one.main_tasks]:
+        blank = Profile.blank(runner.subject, metric, task)
         plain = blank.cases(blank.domain.plain)[:1]
         for container in runner.containers(metric.family) if plain else ():
             (outcome,) = runner.run(blank.but(container=container), plain)
@@ -64,7 +65,7 @@ def is_meant_as(runner: Runner, metric: Metric) -> bool:
     profiles = calibrated(runner, metric)
     if any(profile.matches for profile in profiles):
         return not _only_coincides(runner, profiles)
-    return profiles[0].answers and plain_mistake(runner, profiles[0]) is not None
+    return any(one.answers and plain_mistake(runner, one) for one in profiles[: len(metric.main_tasks)])
 
 
 def _unidentified(runner: Runner, metric: Metric, task: Task) -> Profile:

@@ -36,7 +36,8 @@ def review(runner: Runner, profile: Profile, observations: Sequence[Observation]
     for seen in observations:
         plain = not seen.variation and (seen.tier <= Tier.EDGE or seen.trigger is Trigger.DEGENERATE)
         if seen.status is Status.UNDEFINED and plain and not isinstance(seen.outcome.value, list):
-            reason = "one row" if seen.case.rows == 1 else seen.expectation.undefined
+            is_one_value = seen.case.rows == 1 and profile.metric.family.schema.is_dense
+            reason = "one row" if is_one_value else seen.expectation.undefined
             groups[reason + (", predicted perfectly" if _is_perfect(profile, seen) else "")].append(seen)
     record, findings = {}, []
     for reason, group in groups.items():
