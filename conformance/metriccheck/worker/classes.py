@@ -5,12 +5,14 @@ from __future__ import annotations
 import copy
 import functools
 import inspect
+import itertools
 import re
 from importlib.util import find_spec
 from typing import Any, Callable
 
 from .binding import Binding
 from .signatures import bind, obstacle, parameters_of
+from .wire import ARGUMENTS
 
 _METHODS = {
     "update": "update_state update add_batch accumulate add",
@@ -119,10 +121,14 @@ def _settle_habits(binding: Binding, style: dict[str, Any]) -> None:
     """Its style's habits stand, unless only another way of feeding it gives a number."""
     import numpy as np
 
-    for reset_first in (False, True) if "reset" in style else (False,):
-        for rows in (style["rows"], not style["rows"]):
-            binding.stream = {**style, "rows": rows, "reset_first": reset_first}
-            reply = binding.run({"y_true": np.array([1, 0, 1, 1, 0]), "y_pred": np.array([1, 1, 0, 1, 0])}, {})
-            if reply.get("parts") or (reply["kind"] == "value" and not isinstance(reply["value"], list)):
-                return
+    numbers = np.array([1, 0, 1, 1, 0]), np.array([1, 1, 0, 1, 0])
+    sentences = ["cat dog sun", "map"], ["cat sun", "map"]
+    resets = (False, True) if "reset" in style else (False,)
+    for example, reset_first, rows in itertools.product(
+        (numbers, sentences), resets, (style["rows"], not style["rows"])
+    ):
+        binding.stream = {**style, "rows": rows, "reset_first": reset_first}
+        reply = binding.run(dict(zip(ARGUMENTS, map(copy.copy, example))), {})
+        if reply.get("parts") or (reply["kind"] == "value" and not isinstance(reply["value"], list)):
+            return
     binding.stream = style
