@@ -79,7 +79,9 @@ def command(
     if data:
         from ..tables import read_case
 
-        own_case = read_case(data, truth, pred, weight, decimal=decimal, encoding=encoding)
+        own_case = read_case(
+            data, truth, pred, weight, decimal=decimal, encoding=encoding, text=options.take_text(names)
+        )
     plan = Plan(seed, pins, own_case)
     if (update or strict) and not baseline:
         raise UsageError("--update and --strict need a baseline. Add --baseline FILE.")

@@ -60,6 +60,15 @@ def selected(metrics: list[str] | None, model: str | None = None, against: list[
     return [name if name in MODELS else _metric_name(name) for name in asked]
 
 
+def take_text(names: list[str]) -> bool:
+    """Whether metrics were asked for, and all of them are computed on text."""
+    from .. import catalogue
+    from ..core.schema import Holds
+
+    metrics = list(map(catalogue.named, names))
+    return bool(metrics) and all(metric and metric.family.schema.truth.holds is Holds.TEXT for metric in metrics)
+
+
 def _metric_name(name: str) -> str:
     from .. import catalogue
 

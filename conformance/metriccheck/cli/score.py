@@ -52,7 +52,8 @@ def command(
     names = options.selected(metric, against=against)
     claims = [_claim(item) for given in claim or () for item in re.split(r",\s*(?=[A-Za-z])", given)]
     settings = options.assignments(option or [], "--option")
-    table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels"))
+    is_text = options.take_text([*names, *(name for name, _ in claims)])
+    table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels", text=is_text))
     if train:
         series = ",".join(table.names("truth"))
         settings["y_train"] = read_table(train, Request(series, series, None, decimal, encoding)).case.truth

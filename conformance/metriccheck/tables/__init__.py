@@ -56,9 +56,10 @@ def read_case(
     *,
     decimal: str | None = None,
     encoding: str | None = None,
+    text: bool = False,
 ) -> Case:
     """The table as a case that can be handed to a target. What was assumed in reading it goes to stderr."""
-    table = read_table(path, Request(truth, pred, weight, decimal, encoding))
+    table = read_table(path, Request(truth, pred, weight, decimal, encoding, text=text))
     if any(array.dtype.kind == "O" for array in table.case.arrays().values()):
         raise UsageError(f"{path}: neither int64 nor float64 holds these numbers exactly. Rescale them.")
     for note in table.sheet.notes:

@@ -53,7 +53,9 @@ def parse(sheet: Sheet, request: Request) -> None:
     # One label that is no number makes text of them all, so that the two columns still compare.
     named = request.labels and not all(all(map(is_number, cells)) for c, cells in texts if c.role != "weight")
     for column, cells in texts:
-        if column.role != "weight" and (named or _are_labels(cells)):
+        if column.role != "weight" and request.text:
+            column.cells = np.array(cells)
+        elif column.role != "weight" and (named or _are_labels(cells)):
             column.cells = _labels(sheet, column, cells, request)
         else:
             numeric.append((column, [_tidy(cell) for cell in cells]))

@@ -32,6 +32,8 @@ class Request:
     encoding: str | None = None
     #: Targets and predictions are class labels, whatever they look like.
     labels: bool = False
+    #: They are text, to be taken as written: an empty cell is an empty text, and 12 is a word.
+    text: bool = False
 
 
 @dataclass

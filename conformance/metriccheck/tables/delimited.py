@@ -39,7 +39,7 @@ def read(text: str, request: Request) -> Sheet:
     sheet = Sheet([], [], separator=header.separator)
     if above := sum(bool(line.strip(_SEPARATORS + " \r\n")) for line in head[: header.line - 1]):
         sheet.notes.append(f"The header is on line {header.line}; the {above} line(s) of text above it are not data.")
-    if len(text) < BULK_SIZE or not _read_in_bulk(sheet, text, head, header, chosen, request):
+    if len(text) < BULK_SIZE or request.text or not _read_in_bulk(sheet, text, head, header, chosen, request):
         _read_by_line(sheet, text, header, chosen)
     _refuse_summary_row(sheet, text, header, chosen)
     return sheet
