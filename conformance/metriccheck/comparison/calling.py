@@ -24,8 +24,8 @@ _USUAL_OPTIONS: dict[str, Any] = {
     **{"alpha": 0.3, "beta": 2.0, "power": 1.5, "k": 2, "n_features": 2, "seasonality": 1, "pos_label": 1},
     **{"average": "macro", "eps": 1e-7, "y_train": np.array([61.0, 75, 52, 98, 120, 87, 93, 141, 110, 132, 171])},
 }
-#: If 5,003 rows take longer, the function may be quadratic, and 70,001 would take minutes.
-_QUICK_SECONDS = 0.015
+#: A long probe is left out if the one before it took longer: a quadratic function would then need over 3 seconds.
+_QUICK_SECONDS = {LONG_ROWS[1]: 0.27, LONG_ROWS[2]: 0.015}
 _MESSAGE_LENGTH = 120
 
 
@@ -48,7 +48,7 @@ class Caller:
     def answers(self, among: Sequence[Probe]) -> dict[str, Any]:
         found, slowest = {}, 0.0
         for probe in among[:2] if self._subject.budget else among:
-            too_long = probe.case.rows == LONG_ROWS[-1] and slowest > _QUICK_SECONDS
+            too_long = slowest > _QUICK_SECONDS.get(probe.case.rows, math.inf)
             if too_long or not self._subject.accepts(probe.case):
                 continue
             outcome = self.call(probe.case)
