@@ -46,7 +46,7 @@ def recognise(runner: Runner) -> Metric | None:
             if runner.fatal:
                 return None
             if identified := identify_evident(runner, profile, _QUORUM):
-                fits.append((len(identified.picks), rank, metric))
+                fits.append((len(identified.picks), 0 if task in metric.main_tasks else rank, metric))
                 break
         if fits and fits[-1][:2] == (0, 0):
             break
