@@ -34,6 +34,7 @@ from .skill import (
     explained_variance_score,
     r2_score,
 )
+from .text import word_error_rate
 
 if TYPE_CHECKING:
     from .forest import DecisionTreeClassifier, RandomPatchesClassifier
@@ -81,6 +82,7 @@ __all__ = [
     "symmetric_mean_absolute_percentage_error",
     "top_k_accuracy_score",
     "weighted_absolute_percentage_error",
+    "word_error_rate",
 ]
 
 

@@ -6,10 +6,11 @@ undefined, it raises ZeroDivisionError.
 
 import mpmath
 
-from . import labels, regression, scores
+from . import labels, regression, scores, text
 from .arithmetic import BITS, fractions, nearest
 
 FORMULAS = regression.FORMULAS | labels.FORMULAS | scores.FORMULAS
+FORMULAS |= text.FORMULAS
 
 
 def value(name, y_true, y_pred, sample_weight=None, **options):

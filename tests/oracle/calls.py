@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import metricref
 
-from . import labels, regression
+from . import labels, regression, text
 
 one_of = st.sampled_from
 ANY = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-9, 9) | st.integers(-(2**70), 2**70)
@@ -52,8 +52,16 @@ def calls(draw, name, tame=False):
     }
     if "sample_weight" in parameters and draw(st.booleans()):
         options["sample_weight"] = draw(table(draw(one_of(TAME_WEIGHTS if tame else WILD_WEIGHTS)), rows).filter(any))
+    if name in text.FORMULAS:
+        return *_sentences(draw, options, rows), options
     kind = _outputs if name in regression.FORMULAS else _labels if name in labels.FORMULAS else _scores
     return *kind(draw, name, parameters, options, rows, numbers), options
+
+
+def _sentences(draw, options, rows):
+    options["average"] = draw(one_of(["micro", "macro"]))
+    column = table(st.text("abé  \t", max_size=14) | st.lists(st.integers(0, 2), max_size=9), rows)
+    return draw(column), draw(column)
 
 
 def _outputs(draw, name, parameters, options, rows, numbers):

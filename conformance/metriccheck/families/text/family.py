@@ -1,0 +1,111 @@
+"""The family of text: its fields, its fixed probes, and the tables that suit it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.case import Case
+from ...core.family import Behaviour, Family
+from ...core.metric import Mistake
+from ...core.probes import Draws, Form, Special
+from ...core.scenarios import Domain, Trigger
+from ...core.schema import Field, Holds, Schema
+from ..common.form_mistakes import FORMS
+from ..common.mistakes import GENERAL
+from .layouts import as_token_lists, first_as_words, held_in
+from .sentences import WORDS, Pair, case_of, edited
+
+#: Class labels such as "New York" have fewer words, on average.
+_FEWEST_WORDS = 3
+#: This many rows show what a table holds.
+_FIRST_LOOK = 1000
+#: The mistakes of other families that do not take a row for a number.
+_SHARED_MISTAKES = (
+    *("sum-for-mean", "divided-twice", "negated", "complement", "scaled", "clipped-at-1"),
+    *("last-row-dropped", "first-row-dropped", "last-row-only", "early-rows-forgotten", "mean-of-chunks"),
+    *("partial-chunk-dropped", "truncated", "zip-truncates"),
+)
+
+
+def _shared_mistakes() -> list[Mistake]:
+    every = {mistake.id: mistake for mistake in (*GENERAL, *FORMS)}
+    # Plain rates lie below 1, so any function that returns 0 would seem to cut them to no decimals.
+    rounded = replace(every["rounded"], variants=[one for one in every["rounded"].variants if one["decimals"]])
+    return [*(every[name] for name in _SHARED_MISTAKES), rounded]
+
+
+def _imperfect_pair(draws: Draws) -> Pair:
+    """A function of tokens that is given such sentences finds no match, and so shows that they are not its input."""
+    reference = [WORDS[index] for index in draws.whole(0, len(WORDS) - 1, int(draws.whole(4, 11)))]
+    return [*reference, "end"], edited(reference, draws.whole(0, 1023, len(reference)).tolist())
+
+
+def _drawn(shaped: Callable[[Case], Case]) -> Callable[[Draws, int], Case]:
+    return lambda draws, rows: shaped(case_of(_imperfect_pair(draws) for _ in range(rows)))
+
+
+def _first_replaced(name: str, trigger: Trigger, reference: str, hypothesis: str) -> Special:
+    def change(case: Case) -> Case:
+        return case.but(truth=np.r_[[reference], case.truth[1:]], prediction=np.r_[[hypothesis], case.prediction[1:]])
+
+    return Special(name, trigger, change)
+
+
+_SPECIAL = (
+    _first_replaced("capitals", Trigger.ORDINARY, "Cat dog sun", "cat DOG map"),
+    _first_replaced("punctuation", Trigger.ORDINARY, "cat, dog sun.", "cat dog map"),
+    _first_replaced("spaces", Trigger.ORDINARY, "cat  dog sun", " cat dog map "),
+    _first_replaced("insertions", Trigger.ORDINARY, "cat dog", "sun cat map go river stone"),
+    _first_replaced("empty-hypothesis", Trigger.DEGENERATE, "cat dog", ""),
+    _first_replaced("empty-reference", Trigger.DEGENERATE, "", "cat dog"),
+)
+
+
+class Text(Family):
+    name = "text"
+    title = "Text"
+    legend = (
+        "y is a reference and p its hypothesis. S, D and I count the substitutions, deletions and insertions in the "
+        "shortest way from y to p, and N is the length of y."
+    )
+    schema = Schema(
+        Field("reference", Holds.TEXT),
+        Field("hypothesis", Holds.TEXT, "h|cand|candidates?|decoded|recogni[sz]ed|generated|asr|ocr"),
+    )
+    containers = ("list",)
+    mistakes = _shared_mistakes()
+    usual_metrics = ("wer",)
+    forms = (
+        Form("sentences", "lists of sentences", "corpus", _drawn(lambda c: held_in("list", c)), _SPECIAL, is_main=True),
+        # Only the first row is sent. The others are hypotheses to put in its place.
+        Form("sentence", "one sentence", "sentence", _drawn(lambda c: held_in("only_row", c)), _SPECIAL),
+        Form("token-lists", "lists of token lists", "tokenised corpus", _drawn(as_token_lists), (), Trigger.SHAPE),
+        Form("tokens", "one token list", "tokenised sentence", _drawn(first_as_words), (), Trigger.SHAPE),
+    )
+
+    def suits(self, data: Case) -> bool:
+        if not _holds_text(data):
+            return False
+        return bool(np.mean([len(row.split()) for row in data.truth[:_FIRST_LOOK].tolist()]) >= _FEWEST_WORDS)
+
+    def posed(self, data: Case, domain: Domain) -> Case | None:
+        return data if _holds_text(data) else None
+
+    def may_only_coincide(self, main: Behaviour, differs_elsewhere: bool) -> bool:
+        """A measure that pairs each reference with its best hypothesis, as cpWER does, is the same on one sentence."""
+        reads_sentences = len({str(outcome.value) for _, outcome in main.answered}) > 1
+        if not reads_sentences:
+            return False
+        references = np.concatenate([case.truth for case, _ in main.answered[:3]])
+        (out_of_step,) = main.run([Case(references, np.roll(references, 1))])
+        return out_of_step.value == 0
+
+
+def _holds_text(data: Case) -> bool:
+    return all(column.dtype.kind == "U" and column.ndim == 1 for column in (data.truth, data.prediction))
+
+
+TEXT = Text()

@@ -1,0 +1,45 @@
+"""The shapes in which functions take text. A case is always drawn as rows of sentences."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...core.case import Case
+from ...core.encoding import Array, ragged
+from ...core.scenarios import Layout
+from ..common.changes import mapped
+
+
+def held_in(container: str, case: Case) -> Case:
+    return case.but(containers=dict.fromkeys(case.arrays(), container))
+
+
+def _words(sentence: str) -> Array:
+    return np.array(sentence.split(), dtype=str)
+
+
+def first_as_words(case: Case) -> Case:
+    return held_in("list", mapped(case, lambda sentences: _words(sentences[0])))
+
+
+def _fits_one_call(case: Case) -> bool:
+    # A batch would be a slice of the sentence.
+    return case.rows == 1 and "batches" not in case.stream
+
+
+def _one_string(case: Case) -> Case | None:
+    return held_in("only_row", case) if _fits_one_call(case) else None
+
+
+def _one_token_list(case: Case) -> Case | None:
+    return first_as_words(case) if _fits_one_call(case) else None
+
+
+def as_token_lists(case: Case) -> Case:
+    return held_in("list", mapped(case, lambda sentences: ragged(map(_words, sentences))))
+
+
+STRINGS = Layout("lists of strings", lambda case: case)
+ONE_STRING = Layout("one string", _one_string)
+TOKEN_LISTS = Layout("lists of token lists", as_token_lists)
+ONE_TOKEN_LIST = Layout("one token list", _one_token_list)

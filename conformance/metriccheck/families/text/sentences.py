@@ -1,0 +1,48 @@
+"""Plain sentences, on which all tokenisers agree: lower-case ASCII words with single spaces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from ...core.case import Case
+from ...core.scenarios import Random
+
+#: Few, so that words repeat. None is an article, a number or a filler, which normalisers delete or rewrite.
+WORDS = ("cat", "cart", "dog", "sun", "map", "river", "stone", "go")
+#: A reference and its hypothesis.
+Pair: TypeAlias = tuple[Sequence[str], Sequence[str]]
+
+
+def case_of(pairs: Iterable[Pair]) -> Case:
+    references, hypotheses = ([" ".join(words) for words in side] for side in zip(*pairs, strict=True))
+    return Case(np.array(references), np.array(hypotheses))
+
+
+def words(random: Random, count: int) -> list[str]:
+    return [WORDS[index] for index in random.integers(len(WORDS), size=count)]
+
+
+def edited(reference: Sequence[str], choices: Iterable[int]) -> list[str]:
+    """Each word has a number of its own, from 0 to 1023, that says what becomes of it. Half are kept as they are."""
+    hypothesis: list[str] = []
+    for word, choice in zip(reference, choices, strict=True):
+        other = WORDS[choice // 8 % len(WORDS)]
+        substituted, deleted, inserted = [other], list[str](), [word, other]
+        hypothesis += {4: substituted, 5: substituted, 6: deleted, 7: inserted}.get(choice % 8, [word])
+    return hypothesis or [WORDS[0]]
+
+
+def pair(random: Random, length: int | None = None) -> Pair:
+    reference = words(random, length or int(random.integers(4, 12)))
+    return reference, edited(reference, random.integers(1024, size=len(reference)).tolist())
+
+
+def corpus(random: Random, rows: int) -> Case:
+    return case_of(pair(random) for _ in range(rows))
+
+
+def sentence(random: Random, length: int) -> Case:
+    return case_of([pair(random, length)])
