@@ -34,7 +34,7 @@ from .skill import (
     explained_variance_score,
     r2_score,
 )
-from .text import word_error_rate
+from .text import character_error_rate, word_error_rate
 
 if TYPE_CHECKING:
     from .forest import DecisionTreeClassifier, RandomPatchesClassifier
@@ -49,6 +49,7 @@ __all__ = [
     "average_precision_score",
     "balanced_accuracy_score",
     "brier_score_loss",
+    "character_error_rate",
     "cohen_kappa_score",
     "d2_absolute_error_score",
     "d2_pinball_score",

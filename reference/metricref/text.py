@@ -24,6 +24,11 @@ def word_error_rate(y_true: Text, y_pred: Text, *, average: str = "micro", epsil
     return _error_rate(str.split, y_true, y_pred, average, epsilon)
 
 
+def character_error_rate(y_true: Text, y_pred: Text, *, average: str = "micro", epsilon: float = 0.0) -> float:
+    """As `word_error_rate`, in Unicode code points. A space is a character too, wherever it stands."""
+    return _error_rate(str, y_true, y_pred, average, epsilon)
+
+
 def edit_distance(reference: Tokens, hypothesis: Tokens) -> int:
     """Levenshtein's distance, by Myers' bit-vector method.
 

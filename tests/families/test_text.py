@@ -10,6 +10,7 @@ import metriccheck
 import metricref
 from gallery import text as gallery
 from metriccheck.core.case import Case
+from metriccheck.errors import UsageError
 from metricref.text import edit_distance
 
 
@@ -76,3 +77,35 @@ def test_an_empty_reference_has_no_rate_of_its_own():
     assert metricref.word_error_rate("", "cat dog", epsilon=1) == 2
     with pytest.raises(metricref.UndefinedMetricError, match=r"empty in row 1\. Pass epsilon="):
         metricref.word_error_rate(y, p, average="macro")
+
+
+def named_cer(function):
+    def cer(y_true, y_pred):
+        return function(y_true, y_pred)
+
+    return cer
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "error_rate",
+    [
+        lambda y, p: np.mean(y != p),
+        lambda y, p: sum(a != b for a, b in zip(y, p, strict=False)) / len(y),
+        lambda y, p: 1 - sum(a == b for a, b in zip(y, p, strict=False)) / len(y),
+    ],
+)
+def test_a_classification_error_called_cer_is_known_by_its_values(error_rate):
+    result = metriccheck.check(named_cer(error_rate))
+    assert (result.name, result.failures()) == ("hamming", [])
+
+
+@pytest.mark.slow
+def test_anything_else_called_cer_is_skipped():
+    with pytest.raises(UsageError, match="Found no metric"):
+        metriccheck.check(named_cer(lambda cost, effect: cost.sum() / effect.sum()))
+
+
+def test_a_known_mistake_shows_that_cer_means_characters():
+    result = metriccheck.check(named_cer(gallery.insertions_and_deletions))
+    assert (result.name, result.verdict) == ("cer", "wrong")

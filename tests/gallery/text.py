@@ -170,6 +170,42 @@ def perfect_if_empty(reference, hypothesis):
     return one_string(reference, hypothesis) if reference else 0.0
 
 
+@expect("cer", "conforms")
+def any_sequence(reference, hypothesis):
+    return distance(reference, hypothesis) / len(reference)
+
+
+@expect("cer", "conforms")
+def tidied_corpus(references, hypotheses):
+    edits, lengths = counts(references, hypotheses, lambda text: " ".join(text.split()))
+    return edits.sum() / lengths.sum()
+
+
+@expect("cer", "variant", "convention-spaces", "convention-case")
+def without_spaces(reference, hypothesis):
+    return any_sequence(reference.lower().replace(" ", ""), hypothesis.lower().replace(" ", ""))
+
+
+@expect("cer", "wrong", "spaces-on-one-side")
+def spaces_in_the_length(reference, hypothesis):
+    return distance(reference.replace(" ", ""), hypothesis.replace(" ", "")) / len(reference)
+
+
+@expect("cer", "wrong", "substitution-costs-two")
+def insertions_and_deletions(reference, hypothesis):
+    return distance(reference, hypothesis, substitution=2) / len(reference)
+
+
+@expect("cer", "wrong", "is-wer")
+def in_words(reference, hypothesis):
+    return one_string(reference, hypothesis)
+
+
+@expect("cer", "fragile", "utf8-bytes")
+def in_bytes(reference, hypothesis):
+    return any_sequence(reference.encode(), hypothesis.encode())
+
+
 @expect("wer", "conforms")
 class Totals:
     def __init__(self):

@@ -24,4 +24,4 @@ def error_rate(split, y, p, w, average="micro", epsilon=0):
     return edits / max(length, floor)
 
 
-FORMULAS = {"word_error_rate": partial(error_rate, str.split)}
+FORMULAS = {"word_error_rate": partial(error_rate, str.split), "character_error_rate": partial(error_rate, list)}

@@ -26,8 +26,9 @@ _MODIFIER = re.compile(
     r"|rolling|batch\w*|baseline|null|random|zeros?|mask|ignore\w*|without|with|and|or|plus|over|to|of|by"
     r"|pos|positive|obj\w*"
 )
-#: Short names that other fields use for other things: ACC is also the anomaly correlation, and AUC any area.
-_AMBIGUOUS = {"acc", "auc", "ap", "phi", "prec", "kappa", "evs"}
+#: Short names that other fields use for other things: ACC is also the anomaly correlation, AUC any area, and CER the
+#: classification error rate.
+_AMBIGUOUS = {"acc", "auc", "ap", "phi", "prec", "kappa", "evs", "cer"}
 #: Beside a score for which 1 is best, these mean its complement.
 _LOWER_IS_BETTER = {"loss", "error", "err"}
 

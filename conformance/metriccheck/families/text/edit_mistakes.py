@@ -94,6 +94,10 @@ def _difflib_distance(reference: Tokens, hypothesis: Tokens) -> float:
     return 1 - SequenceMatcher(None, reference, hypothesis).ratio()
 
 
+def _utf8(text: Tokens) -> bytes:
+    return str(text).encode()
+
+
 def _rates_summed(right: Formula, d: Data, s: Settings) -> Bounded:
     return right(d, {**s, "average": "macro"}) * d.n
 
@@ -182,5 +186,30 @@ OF_WORDS = (
         Counting(_missing),
         Counting(lambda reference, hypothesis: len(set(reference) - set(hypothesis))),
         Counting(lambda reference, hypothesis: sum(word not in hypothesis for word in reference)),
+    ),
+)
+OF_CHARACTERS = (
+    *_ANY_UNIT,
+    # Without the difference in length, this is the classification error rate, which is called CER too.
+    _by_position(_padded_mismatches),
+    miscounted(
+        "spaces-on-one-side",
+        "Spaces count in the edits and not in the length, or the other way round.",
+        "Keep them in both, or remove them from both texts first.",
+        Counting(length=lambda reference, hypothesis: len(reference) - reference.count(" ")),
+        Counting(lambda *texts: edit_distance(*(str(text).replace(" ", "") for text in texts))),
+    ),
+    miscounted(
+        "over-words",
+        "It divides by the number of words.",
+        "Divide by the number of characters in the reference.",
+        Counting(length=lambda reference, hypothesis: len(str(reference).split())),
+    ),
+    miscounted(
+        "utf8-bytes",
+        "It counts UTF-8 bytes, of which a letter beyond ASCII has several.",
+        "Compare the decoded characters.",
+        Counting(lambda *texts: edit_distance(*map(_utf8, texts)), lambda reference, hypothesis: len(_utf8(reference))),
+        triggers=[Trigger.ORDINARY],
     ),
 )

@@ -99,4 +99,21 @@ WER = Metric(
     tiers={inputs.LONG_IN_CHARACTERS.id: None},
 )
 
-RECORDS = (WER,)
+CER = replace(
+    WER,
+    name="cer",
+    title="Character error rate",
+    aliases=("character_error_rate", "char_error_rate"),
+    formula="Σ(S + D + I) / ΣN, in characters",
+    reference=metricref.character_error_rate,
+    textbook=error_rate(tokenisation.characters),
+    # A function of character lists takes a string for one.
+    tasks=_any_of(inputs.CORPUS, inputs.SENTENCE),
+    unit="edits per character of the reference",
+    lesson="A near miss costs a letter, not a word. Spaces count, and an accent may be a character of its own.",
+    conventions=_conventions(tokenisation.OF_CHARACTERS),
+    mistakes=edit_mistakes.OF_CHARACTERS,
+    tiers={inputs.LONG_IN_WORDS.id: None, tokenisation.TABS.id: None},
+)
+
+RECORDS = (WER, CER)

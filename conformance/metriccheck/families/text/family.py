@@ -77,7 +77,7 @@ class Text(Family):
     )
     containers = ("list",)
     mistakes = _shared_mistakes()
-    usual_metrics = ("wer",)
+    usual_metrics = ("wer", "cer")
     forms = (
         Form("sentences", "lists of sentences", "corpus", _drawn(lambda c: held_in("list", c)), _SPECIAL, is_main=True),
         # Only the first row is sent. The others are hypotheses to put in its place.

@@ -47,6 +47,15 @@ def words(text: str, s: Settings) -> tuple[str, ...]:
     return tuple(pieces if keeps_ends or keeps_repeats else filter(None, pieces))
 
 
+def characters(text: str, s: Settings) -> str:
+    text = _normalised(text, s)
+    if s.get("spaces") == "removed":
+        return "".join(text.split())
+    if s.get("repeated_spaces") == "collapsed":
+        text = re.sub(r"\s+", " ", text)
+    return text.strip() if s.get("outer_spaces") == "stripped" else text
+
+
 def _probes(identifier: str, when: str, change: Callable[[Random, list[str]], list[str]]) -> Scenario:
     """One side is changed, or both. The first two words are alike on both sides, so the change always shows."""
 
@@ -94,5 +103,11 @@ OF_WORDS = (
     _convention("repeated_spaces", REPEATED_SPACES, {"empty words": "two spaces have an empty word between them"}),
     _convention("outer_spaces", OUTER_SPACES, {"empty words": "a space at either end adds an empty word"}),
     _convention("tabs", TABS, {"kept": "a tab does not separate words"}, departs=False),
+    *_NORMALISING,
+)
+OF_CHARACTERS = (
+    Convention("spaces", [Choice({"spaces": "removed"}, "spaces are not counted")]),
+    _convention("repeated_spaces", REPEATED_SPACES, {"collapsed": "repeated spaces count as one"}, departs=False),
+    _convention("outer_spaces", OUTER_SPACES, {"stripped": "spaces at the ends are stripped"}, departs=False),
     *_NORMALISING,
 )
