@@ -73,6 +73,11 @@ def unnamed_order(s1, s2):
     return one_string(s2, s1)
 
 
+@expect("wer", "variant", "convention-reference")
+def no_signature(*texts):
+    return one_string(texts[1], texts[0])
+
+
 @expect("wer", "variant", "convention-average", "convention-percent")
 def mean_of_sentences(references, hypotheses):
     return 100 * np.mean(np.divide(*counts(references, hypotheses)))

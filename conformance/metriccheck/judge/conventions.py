@@ -15,7 +15,8 @@ from ..core.encoding import Value
 from ..core.expectation import Expectation
 from ..core.metric import Choice, Convention, Parameter
 from ..core.outcome import Outcome, Reply, is_finite
-from ..worker.signatures import is_order_unknown
+from ..targets import Subject
+from ..worker.signatures import leaning
 from .profile import Pick, Profile
 from .runner import Runner
 
@@ -68,13 +69,19 @@ def _open_conventions(profile: Profile, case: Case) -> list[Convention]:
     return [one for one in profile.conventions if one.name not in case.options and one not in settled]
 
 
+def _is_order_unknown(subject: Subject) -> bool:
+    """As in f(s1, s2), or in a compiled function with no signature. An adapter or a class's style gives the order."""
+    leanings = {leaning(name) for name in list(subject.signature)[:2]}
+    return len(leanings) < 2 and not (subject.metric or subject.stream)
+
+
 def combinations(profile: Profile, case: Case) -> list[list[Pick]]:
     """Every combination of the conventions that show on any input, the simplest first."""
     subject = profile.subject
 
     def plausible(choice: Choice) -> bool:
         denied = choice.unless_parameter and any(choice.unless_parameter in name.lower() for name in subject.signature)
-        denied = denied or (choice.if_order_unknown and not is_order_unknown(list(subject.signature)))
+        denied = denied or (choice.if_order_unknown and not _is_order_unknown(subject))
         return not denied and bool(re.search(choice.if_named, subject.name, re.IGNORECASE))
 
     evident = [convention for convention in _open_conventions(profile, case) if not convention.probes]

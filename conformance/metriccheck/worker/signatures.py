@@ -79,11 +79,6 @@ def named_as_pair(first: str, second: str) -> bool:
     return leaning(first) * leaning(second) < 0
 
 
-def is_order_unknown(parameters: list[str]) -> bool:
-    """As in f(s1, s2), where neither name says more than the other."""
-    return len(parameters) > 1 and leaning(parameters[0]) == leaning(parameters[1])
-
-
 def hidden_by_decorator(function: Any) -> Any:
     """A decorator without functools.wraps takes *args, and keeps the function in its closure. None for any other."""
     if inspect.isfunction(function) and function.__code__.co_flags & inspect.CO_VARARGS:
