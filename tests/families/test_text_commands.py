@@ -39,6 +39,16 @@ def test_score_takes_cells_as_written_and_explains_a_figure(files, cli):
     )
 
 
+def test_sentences_are_scored_as_text_unasked_and_short_labels_are_not(files, cli):
+    (files / "said.csv").write_text("ref,hyp\ncat dog sun map,cat dog map\n")
+    (files / "cities.csv").write_text("y,y_pred\nNew York,New York\nRome,New York\n")
+    said, cities = (
+        json.loads(cli("score", name, "--json", "-").stdout)["values"] for name in ("said.csv", "cities.csv")
+    )
+    assert said == {"wer": 1 / 4, "cer": 4 / 15}
+    assert "accuracy" in cities and "wer" not in cities
+
+
 @pytest.mark.slow
 def test_a_function_of_one_sentence_is_held_to_every_row_of_the_data(files, cli):
     rare = source(wer=gallery.one_string).replace(

@@ -38,7 +38,7 @@ def score(
         raise UsageError(f"None of these metrics has the option {unknown[0]}. They have: {', '.join(sorted(known))}.")
     columns = {role: found for role in ("truth", "pred", "weight") if (found := table.names(role))}
     result = Score(table.path, table.case.rows, columns, notes=list(table.sheet.notes))
-    if not names and not kind and len(questions.families) > 1 and table.case.truth.dtype.kind != "U":
+    if not names and not kind and len(questions.families) > 1:
         result.notes.append("Whole numbers may be classes or quantities, so both are scored; --kind chooses one.")
     answered: dict[str, tuple[Question, Value | None]] = {}
     for metric in metrics:

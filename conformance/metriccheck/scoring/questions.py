@@ -14,6 +14,7 @@ from ..core.encoding import Array
 from ..core.expectation import keywords
 from ..core.family import Family
 from ..core.metric import Metric, Task
+from ..core.schema import Holds
 from ..errors import UsageError
 from ..families.common.columns import are_probabilities, whole_columns
 from ..families.labels.family import LABELS
@@ -68,10 +69,10 @@ class Questions:
     @cached_property
     def families(self) -> list[Family]:
         """Those that the table seems to be meant for. Of whole numbers, classes are the likelier reading."""
-        return sorted(
-            (one for one in catalogue.families_in_use() if one.suits(self.table.case)),
-            key=lambda one: one is not LABELS,
-        )
+        suited = [one for one in catalogue.families_in_use() if one.suits(self.table.case)]
+        # Any text could be class labels, so a family of sentences says more.
+        of_text = [one for one in suited if one.schema.truth.holds is Holds.TEXT]
+        return of_text or sorted(suited, key=lambda one: one is not LABELS)
 
     def usual_metrics(self, kind: str | None) -> list[Metric]:
         families = [family for family in catalogue.families_in_use() if family.name == kind] or self.families

@@ -11,6 +11,7 @@ from ...core.case import Case
 from ...core.scenarios import Random
 
 #: Few, so that words repeat. None is an article, a number or a filler, which normalisers delete or rewrite.
+#: The fixed probes are made of these words and by `edited`, so neither may change.
 WORDS = ("cat", "cart", "dog", "sun", "map", "river", "stone", "go")
 #: A reference and its hypothesis.
 Pair: TypeAlias = tuple[Sequence[str], Sequence[str]]
