@@ -79,7 +79,14 @@ def test_functions_are_known_by_their_values_and_parts(files, cli):
     assert verdicts["loss"] == ("wer", "conforms")
 
 
-@pytest.mark.parametrize("relative", [gallery.best_pairing, gallery.normalised_distance])
+@pytest.mark.slow
+@pytest.mark.parametrize("right", [gallery.corpus_in_float32, gallery.mean_of_sentences, gallery.each_sentence])
+def test_each_way_of_averaging_is_recognised(right):
+    assert metriccheck.check(right).name == "wer"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("relative", [gallery.best_pairing, gallery.upper_end, gallery.normalised_distance])
 def test_a_related_measure_is_not_taken_for_an_error_rate(relative):
     with pytest.raises(UsageError, match="neither its name nor its values"):
         metriccheck.check(relative)

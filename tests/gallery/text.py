@@ -37,6 +37,11 @@ def best_pairing(references, hypotheses):
     return min(edits.sum() / lengths.sum() for edits, lengths in (counts(references, order) for order in orders))
 
 
+def upper_end(references, hypotheses):
+    rates = np.divide(*counts(references, hypotheses, list))
+    return rates.mean() + 2 * rates.std()
+
+
 def normalised_distance(reference, hypothesis):
     return over_longer_text(reference.split(), hypothesis.split())
 

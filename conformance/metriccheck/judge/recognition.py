@@ -73,7 +73,8 @@ def _unidentified(runner: Runner, metric: Metric, task: Task) -> Profile:
 
 
 def _only_coincides(runner: Runner, profiles: Sequence[Profile]) -> bool:
-    main, *others = profiles
+    main = next((one for one in profiles if one.matches and one.task in one.metric.main_tasks), profiles[0])
+    others = [one for one in profiles if one is not main]
     differs = any(one.agreement is Agreement.DIFFERS and is_required(runner, one, main) for one in others)
     return main.metric.family.may_only_coincide(runner.behaviour(main), differs)
 

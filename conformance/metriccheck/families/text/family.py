@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import replace
 
 import numpy as np
 
 from ...core.case import Case
+from ...core.encoding import Value
+from ...core.expectation import VISIBLE
 from ...core.family import Behaviour, Family
 from ...core.metric import Mistake
 from ...core.probes import Draws, Form, Special
@@ -95,13 +97,29 @@ class Text(Family):
         return data if _holds_text(data) else None
 
     def may_only_coincide(self, main: Behaviour, differs_elsewhere: bool) -> bool:
-        """A measure that pairs each reference with its best hypothesis, as cpWER does, is the same on one sentence."""
-        reads_sentences = len({str(outcome.value) for _, outcome in main.answered}) > 1
-        if not reads_sentences:
+        """On one sentence, other measures equal an error rate: cpWER, or the end of a bootstrap interval."""
+        rates = [(case, outcome.value) for case, outcome in main.answered[:3] if isinstance(outcome.value, float)]
+        if not rates:
             return False
-        references = np.concatenate([case.truth for case, _ in main.answered[:3]])
-        (out_of_step,) = main.run([Case(references, np.roll(references, 1))])
-        return out_of_step.value == 0
+        cases, values = zip(*rates, strict=True)
+        corpus = Case(
+            np.concatenate([case.truth for case in cases]), np.concatenate([case.prediction for case in cases])
+        )
+        whole, out_of_step = main.run([corpus, corpus.but(prediction=np.roll(corpus.truth, 1))])
+        if whole.value is None:
+            return False
+        pairs_them_itself = out_of_step.value == 0
+        return pairs_them_itself or not _is_made_of(whole.value, values, corpus)
+
+
+def _is_made_of(whole: Value, rates: Sequence[float], corpus: Case) -> bool:
+    """It is the sentences' rates, their sum, or their mean by any usual length."""
+    if isinstance(whole, list):
+        return len(whole) == len(rates)
+    sides = corpus.truth.tolist(), corpus.prediction.tolist()
+    units: list[Callable[[str], Sized]] = [str.split, str, lambda text: text.replace(" ", "")]
+    means = [np.average(rates, weights=[len(unit(text)) for text in side]) for side in sides for unit in units]
+    return bool(np.isclose(whole, [sum(rates), np.mean(rates), *means], rtol=VISIBLE, atol=0).any())
 
 
 def _holds_text(data: Case) -> bool:
