@@ -1,5 +1,8 @@
 """The text family: verdicts and causes, and the reference's own edges."""
 
+import hashlib
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +14,7 @@ import metricref
 from gallery import text as gallery
 from metriccheck.core.case import Case
 from metriccheck.errors import UsageError
+from metriccheck.families.text.family import TEXT
 from metricref.text import edit_distance
 
 
@@ -109,3 +113,8 @@ def test_anything_else_called_cer_is_skipped():
 def test_a_known_mistake_shows_that_cer_means_characters():
     result = metriccheck.check(named_cer(gallery.insertions_and_deletions))
     assert (result.name, result.verdict) == ("cer", "wrong")
+
+
+def test_the_probes_never_change():
+    every = {probe.id: probe.case.to_json() for form in TEXT.forms for probe in form.probes}
+    assert (len(every), hashlib.sha256(json.dumps(every).encode()).hexdigest()[:16]) == (35, "8cb9b7dd60befd84")
