@@ -34,6 +34,7 @@ from .skill import (
     explained_variance_score,
     r2_score,
 )
+from .text import character_error_rate, word_error_rate
 
 if TYPE_CHECKING:
     from .forest import DecisionTreeClassifier, DecisionTreeRegressor, RandomPatchesClassifier, RandomPatchesRegressor
@@ -50,6 +51,7 @@ __all__ = [
     "average_precision_score",
     "balanced_accuracy_score",
     "brier_score_loss",
+    "character_error_rate",
     "cohen_kappa_score",
     "d2_absolute_error_score",
     "d2_pinball_score",
@@ -83,6 +85,7 @@ __all__ = [
     "symmetric_mean_absolute_percentage_error",
     "top_k_accuracy_score",
     "weighted_absolute_percentage_error",
+    "word_error_rate",
 ]
 
 

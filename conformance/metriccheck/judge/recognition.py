@@ -45,8 +45,9 @@ class FirstAnswer(NamedTuple):
 def first_answer(runner: Runner, first: Metric | None = None) -> FirstAnswer:
     """What it makes of plain input of any family: the first answer, or else the first refusal."""
     refusals = []
-    for metric in [*filter(None, [first]), *families_in_use().values()]:
-        for case, outcome in _first_outcomes(runner, metric, metric.tasks[0]):
+    metrics = [*filter(None, [first]), *families_in_use().values()]
+    for metric, task in [(one, task) for one in metrics for task in one.main_tasks]:
+        for case, outcome in _first_outcomes(runner, metric, task):
             answer = FirstAnswer(outcome, metric, case.rows)
             if outcome.parts or outcome.fatal or outcome.blocked or outcome.value is not None:
                 return answer
@@ -86,7 +87,8 @@ def recognise(runner: Runner) -> Profile | None:
 
 
 def _distance(profile: Profile) -> tuple[int, int]:
-    return len(profile.picks), list(profile.metric.tasks).index(profile.task)
+    metric = profile.metric
+    return len(profile.picks), 0 if profile.task in metric.main_tasks else list(metric.tasks).index(profile.task)
 
 
 def _fit(runner: Runner, metric: Metric, task: Task) -> Profile | None:
@@ -127,7 +129,7 @@ def is_meant_as(runner: Runner, metric: Metric) -> bool:
     profiles = calibrated(runner, metric)
     if any(profile.matches for profile in profiles):
         return not _only_coincides(runner, profiles)
-    return profiles[0].answers and plain_mistake(runner, profiles[0]) is not None
+    return any(one.answers and plain_mistake(runner, one) for one in profiles[: len(metric.main_tasks)])
 
 
 def refusal_of(runner: Runner, metric: Metric) -> Outcome | None:
@@ -153,7 +155,8 @@ def _unidentified(runner: Runner, metric: Metric, task: Task) -> Profile:
 
 
 def _only_coincides(runner: Runner, profiles: Sequence[Profile]) -> bool:
-    main, *others = profiles
+    main = next((one for one in profiles if one.matches and one.task in one.metric.main_tasks), profiles[0])
+    others = [one for one in profiles if one is not main]
     differing = [runner.behaviour(one) for one in others if one.agreement is Agreement.DIFFERS and one.task.required_if]
     return main.metric.family.may_only_coincide(runner.behaviour(main), differing)
 
