@@ -66,6 +66,8 @@ def _certainty(metric: Metric, run: str, rest: list[str]) -> Certainty | None:
         return None
     if qualifiers:
         return Certainty.QUALIFIED
+    if metric.tasks[0].domain.understood_by:
+        return Certainty.AMBIGUOUS  # The name does not say which input the function takes.
     return Certainty.AMBIGUOUS if run in _AMBIGUOUS and not is_own(metric) else Certainty.PLAIN
 
 

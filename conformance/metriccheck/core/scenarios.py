@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from .case import Case
-from .family import Family
+from .family import Behaviour, Family
 
 Random: TypeAlias = np.random.Generator
 #: Gives a plain case of that many rows, with none of the triggers.
@@ -115,6 +115,11 @@ class Domain:
     scored: bool = False
     #: In the order in which they are tried. A report names any but the first.
     layouts: Sequence[Layout] = (AS_DRAWN,)
+    #: Whether a subject shows that it reads these cases as they are meant, be its values right or wrong.
+    #: For input that a function of other input answers too. Without it, any value counts as an answer.
+    understood_by: Callable[[Behaviour], bool] | None = None
+    #: The share of the plain probes that must match; a defect may spoil the others.
+    quorum: float = 1 / 3
 
     @property
     def plain(self) -> Scenario:

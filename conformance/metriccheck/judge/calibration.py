@@ -60,9 +60,9 @@ def _on_task(runner: Runner, blank: Profile, leading: Profile | None) -> Profile
 def _in_layout(runner: Runner, profile: Profile, containers: Sequence[str]) -> Profile:
     crashes_before = len(runner.fatal)
     profile = with_container(runner, profile, containers)
-    if identified := identify_evident(runner, profile):
-        return with_precision(runner, identified).but(agreement=Agreement.MATCHES)
-    if plain_probes(runner, profile):
+    if plain_probes(runner, profile) and not runner.misreads(profile):
+        if identified := identify_evident(runner, profile, profile.domain.quorum):
+            return with_precision(runner, identified).but(agreement=Agreement.MATCHES)
         return profile.but(agreement=Agreement.DIFFERS)
     return profile.but(agreement=Agreement.CRASHES if len(runner.fatal) > crashes_before else Agreement.REFUSES)
 

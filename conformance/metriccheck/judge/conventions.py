@@ -20,8 +20,6 @@ from .runner import Runner
 
 #: Coarse conventions are told apart to this share of the value, which hides epsilons and float32.
 COARSE = 2e-4
-#: The share of the plain probes that must match; a defect may spoil the others.
-QUORUM = 1 / 3
 #: One probe may fit a convention by chance.
 _FEWEST_WITNESSES = 2
 #: A parameter is read best where it moves the value by about this share: it matters, but drowns nothing else.
@@ -80,7 +78,7 @@ def combinations(profile: Profile, case: Case) -> list[list[Pick]]:
     return sorted(([pick for pick in picks if pick] for picks in itertools.product(*axes)), key=len)
 
 
-def identify_evident(runner: Runner, profile: Profile, quorum: float = QUORUM) -> Profile | None:
+def identify_evident(runner: Runner, profile: Profile, quorum: float) -> Profile | None:
     """With the conventions that show on any input. None if the subject fits no combination of them."""
     if not (plain := plain_probes(runner, profile)):
         return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..catalogue import METRICS, families_in_use, in_use, is_own
+from ..catalogue.naming import suggested_by
 from ..core.metric import Metric, Task
 from ..core.outcome import Outcome
 from .calibration import calibrated, is_required, with_container
@@ -44,7 +45,7 @@ def recognise(runner: Runner) -> Metric | None:
             profile = _unidentified(runner, metric, task)
             if runner.fatal:
                 return None
-            if identified := identify_evident(runner, profile, _QUORUM):
+            if not runner.misreads(profile) and (identified := identify_evident(runner, profile, _QUORUM)):
                 fits.append((len(identified.picks), rank, metric))
                 break
         if fits and fits[-1][:2] == (0, 0):
@@ -60,11 +61,14 @@ def recognise(runner: Runner) -> Metric | None:
 
 
 def is_meant_as(runner: Runner, metric: Metric) -> bool:
-    """It computes this metric, or a known mistake in it."""
+    """It computes this metric or a known mistake in it, or it has the metric's name and reads its input."""
     profiles = calibrated(runner, metric)
     if any(profile.matches for profile in profiles):
         return not _only_coincides(runner, profiles)
-    return profiles[0].answers and plain_mistake(runner, profiles[0]) is not None
+    reading = [profile for profile in profiles if profile.answers and profile.domain.understood_by]
+    if reading and suggested_by(runner.subject.name) is metric:
+        return True
+    return any(profile.answers and plain_mistake(runner, profile) for profile in reading or profiles[:1])
 
 
 def _unidentified(runner: Runner, metric: Metric, task: Task) -> Profile:

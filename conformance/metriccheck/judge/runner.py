@@ -28,6 +28,7 @@ class Runner:
         self._max_timeouts, self._max_crashes = max_timeouts, max_crashes
         self._answers: dict[tuple[object, ...], list[Answer]] = {}
         self._outcomes: dict[tuple[object, ...], list[Outcome]] = {}
+        self._understood: dict[tuple[object, ...], bool] = {}
 
     @property
     def exhausted(self) -> bool:
@@ -79,6 +80,15 @@ class Runner:
 
     def on_plain(self, profile: Profile) -> list[Observation]:
         return [observed(profile, answer) for answer in self.answers(profile, profile.domain.plain)]
+
+    def misreads(self, profile: Profile) -> bool:
+        """Whatever it returns, it does not take this domain's input in this form."""
+        if (understood_by := profile.domain.understood_by) is None:
+            return False
+        key = profile.domain, profile.seed, profile.container, profile.layout
+        if key not in self._understood:
+            self._understood[key] = understood_by(self.behaviour(profile))
+        return not self._understood[key]
 
     def behaviour(self, profile: Profile) -> Behaviour:
         answers = self.answers(profile, profile.domain.plain)

@@ -20,6 +20,8 @@ CONTAINERS = {
     "array": "{0}",
     "list": "{0}.tolist()",
     "tuple": "tuple({0}.tolist())",
+    "set": "set({0}.tolist())",
+    "dict": "dict({0}.tolist())",
     "series": "pd.Series({0})",
     "reversed_series": "pd.Series({0}).rename(lambda row: {rows} - 1 - row)",
     "shifted_series": "pd.Series({0}).rename(lambda row: row + 1)",
