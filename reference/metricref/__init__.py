@@ -14,6 +14,7 @@ from .percentages import (
     symmetric_mean_absolute_percentage_error,
     weighted_absolute_percentage_error,
 )
+from .queries import ndcg_score
 from .ranking import average_precision_score, roc_auc_score, top_k_accuracy_score
 from .regression import (
     max_error,
@@ -71,6 +72,7 @@ __all__ = [
     "mean_squared_log_error",
     "mean_tweedie_deviance",
     "median_absolute_error",
+    "ndcg_score",
     "precision_score",
     "r2_score",
     "recall_score",

@@ -6,10 +6,10 @@ undefined, it raises ZeroDivisionError.
 
 import mpmath
 
-from . import labels, regression, scores
+from . import labels, ranking, regression, scores
 from .arithmetic import BITS, fractions, nearest
 
-FORMULAS = regression.FORMULAS | labels.FORMULAS | scores.FORMULAS
+FORMULAS = regression.FORMULAS | labels.FORMULAS | scores.FORMULAS | ranking.FORMULAS
 
 
 def value(name, y_true, y_pred, sample_weight=None, **options):

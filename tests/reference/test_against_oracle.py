@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 
 import metricref
 import oracle
+from metriccheck.catalogue import METRICS
 from oracle.calls import calls
 
-each_metric = pytest.mark.parametrize("name", oracle.FORMULAS)
+#: Rankings take other input, and are drawn in tests/families.
+each_metric = pytest.mark.parametrize("name", [name for name in oracle.FORMULAS if name not in oracle.ranking.FORMULAS])
 
 
 def outcome(function, undefined, *arguments, **options):
@@ -36,7 +38,7 @@ def assert_same(name, y, p, copies=1, **options):
 def test_the_oracle_has_every_metric():
     functions = {name for name, member in vars(metricref).items() if inspect.isfunction(member)}
     assert set(oracle.FORMULAS) == functions & set(metricref.__all__)
-    assert len(oracle.FORMULAS) == 38
+    assert len(oracle.FORMULAS) == len(METRICS)
 
 
 @each_metric

@@ -38,7 +38,7 @@ HOT = [[1, 0], [0, 1]]
     ],
 )
 def test_every_metric_names_bad_input(y, p, w, message):
-    for name in oracle.FORMULAS:
+    for name in oracle.regression.FORMULAS | oracle.labels.FORMULAS | oracle.scores.FORMULAS:
         if w is None or name not in ("max_error", "adjusted_r2_score"):
             options = NEEDED.get(name, {}) | ({} if w is None else {"sample_weight": w})
             with pytest.raises(metricref.InvalidInputError, match=message):

@@ -1,0 +1,5 @@
+"""Ranking: each row is a query, with the items that are relevant to it and the order in which they were retrieved."""
+
+from . import gains
+
+METRICS = gains.RECORDS

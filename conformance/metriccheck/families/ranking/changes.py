@@ -1,0 +1,73 @@
+"""Ways to change each query of a case, and the ones under which any function of a ranking keeps its value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.case import Case
+from ...core.encoding import Array, ragged
+from ...core.family import Behaviour
+
+#: Enough plain cases to show what a value depends on.
+_ASKED = 6
+
+
+def holds_ids(case: Case) -> bool:
+    return bool(case.truth[0].dtype.kind == "U")
+
+
+def each_query(case: Case, change: Callable[[Array, Array], tuple[Array, Array]]) -> Case:
+    truth, prediction = zip(*map(change, case.truth, case.prediction), strict=True)
+    return case.but(truth=ragged(truth), prediction=ragged(prediction))
+
+
+def with_scores(case: Case, change: Callable[[Array], Array]) -> Case:
+    return case.but(prediction=ragged(map(change, case.prediction)))
+
+
+def with_grades(case: Case, change: Callable[[Array], Array]) -> Case:
+    return case.but(truth=ragged(map(change, case.truth)))
+
+
+def rescaled(case: Case) -> Case:
+    """Each query by a factor of its own, which a metric that ranks the queries against each other would notice."""
+    return case.but(prediction=ragged(scores / 2 ** (1 + row % 3) for row, scores in enumerate(case.prediction)))
+
+
+def renamed(case: Case) -> Case:
+    """The items come in another order, and any ids are other ones."""
+
+    def others(names: Array) -> Array:
+        return np.array([f"d{9999 - int(name[1:])}" for name in names], dtype=str)
+
+    if holds_ids(case):
+        return each_query(case, lambda relevant, ranked: (others(relevant)[::-1], others(ranked)))
+    return each_query(case, lambda grades, scores: (grades[::-1], scores[::-1]))
+
+
+def perfectly_ranked(case: Case, direction: int = 1) -> Case:
+    """With a direction of -1, the ranking is the worst instead."""
+
+    def of_ids(relevant: Array, ranked: Array) -> tuple[Array, Array]:
+        others = ranked[~np.isin(ranked, relevant)]
+        return relevant, np.concatenate([relevant, others]) if direction > 0 else others
+
+    def of_scores(grades: Array, scores: Array) -> tuple[Array, Array]:
+        places = np.argsort(np.argsort(direction * grades.astype(float), kind="stable"))
+        return grades, (places + 1) / (len(places) + 1)
+
+    return each_query(case, of_ids if holds_ids(case) else of_scores)
+
+
+def reads_a_ranking(plain: Behaviour) -> bool:
+    """Its value depends on the order of the items, and not on the size of the scores or the spelling of the ids."""
+    if not (valued := [(case, outcome) for case, outcome in plain.answered if outcome.finite]):
+        return False
+    few = replace(plain, answered=valued[:_ASKED])
+    if not few.is_unmoved_by(renamed if holds_ids(few.answered[0][0]) else rescaled):
+        return False
+    best, worst = few.after(perfectly_ranked), few.after(lambda case: perfectly_ranked(case, -1))
+    return any(one.finite and one.value != other.value for one, other in zip(best, worst, strict=True))

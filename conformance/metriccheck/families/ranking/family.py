@@ -1,0 +1,93 @@
+"""The family of rankings: its fields, its fixed probes, and how a user's table is read."""
+
+from __future__ import annotations
+
+from types import MappingProxyType
+
+import numpy as np
+
+from ...core.case import Case
+from ...core.encoding import Array, ragged
+from ...core.family import Family
+from ...core.probes import Draws, Form
+from ...core.scenarios import Domain
+from ...core.schema import Field, Holds, Schema
+from ..common.mistakes import GENERAL
+
+#: The general mistakes that do not take a row for a number.
+_OF_ANY_MEAN = (
+    *("sum-for-mean", "n-minus-one", "n-plus-one", "divided-twice", "negated", "complement", "scaled", "rounded"),
+    *("last-row-dropped", "first-row-dropped", "last-row-only", "weights-ignored", "weights-over-n"),
+)
+
+
+def ids(numbers: Array) -> Array:
+    return np.array([f"d{number}" for number in numbers.tolist()], dtype=str)
+
+
+def _shuffled(draws: Draws, count: int) -> Array:
+    return np.argsort(draws.whole(0, 10**6, count), kind="stable")
+
+
+def _one_query(draws: Draws, items: int) -> Case:
+    return Case(draws.labels(3, items)[_shuffled(draws, items)], (_shuffled(draws, items) + 1) / (items + 1))
+
+
+def _queries(draws: Draws, rows: int) -> Case:
+    queries = [_one_query(draws, 4 + row % 9) for row in range(rows)]
+    return Case(ragged(one.truth for one in queries), ragged(one.prediction for one in queries))
+
+
+def _one_ranking(draws: Draws, items: int) -> Case:
+    order = _shuffled(draws, 2 * items)
+    relevant = np.sort(order[1::3])
+    return Case(ids(relevant), ids(order[:items]), containers={"truth": "list", "prediction": "list"})
+
+
+def _rankings(draws: Draws, rows: int) -> Case:
+    queries = [_one_ranking(draws, 4 + row % 9) for row in range(rows)]
+    return queries[0].but(
+        truth=ragged(one.truth for one in queries), prediction=ragged(one.prediction for one in queries)
+    )
+
+
+def _table(draws: Draws, rows: int) -> Case:
+    queries = [_one_query(draws, 12) for _ in range(rows)]
+    return Case(np.stack([one.truth for one in queries]), np.stack([one.prediction for one in queries]))
+
+
+class Rankings(Family):
+    name = "ranking"
+    title = "Ranking"
+    legend = (
+        "Each row is a query: y holds its items' grades and p their scores. "
+        "g(r) is the grade at rank r, R the number of relevant items and k the last rank that counts."
+    )
+    position = 5
+    schema = Schema(
+        Field("y_true", Holds.RAGGED, r"relevan(t|ces?|cy)|rels?|qrels?|grades|judge?ments"),
+        Field("y_pred", Holds.RAGGED, r"ranked|rankings?|retrieved|recommend(ed|ations?)|recos?"),
+    )
+    containers = ("array", "list", "tensor")
+    parameters = MappingProxyType({"k": "K top_n topn topK topN cutoff cut_off at at_k n N"})
+    mistakes = tuple(mistake for mistake in GENERAL if mistake.id in _OF_ANY_MEAN)
+    forms = (
+        Form("queries", "queries of different lengths", "queries", _queries),
+        Form("one-query", "one query", "one query", _one_query),
+        Form("query-table", "a table of queries", "query table", _table),
+        Form("ranked-ids", "ranked ids", "ranked ids", _one_ranking),
+        Form("rankings", "lists of ranked ids", "rankings", _rankings),
+    )
+
+    def posed(self, data: Case, domain: Domain) -> Case | None:
+        """Two columns are one query. Two tables have a query in each row, and an item in each column."""
+        truth, prediction = data.truth, data.prediction
+        if truth.shape != prediction.shape or {truth.dtype.kind, prediction.dtype.kind} - set("biuf"):
+            return None
+        if truth.ndim == 1 and data.sample_weight is not None:
+            return None
+        case = data.but(truth=ragged(np.atleast_2d(truth)), prediction=ragged(np.atleast_2d(prediction)))
+        return case if domain.admits(case) else None
+
+
+RANKINGS = Rankings()
