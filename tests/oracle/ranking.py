@@ -60,4 +60,40 @@ def ndcg(order, relevant, k, ideal="top k", **options):
     return found and found / discounted(relevant if ideal == "all" else relevant[:k], **options)
 
 
-FORMULAS = {"ndcg_score": over_queries(ndcg, "average", None)}
+def hit_ranks(order, k):
+    return [rank for rank, (grade, _) in enumerate(order[:k], 1) if grade]
+
+
+def average_precision(order, relevant, k, denominator="relevant", together=False):
+    ranks = hit_ranks(order, None)
+    ends = [sum(score >= order[rank - 1][1] for _, score in order) if together else rank for rank in ranks]
+    if not (ends := [end for end in ends if end <= (k or math.inf)]):
+        return 0
+    total = sum(Fraction(len(hit_ranks(order, end)), end) for end in ends)
+    return total / {"relevant": len(relevant), "capped": len(relevant[:k]), "hits": len(ends)}[denominator]
+
+
+def precision(order, relevant, k, denominator="k"):
+    hits = len(hit_ranks(order, k))
+    return hits and Fraction(hits, len(relevant[:k]) if denominator == "capped" else k or len(order))
+
+
+def recall(order, relevant, k, denominator="relevant"):
+    below = {"relevant": len(relevant), "capped": len(relevant[:k])}.get(denominator, denominator)
+    return Fraction(len(hit_ranks(order, k))) / below
+
+
+def reciprocal_rank(order, relevant, k):
+    return max((Fraction(1, rank) for rank in hit_ranks(order, k)), default=0)
+
+
+FORMULAS = {
+    "ndcg_score": over_queries(ndcg, "average", None),
+    "dcg_score": over_queries(dcg, "average", 0),
+    "mean_reciprocal_rank": over_queries(reciprocal_rank, "first", 0),
+    "mean_average_precision": over_queries(average_precision, "first", None),
+    "precision_at_k": over_queries(precision, "average", 0),
+    "recall_at_k": over_queries(recall, "average", None),
+    "hit_rate": over_queries(lambda order, relevant, k: int(bool(hit_ranks(order, k))), "first", 0),
+    "r_precision": over_queries(lambda order, relevant, k: recall(order, relevant, len(relevant)), "average", None),
+}

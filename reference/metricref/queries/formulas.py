@@ -123,3 +123,58 @@ def ndcg(q: Queries) -> Numbers:
     ideal = discounted_gain(q, q.ranking.ideal, q.ranking.relevant if q.rules.ideal == "all" else q.depth)
     is_empty = (q.ranking.relevant == 0) | (q.depth == 0)
     return dcg(q) / (ideal + q.arithmetic.array(is_empty))
+
+
+def hit_count(q: Queries, depth: NDArray[np.int64]) -> Numbers:
+    """A tied item counts by the share of its ranks that lie within the depth."""
+    hits = q.ranking.retrieved.within(depth)
+    split = hits.only(hits.last > depth[hits.query])
+    whole = np.bincount(hits.query, minlength=len(depth)) - np.bincount(split.query, minlength=len(depth))
+    shares = q.ratio(depth[split.query] - split.first + 1, split.last - split.first + 1)
+    return q.arithmetic.array(whole) + q.total(split, shares)
+
+
+def per(q: Queries, numbers: Numbers, counts: NDArray[np.int64]) -> Numbers:
+    """Where a count is 0, so is the number above it."""
+    return numbers / q.arithmetic.array(np.maximum(counts, 1))
+
+
+def attainable(q: Queries) -> NDArray[np.int64]:
+    """The most hits that any ranking could have."""
+    return np.minimum(q.ranking.relevant, q.depth)
+
+
+def precision(q: Queries) -> Numbers:
+    places = q.ranking.listed if q.rules.k is None else q.depth
+    return per(q, hit_count(q, q.depth), attainable(q) if q.rules.denominator == "capped" else places)
+
+
+def recall(q: Queries) -> Numbers:
+    found, relevant = hit_count(q, q.depth), q.ranking.relevant
+    if q.rules.denominator == "pooled" and relevant[q.weights > 0].any():
+        return found / mean(lambda _: q.arithmetic.array(relevant), q)
+    return per(q, found, attainable(q) if q.rules.denominator == "capped" else relevant)
+
+
+def r_precision(q: Queries) -> Numbers:
+    return per(q, hit_count(q, q.ranking.relevant), q.ranking.relevant)
+
+
+def hit_rate(q: Queries) -> Numbers:
+    return q.arithmetic.array(q.hits_by_query > 0)
+
+
+def reciprocal_rank(q: Queries) -> Numbers:
+    hits = q.hits
+    earliest = hits.only(np.diff(hits.query, prepend=-1) > 0)
+    return q.total(earliest, 1 / q.arithmetic.array(earliest.first))
+
+
+def summed_precision(q: Queries) -> Numbers:
+    hits = q.hits
+    return q.total(hits, q.ratio(hits.counted(), hits.last))
+
+
+def average_precision(q: Queries) -> Numbers:
+    counts = {"capped": attainable(q), "hits": q.hits_by_query}
+    return per(q, summed_precision(q), counts.get(q.rules.denominator, q.ranking.relevant))

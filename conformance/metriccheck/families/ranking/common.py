@@ -35,6 +35,11 @@ def no_relevant(*rules: int | str) -> Convention:
     return Convention("no_relevant", choices, ["nothing-relevant"], departs=False)
 
 
+def denominators(**texts: str) -> Convention:
+    choices = [Choice({"denominator": rule}, text) for rule, text in texts.items()]
+    return Convention("denominator", choices, tie_breakers=["all-relevant"])
+
+
 def ranked(*queries: Sequence[float], **options: Any) -> Case:
     """Each query is its grades, from the first rank to the last."""
     return Case(ragged(queries), ragged(np.arange(len(one), 0, -1) for one in queries), options=options)

@@ -135,4 +135,32 @@ NDCG = Metric(
     ),
 )
 
-RECORDS = (NDCG,)
+DCG = replace(
+    NDCG,
+    name="dcg",
+    title="Discounted cumulative gain",
+    aliases=("dcg_score", "dcg_at_k", "dcg_at", "dcg_k", "discounted_cumulative_gain"),
+    formula="mean(sum of g(r) / log2(r + 1) over the top k ranks)",
+    tex=r"\mathrm{mean}\ \sum_{r\leq k}\frac{g(r)}{\log_2(r+1)}",
+    reference=metricref.dcg_score,
+    textbook=textbook(formulas.dcg),
+    unit="the grades' unit",
+    high=np.inf,
+    best=np.inf,
+    fixed_scale=False,
+    undefined="",
+    lesson="It grows with the number of relevant items, so queries that have many outweigh the others.",
+    defaults={"ties": "average", "no_relevant": 0},
+    conventions=(
+        common.CUT,
+        Convention("discount", [_ORIGINAL, Choice({"discount": "ln"}, "the discount is ln(rank + 1)")]),
+        _GAIN,
+        common.no_relevant("skip"),
+    ),
+    laws=common.LAWS,
+    claims=[claims.at_most(1, common.ranked([1, 1, 0]), "Only NDCG is divided by the best value.")],
+    mistakes=(*_other_discounts(normalised=False), *mistakes.in_any_metric(formulas.dcg)),
+    tiers={"negative-grades": None},
+)
+
+RECORDS = (NDCG, DCG)
