@@ -12,7 +12,7 @@ from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
 from .core.expectation import keywords
 from .core.metric import Metric
 from .core.outcome import Outcome
-from .judge.recognition import first_answer, is_meant_as, recognise
+from .judge.recognition import first_answer, is_meant_as, namesake_meant, recognise
 from .judge.runner import Runner
 from .targets import Subject, Target
 from .worker.failures import exception_in
@@ -75,6 +75,8 @@ def _identified(
     claim = _claim(subject, wanted)
     if not subject.safe_to_try and (claim is None or claim.certainty is Certainty.QUALIFIED):
         return [(subject, _Unchecked(_NO_EVIDENCE))]
+    if claim and not wanted and (namesake := namesake_meant(Runner(target, subject), claim.metric)):
+        return [(subject, namesake)]
     answer = first_answer(Runner(target, subject), claim.metric if claim else None)
     if answer.blocked and answer.value is None and not answer.parts:
         return [(subject, _Unchecked(answer.blocked))]

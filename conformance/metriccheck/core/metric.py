@@ -210,6 +210,8 @@ class Metric:
     most_exact_rows: float = math.inf
     #: On a longer case even that is too slow, so the case is left out.
     most_rows: float = math.inf
+    #: The metric of another family by whose name this one's own field calls it.
+    namesake: str = ""
 
     @property
     def family(self) -> Family:

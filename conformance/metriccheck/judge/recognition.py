@@ -91,3 +91,15 @@ def _rivals_of(runner: Runner, metric: Metric) -> list[Profile]:
 def _matches_on_hard_scores(runner: Runner, profile: Profile) -> bool:
     hard = probes(runner, profile, [_HARD_SCORES])
     return matches(profile, hard, COARSE) >= _QUORUM * len(hard) > 0
+
+
+def namesake_meant(runner: Runner, named: Metric) -> Metric | None:
+    """Another family's metric of the same name, if the subject shows that it is that one and not this."""
+    others = [other for other in METRICS.values() if other.namesake == named.name]
+    if not others or any(profile.matches for profile in calibrated(runner, named)):
+        return None
+    for other in others:
+        # Both families may take labels and scores, and then only the values tell them apart.
+        if any(one.matches or (one.answers and not one.domain.scored) for one in calibrated(runner, other)):
+            return other
+    return None

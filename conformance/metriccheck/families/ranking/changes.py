@@ -1,18 +1,13 @@
-"""Ways to change each query of a case, and the ones under which any function of a ranking keeps its value."""
+"""Ways to change each query of a case."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from ...core.case import Case
 from ...core.encoding import Array, ragged
-from ...core.family import Behaviour
-
-#: Enough plain cases to show what a value depends on.
-_ASKED = 6
 
 
 def holds_ids(case: Case) -> bool:
@@ -60,14 +55,3 @@ def perfectly_ranked(case: Case, direction: int = 1) -> Case:
         return grades, (places + 1) / (len(places) + 1)
 
     return each_query(case, of_ids if holds_ids(case) else of_scores)
-
-
-def reads_a_ranking(plain: Behaviour) -> bool:
-    """Its value depends on the order of the items, and not on the size of the scores or the spelling of the ids."""
-    if not (valued := [(case, outcome) for case, outcome in plain.answered if outcome.finite]):
-        return False
-    few = replace(plain, answered=valued[:_ASKED])
-    if not few.is_unmoved_by(renamed if holds_ids(few.answered[0][0]) else rescaled):
-        return False
-    best, worst = few.after(perfectly_ranked), few.after(lambda case: perfectly_ranked(case, -1))
-    return any(one.finite and one.value != other.value for one, other in zip(best, worst, strict=True))

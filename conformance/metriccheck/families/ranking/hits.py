@@ -103,6 +103,7 @@ MRR = Metric(
 MAP = replace(
     MRR,
     name="map",
+    namesake="average_precision",
     title="Mean average precision",
     aliases=(
         *("mean_average_precision", "map_at_k", "map_at", "mapk", "apk", "ap_at_k", "average_precision_at_k"),
@@ -161,6 +162,7 @@ MAP = replace(
 PRECISION = replace(
     MRR,
     name="precision_at_k",
+    namesake="precision",
     title="Precision at k",
     aliases=("precision_at_n", "precision_k", "p_at_k", "prec_at_k", "top_k_precision", "retrieval_precision"),
     formula="mean(hits in the top k / k)",
@@ -195,6 +197,7 @@ PRECISION = replace(
 RECALL = replace(
     PRECISION,
     name="recall_at_k",
+    namesake="recall",
     title="Recall at k",
     aliases=("recall_at_n", "recall_k", "r_at_k", "top_k_recall", "retrieval_recall"),
     formula="mean(hits in the top k / R)",
@@ -251,6 +254,7 @@ HIT_RATE = replace(
 R_PRECISION = replace(
     RECALL,
     name="r_precision",
+    namesake="",
     title="R-precision",
     aliases=("r_prec", "retrieval_r_precision"),
     formula="mean(hits in the top R / R)",

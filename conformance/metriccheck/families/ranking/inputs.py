@@ -9,10 +9,11 @@ import numpy as np
 
 from ...core.case import Case
 from ...core.encoding import Array, ragged
+from ...core.family import Behaviour
 from ...core.metric import Choice, Convention, Support, Task
 from ...core.scenarios import Domain, Layout, Random, Scenario, Tier
-from . import scenarios
-from .changes import holds_ids, reads_a_ranking
+from . import reading, scenarios
+from .changes import holds_ids
 from .family import RANKINGS, ids
 from .scenarios import USUAL_K, Shape
 
@@ -50,7 +51,14 @@ def _tier(case: Case) -> Tier:
     return Tier.EDGE if is_bare else Tier.ORDINARY
 
 
-def _domain(name: str, shape: Shape, more: Sequence[Scenario], layouts: Sequence[Layout]) -> Domain:
+def _domain(
+    name: str,
+    shape: Shape,
+    more: Sequence[Scenario],
+    layouts: Sequence[Layout],
+    understood_by: Callable[[Behaviour], bool] = reading.reads_ids,
+    scored: bool = False,
+) -> Domain:
     return Domain(
         RANKINGS,
         name,
@@ -59,7 +67,8 @@ def _domain(name: str, shape: Shape, more: Sequence[Scenario], layouts: Sequence
         shape.from_integers,
         partial(_admits, shape),
         _tier,
-        understood_by=reads_a_ranking,
+        scored=scored,
+        understood_by=understood_by,
         quorum=_QUORUM,
         layouts=layouts,
     )
@@ -84,9 +93,14 @@ def _stacked(case: Case) -> Case:
     return case.but(truth=np.stack(list(case.truth)), prediction=np.stack(list(case.prediction)))
 
 
-def _scored(name: str, shape: Shape, convert: Callable[[Case], Case]) -> Domain:
+def _scored(
+    name: str,
+    shape: Shape,
+    convert: Callable[[Case], Case],
+    understood_by: Callable[[Behaviour], bool] = reading.reads_scores,
+) -> Domain:
     more = [*scenarios.of_grades(shape), *scenarios.of_scores(shape)]
-    return _domain(name, shape, more, _in_either_order("grades and scores", convert))
+    return _domain(name, shape, more, _in_either_order("grades and scores", convert), understood_by, scored=True)
 
 
 def _id_layouts(shape: Shape) -> list[Layout]:
@@ -114,13 +128,21 @@ def _as_grades_by_id(case: Case) -> Case:
     return case.but(truth=pairs, prediction=ranked + 1, containers={"truth": "dict", "prediction": "list"})
 
 
+def _as_ranked_grades(case: Case) -> Case:
+    grades = case.truth[0][np.argsort(-case.prediction[0])]
+    containers = {"truth": case.containers.get("truth", "array"), "prediction": "only_row"}
+    return case.but(truth=grades, prediction=np.array([USUAL_K]), containers=containers)
+
+
+_ONE_QUERY = Shape(_as_scores, one_query=True)
 _ONE_RANKING = Shape(_as_ids, one_query=True, leaves_some_out=True)
 _RANKINGS = Shape(_as_ids, leaves_some_out=True)
 _GRADED = Shape(_as_scores, one_query=True, leaves_some_out=True)
 _SCORED = (
     _scored("queries", Shape(_as_scores), lambda case: case),
-    _scored("one query", Shape(_as_scores, one_query=True), _unwrapped),
+    _scored("one query", _ONE_QUERY, _unwrapped),
     _scored("query table", Shape(_as_scores, same_length=True), _stacked),
+    _scored("a value per query", _ONE_QUERY, _stacked, reading.scores_each_query),
 )
 _LISTED = (
     _domain("ranked ids", _ONE_RANKING, scenarios.of_ids(_ONE_RANKING), _id_layouts(_ONE_RANKING)),
@@ -131,6 +153,14 @@ _LISTED = (
         scenarios.of_grades(_GRADED),
         _in_either_order("a dictionary of grades and a list of ids", _as_grades_by_id),
     ),
+)
+#: The grades in ranked order, with k as the other argument.
+_RANKED_GRADES = _domain(
+    "ranked grades",
+    _ONE_QUERY,
+    scenarios.of_grades(_ONE_QUERY),
+    _in_either_order("ranked grades and k", _as_ranked_grades),
+    reading.reads_grades_and_k,
 )
 
 _TIES = {
@@ -159,4 +189,5 @@ def tasks(tie_rules: Sequence[str], takes_k: bool = True) -> list[Task]:
     return [
         *(task(domain, conventions=[ties]) for domain in _SCORED),
         *(task(domain, conventions=[_REPEATS]) for domain in _LISTED),
+        *([Task(_RANKED_GRADES, Support.OPTIONAL, defaults={"k": USUAL_K})] if takes_k else []),
     ]

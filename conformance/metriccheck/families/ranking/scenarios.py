@@ -15,7 +15,8 @@ from ..common.changes import with_cell
 from .changes import each_query, with_grades, with_scores
 
 #: A function that takes k is given this one. Plain rankings are longer, so that relevant items lie below it.
-USUAL_K = 4
+#: Unlike quarters, fifths show the precision that a function works in.
+USUAL_K = 5
 #: Those that a function may have fixed inside, the likeliest first.
 FIXED_KS = (10, 5, 3, 1, 20, 2, 4, 6, 7, 8, 9, 12, 15, 25, 30, 50, 100)
 #: Shares of a plain ranking's items that are relevant, so that some queries have fewer than k and some have more.
@@ -38,7 +39,7 @@ class Shape:
         truth, prediction = map(ragged, zip(*rows, strict=True))
         return Case(truth, prediction)
 
-    def rankings(self, random: Random, queries: int, shortest: int = 6, longest: int = 24) -> list[Array]:
+    def rankings(self, random: Random, queries: int, shortest: int = USUAL_K + 2, longest: int = 24) -> list[Array]:
         """Each has a relevant item and an irrelevant one. Unless they must, the first two differ in length."""
         lengths = random.permutation(np.arange(shortest, longest + 1))[: 1 if self.same_length else None]
         count = 1 if self.one_query else queries
@@ -71,7 +72,7 @@ class Shape:
 def of_any_ranking(shape: Shape) -> list[Scenario]:
     def lone_hit(random: Random) -> Iterator[Case]:
         for rank in sorted({*FIXED_KS, *(k + 1 for k in FIXED_KS), 60, 120}):
-            lengths = [rank + 6] if shape.one_query else [rank + 6, rank + 7 - shape.same_length]
+            lengths = [rank + 9] if shape.one_query else [rank + 9, rank + 10 - shape.same_length]
             yield shape.case(random, [(np.arange(1, n + 1) == rank).astype(np.int64) for n in lengths], most_missing=0)
 
     def nothing_relevant(random: Random) -> Iterator[Case]:
@@ -127,11 +128,11 @@ def of_grades(shape: Shape) -> list[Scenario]:
 
 
 def of_scores(shape: Shape) -> list[Scenario]:
-    def scores(count: int, change: Callable[[Array], Array]) -> Callable[[Random], Iterator[Case]]:
-        return shape.drawn(count, lambda _, case: with_scores(case, change))
+    def scores(count: int, change: Callable[[Array], Array], **lengths: int) -> Callable[[Random], Iterator[Case]]:
+        return shape.drawn(count, lambda _, case: with_scores(case, change), **lengths)
 
-    def grades(count: int, change: Callable[[Array], Array]) -> Callable[[Random], Iterator[Case]]:
-        return shape.drawn(count, lambda _, case: with_grades(case, change))
+    def below_zero(random: Random, case: Case) -> Case:
+        return with_grades(case, lambda grades: np.where(grades > 0, 1, -1))
 
     def places(values: Array) -> Array:
         return np.argsort(np.argsort(-values))
@@ -152,8 +153,8 @@ def of_scores(shape: Shape) -> list[Scenario]:
     def held_in(container: str) -> Callable[[Random, Case], Case]:
         return lambda _, case: case.but(containers={"truth": container, "prediction": container})
 
-    negative = grades(4, lambda values: np.where(values > 0, 1, -1))
-    nan = scores(2, lambda values: with_cell(values, np.nan))
+    negative = shape.drawn(4, below_zero, shortest=USUAL_K, longest=USUAL_K + 1)
+    nan = scores(2, lambda values: with_cell(values, np.nan), shortest=USUAL_K, longest=USUAL_K + 1)
     close = scores(6, lambda values: 1e9 - places(values))
     ties = scores(16, lambda values: np.ceil(values * 3) / 4)
     centred = scores(12, lambda values: (2.0 - places(values)) / 2)
