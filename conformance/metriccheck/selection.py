@@ -75,8 +75,6 @@ def _identified(
     claim = _claim(subject, wanted)
     if not subject.safe_to_try and (claim is None or claim.certainty is Certainty.QUALIFIED):
         return [(subject, _Unchecked(_NO_EVIDENCE))]
-    if claim and not wanted and (namesake := namesake_meant(Runner(target, subject), claim.metric)):
-        return [(subject, namesake)]
     answer = first_answer(Runner(target, subject), claim.metric if claim else None)
     if answer.blocked and answer.value is None and not answer.parts:
         return [(subject, _Unchecked(answer.blocked))]
@@ -87,6 +85,8 @@ def _identified(
             (one, recognise(Runner(target, one)) or _Unchecked(answer.blocked))
             for one in [*parts.values()] or [subject]
         ]
+    if not (wanted or parts or answer.fatal):
+        claim = _or_namesake(target, subject, claim)
     is_sure = claim is not None and (claim.certainty is Certainty.PLAIN or _is_broken(answer))
     meant = list(wanted) if alone and wanted else [claim.metric] if claim and is_sure else []
     reason = _UNKNOWN if answer.value is not None or parts else f"it gives {answer.message}"
@@ -95,7 +95,7 @@ def _identified(
             reason = _NOT_AS_NAMED.format(metric=claim.metric.name)
         identified = [(subject, metric) for metric in meant]
         return identified or [(subject, _metric(target, subject, claim) or _Unchecked(reason, True))]
-    metrics = [_metric(target, part, claim_of(str(key))) for key, part in parts.items()]
+    metrics = [_metric(target, part, _or_namesake(target, part, claim_of(str(key)))) for key, part in parts.items()]
     valued = [index for index, metric in enumerate(metrics) if metric]
     if claim and len(valued) == 1 and claim_of(str(key := list(parts)[valued[0]])) is None:
         # As in ("rmse", value, False): the function's name speaks of its only metric.
@@ -111,6 +111,11 @@ def _claim(subject: Subject, wanted: Sequence[Metric]) -> Claim | None:
     """A formula that was asked for claims every function that has its name, whatever stands around it."""
     formulas = [metric for metric in wanted if catalogue.is_own(metric) and mentioned_in(subject.name, metric)]
     return Claim(formulas[0], Certainty.PLAIN) if formulas else claim_of(subject.name)
+
+
+def _or_namesake(target: Target, subject: Subject, claim: Claim | None) -> Claim | None:
+    namesake = claim and namesake_meant(Runner(target, subject), claim.metric)
+    return Claim(namesake, Certainty.PLAIN) if namesake else claim
 
 
 def _is_broken(answer: Outcome) -> bool:

@@ -103,6 +103,11 @@ def mrr_of_scores(y_true, y_score):
     return 1 / (hits[0] + 1) if len(hits) else 0.0
 
 
+@right("mrr")
+def mrr_of_passages(retrieved, relevant):
+    return next((1 / rank for rank, text in enumerate(retrieved, 1) if any(part in text for part in relevant)), 0.0)
+
+
 @faulty("mrr", "every-hit-added")
 def mrr_without_a_break(ranked, relevant):
     return sum(1 / rank for rank, doc in enumerate(ranked, 1) if doc in relevant)
@@ -279,3 +284,9 @@ def of_distances(distances, labels):
 @other("mrr")
 def of_monthly_revenue(prices, subscribers):
     return float(np.dot(prices, subscribers))
+
+
+@other("precision_at_k")
+def of_the_top_percent(y_true, y_score, k):
+    top = by_score(y_true, y_score)[: int(len(y_true) * k / 100)]
+    return top.mean() if len(top) else 0.0

@@ -5,7 +5,10 @@ import json
 import pytest
 
 import metriccheck
-from families.ranking_gallery import FAULTY, OTHER, RIGHT, of_classes
+from families.ranking_gallery import FAULTY, OTHER, RIGHT
+from metriccheck.catalogue.naming import Certainty, claim_of
+from metriccheck.judge.recognition import is_meant_as
+from metriccheck.judge.runner import Runner
 from metriccheck.selection import select
 from metriccheck.targets import InProcessTarget
 from seeds import SEEDS
@@ -46,10 +49,11 @@ def test_a_fault_is_named(function, metric, expected):
     assert [finding.id for finding in result.failures()] in ([], [f"{metric}/{expected}"])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("function", OTHER, ids=lambda function: function.__code__.co_name)
-def test_a_namesake_of_other_input_is_left_alone(function):
-    assert chosen(function) == (["average_precision"] if function is of_classes else [])
+def test_a_namesake_of_other_input_is_not_blamed(function):
+    target, claim = InProcessTarget(function), claim_of(function.__name__)
+    assert claim.certainty is not Certainty.PLAIN
+    assert not is_meant_as(Runner(target, target.contents().subjects[0]), claim.metric)
 
 
 def test_an_unknown_mistake_is_held_to_the_name():
@@ -71,6 +75,31 @@ def test_precision_of_ids_is_not_that_of_labels():
         return len(set(retrieved) & set(relevant)) / len(retrieved)
 
     assert chosen(precision) == ["precision_at_k"]
+
+
+@pytest.mark.slow
+def test_the_parts_of_a_result_are_not_taken_for_metrics_of_labels():
+    def evaluate(retrieved, relevant, k=10):
+        hits = len(set(retrieved[:k]) & set(relevant))
+        return {"precision": hits / k, "recall": hits / len(relevant)}
+
+    assert chosen(evaluate) == ["precision_at_k", "recall_at_k"]
+
+
+def test_a_query_that_is_fed_whole_is_not_cut_into_batches():
+    class HitRate:
+        def __init__(self):
+            self.hits = []
+
+        def update(self, retrieved, relevant):
+            self.hits.append(not set(retrieved[:5]).isdisjoint(relevant))
+
+        def compute(self):
+            return sum(self.hits) / len(self.hits)
+
+    result = metriccheck.check(HitRate, "hit_rate")
+    assert result.verdict == "conforms"
+    assert any(reason.startswith("batches") for reason in result.left_out)
 
 
 def test_a_table_is_scored_as_one_query(cli, tmp_path):

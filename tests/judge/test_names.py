@@ -20,7 +20,7 @@ from metriccheck.targets import InProcessTarget
         ("roc_auc", ("roc_auc", Certainty.PLAIN)),
         ("get_auc", ("roc_auc", Certainty.AMBIGUOUS)),
         ("HousePriceMAE", ("mae", Certainty.QUALIFIED)),
-        *((name, None) for name in ("neg_mse", "half_mse", "jaccard_loss", "mse_mae", "recall_at_k", "total_cost")),
+        *((name, None) for name in ("neg_mse", "half_mse", "jaccard_loss", "mse_mae", "recall_at_5", "total_cost")),
     ],
 )
 def test_the_metric_that_a_name_claims(name, claim):

@@ -27,6 +27,9 @@ def run(runner: Runner, profile: Profile) -> Evidence:
     """Its findings account for every failure among its observations."""
     evidence, failed = Evidence(findings=_against_its_twin(runner, profile)), set[str]()
     style = profile.subject.stream or {}
+    if style and not _keeps_rows(profile):
+        evidence.left_out.append("batches, because each update takes a single row")
+        return evidence
     for feeding in FEEDINGS:
         if feeding.needs not in style or feeding.arrays == bool(style.get("rows")) or failed & set(feeding.after):
             continue
@@ -36,6 +39,12 @@ def run(runner: Runner, profile: Profile) -> Evidence:
             failed.add(feeding.id)
             evidence.findings.append(_finding(runner, profile, feeding, failures))
     return evidence
+
+
+def _keeps_rows(profile: Profile) -> bool:
+    """A layout may hand over the items of one row, and those cannot be cut into batches."""
+    plain = profile.cases(profile.domain.plain)
+    return all(sent.rows == case.rows for case in plain if (sent := profile.layout.convert(case)))
 
 
 def _observe(runner: Runner, profile: Profile, feeding: Feeding) -> list[Observation]:

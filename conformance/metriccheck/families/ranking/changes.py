@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.case import Case
 from ...core.encoding import Array, ragged
+from .family import ids, numbers_of
 
 
 def holds_ids(case: Case) -> bool:
@@ -36,7 +37,7 @@ def renamed(case: Case) -> Case:
     """The items come in another order, and any ids are other ones."""
 
     def others(names: Array) -> Array:
-        return np.array([f"d{9999 - int(name[1:])}" for name in names], dtype=str)
+        return ids(999 - numbers_of(names))
 
     if holds_ids(case):
         return each_query(case, lambda relevant, ranked: (others(relevant)[::-1], others(ranked)))

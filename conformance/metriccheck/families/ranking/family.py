@@ -22,7 +22,12 @@ _OF_ANY_MEAN = (
 
 
 def ids(numbers: Array) -> Array:
-    return np.array([f"d{number}" for number in numbers.tolist()], dtype=str)
+    """Of one width, so that none is part of another: some functions look for the relevant text within the retrieved."""
+    return np.array([f"d{number:03}" for number in numbers.tolist()], dtype=str)
+
+
+def numbers_of(names: Array) -> Array:
+    return np.array([int(name[1:]) for name in names], np.int64)
 
 
 def _shuffled(draws: Draws, count: int) -> Array:

@@ -8,13 +8,13 @@ from functools import partial
 import numpy as np
 
 from ...core.case import Case
-from ...core.encoding import Array, ragged
+from ...core.encoding import Array
 from ...core.family import Behaviour
 from ...core.metric import Choice, Convention, Support, Task
 from ...core.scenarios import Domain, Layout, Random, Scenario, Tier
 from . import reading, scenarios
-from .changes import holds_ids
-from .family import RANKINGS, ids
+from .changes import each_query, holds_ids
+from .family import RANKINGS, ids, numbers_of
 from .scenarios import USUAL_K, Shape
 
 #: Scores are multiples of its inverse, which float32 holds exactly.
@@ -104,12 +104,9 @@ def _scored(
 
 
 def _id_layouts(shape: Shape) -> list[Layout]:
-    def numbered(rows: Array) -> Array:
-        return ragged(([int(name[1:]) for name in row] for row in rows), np.int64)
-
     def convert(relevant_in: str, ranked_in: str, case: Case) -> Case:
         if ranked_in == "array":
-            case = case.but(truth=numbered(case.truth), prediction=numbered(case.prediction))
+            case = each_query(case, lambda relevant, ranked: (numbers_of(relevant), numbers_of(ranked)))
         case = case.but(containers={"truth": relevant_in, "prediction": ranked_in})
         return _unwrapped(case) if shape.one_query else case
 

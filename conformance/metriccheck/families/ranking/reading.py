@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -40,16 +40,22 @@ def _extremes(few: Behaviour, extreme: Callable[[Case, int], Case]) -> tuple[Arr
     return _numbers(few.after(lambda case: extreme(case, 1))), _numbers(few.after(lambda case: extreme(case, -1)))
 
 
+def _has_k(parameters: Sequence[str]) -> bool:
+    return any(name in SYNONYMS["k"].split() for name in parameters)
+
+
 def _reads(harmless: Callable[[Case], Case], plain: Behaviour) -> bool:
     valued = [(case, outcome) for case, outcome in plain.answered if outcome.finite]
     few = replace(plain, answered=valued[:_ASKED])
     if len(valued) < _ASKED or not few.is_unmoved_by(harmless):
         return False
     varies = len(set(_numbers(outcome for _, outcome in valued))) > 1
+    # A k in percent cuts most plain rankings to nothing. A large k that is fixed inside cuts only the longest.
+    fewest = _ASKED // 2 + 1 if _has_k(plain.parameters) else 1
 
     def differ(best: Array, worst: Array) -> bool:
         # A function may have no value for a ranking without a hit. That counts only if it is no constant.
-        return bool((np.isfinite(best) & (best != worst) & (np.isfinite(worst) | varies)).any())
+        return bool((np.isfinite(best) & (best != worst) & (np.isfinite(worst) | varies)).sum() >= fewest)
 
     best, worst = _extremes(few, perfectly_ranked)
     is_a_correlation = (best * worst < 0).any()
@@ -64,7 +70,7 @@ reads_scores, reads_ids = partial(_reads, rescaled), partial(_reads, renamed)
 
 
 def reads_grades_and_k(plain: Behaviour) -> bool:
-    return any(name in SYNONYMS["k"].split() for name in plain.parameters[:2]) and reads_ids(plain)
+    return _has_k(plain.parameters[:2]) and reads_ids(plain)
 
 
 def scores_each_query(plain: Behaviour) -> bool:
