@@ -112,6 +112,8 @@ class Binding:
 
     def _program(self, style: dict[str, Any], arguments: dict[str, Any], plan: dict[str, Any]) -> tuple[str, str]:
         arrays = [arguments[name] for name in ARGUMENTS if name in arguments]
+        if not all(hasattr(array, "__len__") for array in arrays):
+            raise Unsupported("a single number cannot be fed in batches")
         if style.get("rows") and (len(set(map(len, arrays))) > 1 or any(hasattr(a, "columns") for a in arrays)):
             raise Unsupported("it cannot be fed row by row")
         weights = self.options["sample_weight"] if "sample_weight" in arguments else None
