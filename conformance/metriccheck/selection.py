@@ -12,7 +12,15 @@ from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
 from .core.expectation import keywords
 from .core.metric import Metric
 from .core.outcome import Outcome, Raised
-from .judge.recognition import FirstAnswer, first_answer, is_meant_as, recognise, refusal_of, where_it_departs
+from .judge.recognition import (
+    FirstAnswer,
+    first_answer,
+    is_meant_as,
+    namesake_meant,
+    recognise,
+    refusal_of,
+    where_it_departs,
+)
 from .judge.runner import Runner
 from .targets import Subject, Target
 
@@ -91,13 +99,18 @@ def _identified(
     claim = Claim(formulas[0], Certainty.PLAIN) if formulas else claim_of(subject.name)
     if not subject.safe_to_try and (claim is None or claim.certainty is Certainty.QUALIFIED):
         return [(subject, _Skip(_NO_EVIDENCE, may_be_a_metric=False))]
-    claims: list[Claim | None] = [Claim(metric, Certainty.PLAIN) for metric in given]
-    claims = claims or [claim]
     runner = Runner(target, subject)
+    claims: list[Claim | None] = [Claim(metric, Certainty.PLAIN) for metric in given]
+    claims = claims or [claim if wanted else _or_namesake(runner, claim)]
     answer = first_answer(runner, claims[0].metric if claims[0] else None)
     if parts := _parts(target, subject, answer, claims[0]):
         return _identified_parts(parts, claims, is_given=bool(given))
     return [(subject, _metric_of(runner, answer, one)) for one in claims]
+
+
+def _or_namesake(runner: Runner, claim: Claim | None) -> Claim | None:
+    namesake = claim and namesake_meant(_runner_for(runner, claim.metric), claim.metric)
+    return Claim(namesake, Certainty.PLAIN) if namesake else claim
 
 
 class _Part(NamedTuple):
@@ -119,7 +132,7 @@ def _parts(target: Target, subject: Subject, answer: FirstAnswer, claim: Claim |
         if own.outcome.parts and depth < _DEEPEST:
             parts += _parts(target, runner.subject, own, named, depth + 1)
         elif own.outcome.type not in ("", "bool") or named:
-            parts.append(_Part(runner, own, named))
+            parts.append(_Part(runner, own, _or_namesake(runner, named)))
     return parts
 
 

@@ -6,11 +6,10 @@ undefined, it raises ZeroDivisionError.
 
 import mpmath
 
-from . import labels, regression, scores, text
+from . import labels, ranking, regression, scores, text
 from .arithmetic import BITS, fractions, nearest
 
-FORMULAS = regression.FORMULAS | labels.FORMULAS | scores.FORMULAS
-FORMULAS |= text.FORMULAS
+FORMULAS = regression.FORMULAS | labels.FORMULAS | scores.FORMULAS | ranking.FORMULAS | text.FORMULAS
 
 
 def value(name, y_true, y_pred, sample_weight=None, **options):

@@ -12,7 +12,8 @@ import oracle
 from metriccheck.catalogue import METRICS
 from oracle.calls import calls
 
-each_metric = pytest.mark.parametrize("name", oracle.FORMULAS)
+#: Rankings take other input, and are drawn in tests/families.
+each_metric = pytest.mark.parametrize("name", [name for name in oracle.FORMULAS if name not in oracle.ranking.FORMULAS])
 
 
 def outcome(function, undefined, *arguments, **options):

@@ -13,7 +13,7 @@ import numpy as np
 
 from .case import Case
 from .encoding import flattened
-from .family import Family
+from .family import Behaviour, Family
 
 Random: TypeAlias = np.random.Generator
 #: Gives a plain case of that many rows, with none of the triggers.
@@ -145,6 +145,11 @@ class Domain:
     layouts: Sequence[Layout] = (AS_DRAWN,)
     #: A call takes one row, so a user's table is put to the subject row by row.
     by_row: bool = False
+    #: Whether a subject shows that it reads these cases as they are meant, be its values right or wrong.
+    #: For input that a function of other input answers too. Without it, any value counts as an answer.
+    understood_by: Callable[[Behaviour], bool] | None = None
+    #: The share of the plain probes that must match; a defect may spoil the others.
+    quorum: float = 1 / 3
 
     @property
     def plain(self) -> Scenario:

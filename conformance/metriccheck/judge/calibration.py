@@ -77,13 +77,12 @@ def _has_optional_offers(profile: Profile) -> bool:
 def _in_layout(runner: Runner, profile: Profile, containers: Sequence[str]) -> Profile:
     crashes_before = len(runner.fatal)
     profile = with_container(runner, profile, containers)
-    if identified := identify_evident(runner, profile):
-        return with_precision(runner, identified).but(agreement=Agreement.MATCHES)
-    if plain := plain_probes(runner, profile):
-        gives_lists = profile.task is profile.metric.tasks[0] and all(
-            isinstance(one.outcome.value, list) for one in plain
-        )
-        return profile.but(agreement=Agreement.UNREADABLE if gives_lists else Agreement.DIFFERS)
+    if (plain := plain_probes(runner, profile)) and not runner.misreads(profile):
+        if identified := identify_evident(runner, profile, profile.domain.quorum):
+            return with_precision(runner, identified).but(agreement=Agreement.MATCHES)
+        gives_lists = all(isinstance(one.outcome.value, list) for one in plain)
+        is_unreadable = gives_lists and profile.task in profile.metric.main_tasks
+        return profile.but(agreement=Agreement.UNREADABLE if is_unreadable else Agreement.DIFFERS)
     return profile.but(agreement=Agreement.CRASHES if len(runner.fatal) > crashes_before else Agreement.REFUSES)
 
 

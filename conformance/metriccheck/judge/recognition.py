@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..catalogue import METRICS, families_in_use, in_use, is_own
+from ..catalogue.naming import suggested_by
 from ..core.case import Case
 from ..core.expectation import Expectation
 from ..core.metric import Metric, Task
@@ -99,7 +100,8 @@ def _fit(runner: Runner, metric: Metric, task: Task) -> Profile | None:
     )
     if not any(one.admits(value, COARSE) for one in expected):
         return None
-    profile = identify_evident(runner, _unidentified(runner, metric, task), _QUORUM)
+    blank = _unidentified(runner, metric, task)
+    profile = None if runner.misreads(blank) else identify_evident(runner, blank, _QUORUM)
     return profile if profile and len(profile.picks) <= _MOST_PICKS else None
 
 
@@ -125,11 +127,14 @@ def where_it_departs(runner: Runner, profile: Profile) -> str | None:
 
 
 def is_meant_as(runner: Runner, metric: Metric) -> bool:
-    """It computes this metric throughout, or a known mistake in it."""
+    """It computes this metric or a known mistake in it, or it has the metric's name and reads its input."""
     profiles = calibrated(runner, metric)
     if any(profile.matches for profile in profiles):
         return not _only_coincides(runner, profiles)
-    return any(one.answers and plain_mistake(runner, one) for one in profiles[: len(metric.main_tasks)])
+    reading = [profile for profile in profiles if profile.answers and profile.domain.understood_by]
+    if reading and suggested_by(runner.subject.name) is metric:
+        return True
+    return any(one.answers and plain_mistake(runner, one) for one in reading or profiles[: len(metric.main_tasks)])
 
 
 def refusal_of(runner: Runner, metric: Metric) -> Outcome | None:
@@ -171,3 +176,15 @@ def _rivals_of(runner: Runner, metric: Metric) -> list[Profile]:
 def _matches_on_hard_scores(runner: Runner, profile: Profile) -> bool:
     hard = probes(runner, profile, [_HARD_SCORES])
     return matches(profile, hard, COARSE) >= _QUORUM * len(hard) > 0
+
+
+def namesake_meant(runner: Runner, named: Metric) -> Metric | None:
+    """Another family's metric of the same name, if the subject shows that it is that one and not this."""
+    others = [other for other in METRICS.values() if other.namesake == named.name]
+    if not others or any(profile.matches for profile in calibrated(runner, named)):
+        return None
+    for other in others:
+        # Both families may take labels and scores, and then only the values tell them apart.
+        if any(one.matches or (one.answers and not one.domain.scored) for one in calibrated(runner, other)):
+            return other
+    return None

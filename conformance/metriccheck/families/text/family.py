@@ -96,7 +96,7 @@ class Text(Family):
     def posed(self, data: Case, domain: Domain) -> Case | None:
         return data if _holds_text(data) else None
 
-    def may_only_coincide(self, main: Behaviour, differs_elsewhere: bool) -> bool:
+    def may_only_coincide(self, main: Behaviour, differing: Sequence[Behaviour]) -> bool:
         """On one sentence, other measures equal an error rate: cpWER, or the end of a bootstrap interval."""
         rates = [(case, outcome.value) for case, outcome in main.answered[:3] if isinstance(outcome.value, float)]
         if not rates:
