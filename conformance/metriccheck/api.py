@@ -101,8 +101,9 @@ def _review(
     conventions: Settings | None = None,
     order: str | None = None,
     inputs: str | None = None,
+    limits: bool = False,
 ) -> Review:
-    plan = Plan(seed, conventions)
+    plan = Plan(seed, conventions, limits=limits)
     subject = only.subject.name if only else None
     with ExitStack() as stack:
         name = stack.enter_context(_named(standard, function))
@@ -131,12 +132,15 @@ def check(
     conventions: Settings | None = None,
     order: Literal["truth-first", "prediction-first"] | None = None,
     inputs: Literal["array", "list", "series", "tensor"] | None = None,
+    limits: bool = False,
 ) -> Result:
     """Judges one implementation of one metric or formula, or of the model "random_patches" or "forest".
 
-    `conventions` pins those intended; `{}` pins the textbook.
+    `conventions` pins those intended; `{}` pins the textbook. With `limits`, those count as fragile.
     """
-    review = _review(function, metric, Baseline(), seed=seed, conventions=conventions, order=order, inputs=inputs)
+    review = _review(
+        function, metric, Baseline(), seed=seed, conventions=conventions, order=order, inputs=inputs, limits=limits
+    )
     return _Displayed(**vars(review.result))
 
 
@@ -242,7 +246,7 @@ def _trigger_check(review: Callable[[], Review], trigger: str, fail_on: str, str
         # Every call is watched for changed arguments and for state.
         if trigger not in (
             *result.triggers,
-            *(finding.trigger for finding in result.findings),
+            *(finding.trigger for finding in result.counted),
             Trigger.MUTATION,
             Trigger.STATE,
         ):

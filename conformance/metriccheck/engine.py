@@ -54,7 +54,7 @@ class ModelJob(Job):
 
     def judge(self, target: Target, plan: Plan) -> tuple[Result, list[Observation]]:
         result = judge_forest(target, self.subject, plan.seed, plan.pins)
-        return replace(result, file=self.subject.file, line=self.subject.line), []
+        return replace(result, file=self.subject.file, line=self.subject.line, limits_count=plan.limits), []
 
 
 def check_pins(plan: Plan, jobs: Sequence[Job]) -> None:
@@ -93,7 +93,7 @@ class Listing:
         if names and all(name in MODELS for name in names):
             what = f"{' or '.join(names)} model"
             advice = (
-                "Give --model and a classifier's class or factory that takes n_estimators and random_state, "
+                "Give --model and the forest's class, or a factory that takes the number of trees, "
                 f"as in file.py:Forest --model {names[0]}."
             )
         elif names:

@@ -72,7 +72,13 @@ class Implementation:
     @cached_property
     def review(self):
         """Its whole check, set against the baseline. The tests of its laws share it."""
-        return review_job(self.suite.target, self.job, Plan(), self.suite.baseline, self.suite.versions)
+        return review_job(
+            self.suite.target,
+            self.job,
+            Plan(limits=self.suite.name == "sklearn"),
+            self.suite.baseline,
+            self.suite.versions,
+        )
 
 
 class Metric(Implementation):

@@ -35,6 +35,9 @@ def command(
     seed: options.Seed = 0,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     fail_on: Annotated[str, typer.Option(metavar="VERDICT", help="Exit 1 at this verdict or worse.")] = "unstable",
+    limits: Annotated[
+        bool, typer.Option("--limits", help="Show failures on extreme or invalid input, and count them as fragile.")
+    ] = False,
     baseline: Annotated[
         str | None, typer.Option(metavar="FILE", help="Findings that do not fail the run; or known:scikit-learn.")
     ] = None,
@@ -82,7 +85,7 @@ def command(
         own_case = read_case(
             data, truth, pred, weight, decimal=decimal, encoding=encoding, text=options.take_text(names)
         )
-    plan = Plan(seed, pins, own_case)
+    plan = Plan(seed, pins, own_case, limits)
     if (update or strict) and not baseline:
         raise UsageError("--update and --strict need a baseline. Add --baseline FILE.")
     accepted = read_baseline(baseline, update) if baseline else None

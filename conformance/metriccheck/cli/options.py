@@ -117,9 +117,9 @@ def files_named(targets: Iterable[str | None], commands: Iterable[str | None] = 
 
 @contextlib.contextmanager
 def progress() -> Iterator[Callable[[int, int, str], None]]:
-    """A bar on a terminal; in a log, a line for each step of a long run."""
+    """A bar on a terminal, and nothing in a log."""
     if not sys.stderr.isatty():
-        yield _log_step
+        yield lambda done, total, name: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
@@ -135,8 +135,3 @@ def progress() -> Iterator[Callable[[int, int, str], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("starting", total=None)
         yield lambda done, total, name: bar.update(task, completed=done, total=total, description=printable(name))
-
-
-def _log_step(done: int, total: int, name: str) -> None:
-    if total > 6:
-        print(f"[{done}/{total}] {name!a}".replace("'", ""), file=sys.stderr)

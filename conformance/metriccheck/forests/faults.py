@@ -26,6 +26,10 @@ def _fragile(trigger: Trigger, summary: str, cause: str | None, fix: str) -> Wor
     return Wording(Verdict.FRAGILE, trigger, summary, cause, fix)
 
 
+def _limit(trigger: Trigger, summary: str, cause: str | None, fix: str) -> Wording:
+    return Wording(Verdict.LIMIT, trigger, summary, cause, fix)
+
+
 _TAKE_THE_MEAN = "Add up the predictions of all the trees, and divide by their number."
 _DRAW_ROWS = "Draw each tree's rows with rng.integers(0, n, size=n)."
 _DRAW_FEATURES = "Draw each tree's features once, with rng.choice(m, math.isqrt(m), replace=False)."
@@ -35,7 +39,7 @@ _ENCODE = "Encode labels with np.unique(y, return_inverse=True), and map predict
 
 _LEARNING = {
     "fails": Wording(Verdict.ERROR, Trigger.ORDINARY, "Raises, crashes or hangs on ordinary data."),
-    "crashes": _fragile(
+    "crashes": _limit(
         Trigger.DEGENERATE,
         "Crashes or hangs on unusual data.",
         None,
@@ -48,7 +52,7 @@ _LEARNING = {
         "It splits until a node is pure, although no split parts these rows.",
         "Make a leaf of a node whose best split leaves one side empty.",
     ),
-    "feature-offset": _fragile(
+    "feature-offset": _limit(
         Trigger.OFFSET,
         "Cannot separate feature values that have a large offset, such as timestamps.",
         None,
@@ -315,7 +319,7 @@ _MEANS = {
         None,
         "Compare impurities and gains with no fixed number, or divide y by its standard deviation before fit.",
     ),
-    "target-offset": _fragile(
+    "target-offset": _limit(
         Trigger.OFFSET,
         "Stops splitting, or mispredicts, when the targets have a large offset.",
         None,
@@ -330,7 +334,7 @@ _EXTRAS = {
         "Light rows outvote heavy ones.", fix="Give each tree its own rows' weights.", trigger=Trigger.WEIGHTS
     ),
     "empty-sample": Wording(
-        Verdict.FRAGILE,
+        Verdict.LIMIT,
         Trigger.DEGENERATE,
         "With a tiny max_samples, probabilities do not sum to 1.",
         fix="Draw at least one row for each tree, or refuse.",
@@ -340,7 +344,7 @@ _EXTRAS = {
         fix="Score each row with only the trees that did not draw it.",
     ),
     "oob-no-vote": Wording(
-        Verdict.FRAGILE,
+        Verdict.LIMIT,
         Trigger.WEIGHTS,
         "The out-of-bag score counts errors that no tree makes.",
         "A row so heavy that every tree draws it has no out-of-bag vote, and is scored all the same.",

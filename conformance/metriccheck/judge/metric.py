@@ -33,6 +33,8 @@ class Plan:
     pins: Settings | None = None
     #: The user's own data, to be judged beside the generated cases.
     data: Case | None = None
+    #: Whether limits count as fragile.
+    limits: bool = False
 
 
 def judge_metric(target: Target, subject: Subject, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
@@ -57,7 +59,7 @@ def _under_its_declared_formula(
 
 def _judged(runner: Runner, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
     subject = runner.subject
-    result = Result(runner.target.name, metric.name, subject.name, subject.file, subject.line)
+    result = Result(runner.target.name, metric.name, subject.name, subject.file, subject.line, limits_count=plan.limits)
     profiles = calibrated(runner, metric, plan.seed)
     main = main_profile(runner, profiles)
     others = [profile for profile in profiles if profile is not main]
@@ -119,6 +121,7 @@ def _on_main_task(runner: Runner, profile: Profile, pins: Settings | None) -> Ev
         summary = f"No case could be run: {first.outcome.message}."
         evidence.findings.append(finding(profile, first, "not-run", Verdict.ERROR, Trigger.ORDINARY, summary))
     evidence.conventions = profile.chosen_settings()
+    evidence.recovered = _fixed_inside(profile) if profile.matches else {}
     return _reviewed(runner, profile, evidence, pins)
 
 
@@ -162,7 +165,6 @@ def _reviewed(runner: Runner, profile: Profile, evidence: Evidence, pins: Settin
         evidence += streaming.run(runner, profile)
         if profile.task is profile.metric.tasks[0]:
             evidence += switches.run(runner, profile) + thresholds.run(runner, profile)
-        evidence.recovered |= _fixed_inside(profile)
     for found in evidence.findings:
         found.curve = None if found.kind is Verdict.VARIANT else digits.curve(found.trigger, evidence.observations)
     return evidence

@@ -6,6 +6,7 @@ import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 from ..core.case import Case
@@ -46,7 +47,8 @@ class Subject:
 
     @classmethod
     def from_wire(cls, message: Mapping[str, Any]) -> Subject:
-        return cls(**{f.name: message[f.name] for f in dataclasses.fields(cls) if f.name in message})
+        subject = cls(**{f.name: message[f.name] for f in dataclasses.fields(cls) if f.name in message})
+        return replace(subject, file=_as_people_say_it(subject.file)) if subject.file else subject
 
     @property
     def function(self) -> str:
@@ -60,6 +62,13 @@ class Subject:
 
     def accepts(self, case: Case) -> bool:
         return all(name in self.options for name in case.keywords())
+
+
+def _as_people_say_it(file: str) -> str:
+    """From its package on if it is installed, or else from the working folder if it is in there."""
+    path = Path(file)
+    roots = [*(folder for folder in path.parents if folder.name in ("site-packages", "dist-packages")), Path.cwd()]
+    return next((path.relative_to(root) for root in roots if path.is_relative_to(root)), path).as_posix()
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def only_new(report: Report, reviews: Sequence[Review]) -> Report:
     results: list[Result] = []
     for review in reviews:
         results.append(_Excused(**vars(review.result), earned=review.result.verdict))
-        results[-1].findings = [finding for finding, _ in review.new]
+        results[-1].keep(finding for finding, _ in review.new)
     return dataclasses.replace(report, results=results)
 
 
@@ -79,7 +79,8 @@ def annotated(record: dict[str, Any], audit: Audit) -> dict[str, Any]:
     """Adds to a report's JSON which findings are known, what became of each entry, and what has changed."""
     reviews = audit.reviews
     for result, review in zip(record["results"], reviews, strict=True):
-        for written, finding in zip(result["findings"], review.result.findings, strict=True):
+        findings = [*review.result.findings, *review.result.limits]
+        for written, finding in zip([*result["findings"], *result["limits"]], findings, strict=True):
             written["known"] = all(finding is not new for new, _ in review.new)
     replays = replays_json([replay for review in reviews for replay in review.replays])
     return record | {"baseline": replays, "changes": [to_plain(vars(change)) for change in audit.changes]}

@@ -71,7 +71,7 @@ def show_history(history: History, console: Console, verbose: bool = False) -> N
         _line(console, *marks, title, (f"  {span_text(history, rows[0])}", "dim"))
     _line(console, "\n", (LEGEND, "dim"))
     if steady:
-        _line(console, (f"--verbose shows {steady} more findings, on unusual input, that no release changed.", "dim"))
+        _line(console, (f"--verbose shows {steady} limits that no release changed.", "dim"))
     for step in history.steps:
         if shown := [change for change in step.changes if verbose or change.kind != "drift"]:
             _line(console, "\n", (f"{step.old} → {step.new}", "bold"))

@@ -29,7 +29,7 @@ def render_history(history: History, command: str) -> str:
         f"Releases {', '.join(history.releases)}; seed {history.seed}. This page is written by:",
         f"    {printable(command)}",
         "## Findings",
-        f"{LEGEND}. Left out: {steady} fragile findings that no release changed.",
+        f"{LEGEND}. Left out: {steady} limits that no release changed.",
         table(["In", "Finding", *short(history.releases), "When"], rows),
     ]
     for step in history.steps:

@@ -10,9 +10,10 @@ from packaging.version import Version
 from ..catalogue import named
 from ..changes.record import Diff, History, Row
 from ..comparison.change import Change
+from ..report import Verdict
 from .text import number, printable
 
-LEGEND = "E error, W wrong, U unstable, F fragile, V variant, · not found; blank where the release lacks the function"
+LEGEND = "E error, W wrong, U unstable, F fragile, L limit, V variant, · not found; blank: no such function"
 
 
 def alike(changes: Sequence[Change]) -> list[list[Change]]:
@@ -76,11 +77,11 @@ def span_text(history: History, row: Row) -> str:
 
 
 def grid(history: History, everything: bool) -> tuple[list[list[Row]], int]:
-    """Rows with one check and one pattern share a line. Also how many mild, unchanging rows are left out."""
+    """Rows with one check and one pattern share a line. Also how many unchanging limits are left out."""
     lines, steady = defaultdict(list), 0
     for row in history.rows:
-        if not everything and set(row.cells) <= {"fragile", None}:
+        if not everything and set(row.cells) <= {Verdict.LIMIT, None}:
             steady += 1
         else:
-            lines[row.id.partition("/")[2], row.summary if "variant" in row.cells else "", *row.cells].append(row)
+            lines[row.id.partition("/")[2], row.summary if Verdict.VARIANT in row.cells else "", *row.cells].append(row)
     return list(lines.values()), steady

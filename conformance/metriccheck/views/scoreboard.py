@@ -8,6 +8,7 @@ from rich.text import Text
 
 from ..libraries.comparison import Comparison
 from ..libraries.scoreboard import Cell, Library, Scoreboard
+from ..report import Verdict, at_least
 from .terminal import STYLES
 from .text import number, printable
 
@@ -35,7 +36,7 @@ def show_scoreboard(board: Scoreboard, console: Console) -> None:
     for library in board.libraries:
         lines = [f"  {name}: {'; '.join(cell.conventions)}" for name, cell in library.cells.items() if cell.conventions]
         for defect in library.defects:
-            if (found := defect.example).kind != "fragile":
+            if at_least((found := defect.example).kind, Verdict.UNSTABLE):
                 more = f" and {len(defect.also)} more" if defect.also else ""
                 lines.append(f"  {found.kind} in {defect.subject}{more}: {found.cause or found.summary}")
         console.print(Text(printable(f"\n{library.name}   {versions(library)}"), "bold"), soft_wrap=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ..libraries.scoreboard import Defect, Library, Scoreboard
+from ..report import Verdict, at_least
 from .markdown import escaped, table
 from .scoreboard import mark, versions
 from .text import evidence, printable
@@ -43,8 +44,9 @@ def _library(library: Library) -> list[str]:
     conventions = [(name, "; ".join(cell.conventions)) for name, cell in library.cells.items() if cell.conventions]
     if conventions:
         blocks.append(table(["Metric", "Convention"], conventions))
-    blocks += [_defect(defect) for defect in library.defects if defect.example.kind != "fragile"]
-    if mild := [_defect(defect) for defect in library.defects if defect.example.kind == "fragile"]:
+    unusual = [defect for defect in library.defects if not at_least(defect.example.kind, Verdict.UNSTABLE)]
+    blocks += [_defect(defect) for defect in library.defects if defect not in unusual]
+    if mild := [_defect(defect) for defect in unusual]:
         blocks += [f"<details><summary>On unusual input ({len(mild)})</summary>", *mild, "</details>"]
     return blocks
 

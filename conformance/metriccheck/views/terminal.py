@@ -1,109 +1,168 @@
-"""The report in a terminal: verdicts first, then the evidence."""
+"""The report in a terminal: the counts, then the worst first."""
 
 from __future__ import annotations
 
+import textwrap
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
-from ..catalogue import named
-from ..catalogue.naming import suggested_by
-from ..report import Finding, LawStatus, Report, Verdict, at_least
-from .text import details, headline, number, printable
+from ..report import Finding, LawStatus, Report, Result, Verdict, at_least
+from . import text
+from .text import printable
 
 STYLES = {
     "error": "bold red",
     "wrong": "bold red",
     "unstable": "bold magenta",
     "fragile": "yellow",
+    "limit": "dim",
     "variant": "cyan",
     "conforms": "green",
+    "unchecked": "bold yellow",
+    "skipped": "dim",
 }
+#: The longest of the words that open a line.
+_MARGIN = len("unchecked")
+
+
+def show(report: Report, console: Console, fail_on: str, verbose: bool = False) -> None:
+    page = _Page(console)
+    page.line(_text(report.target, "bold"), "   ", text.counts(report))
+    page.line(_text(text.circumstances(report), "dim"))
+    results = report.worst_first()
+    detailed = [result for result in results if _in_detail(result, fail_on, verbose)]
+    for first, *alike in _with_the_same_faults(detailed, verbose):
+        _show_result(page, first, alike, fail_on, verbose)
+    _show_self_checks(page, report)
+    page.paragraph(_one_line_each([result for result in results if result not in detailed], report))
+    page.paragraph(_text(note, "dim") for note in _notes(results, verbose))
+    page.paragraph(_text(line) for line in _what_is_not_shown(results, fail_on, verbose))
 
 
 def _text(words: str, style: str = "") -> Text:
     return Text(printable(words), style)
 
 
-def show(report: Report, console: Console, fail_on: str, verbose: bool = False) -> None:
-    count, cases = len(report.results), sum(result.cases for result in report.results)
-    facts = [f"{count} checked", f"{cases:,} cases", f"seed {report.seed}"]
-    if inconclusive := sum(result.inconclusive for result in report.results):
-        facts[1] += f" ({inconclusive:,} inconclusive)"
-    facts += [f"{name} {version}" for name, version in report.versions.items() if name != "python"]
-    console.print(Text.assemble(_text(report.target, "bold"), "   ", _text(", ".join(facts))), "\n", soft_wrap=True)
-    table = Table.grid(padding=(0, 2))
-    for wraps in (True, False, True):
-        table.add_column(no_wrap=not wraps, min_width=1)
-    names = [result.name for result in report.results]
-    for result in report.results:
-        evident = result.is_model or suggested_by(result.subject) is named(result.name)
-        label = result.name if evident and names.count(result.name) == 1 else f"{result.name} ({result.subject})"
-        table.add_row(_text(label), _text(result.verdict, STYLES[result.verdict]), _text(headline(result)))
-    if report.results:
-        console.print(Padding(table, (0, 2), expand=False))
-    _show_findings(report, console, fail_on, verbose)
-    _show_notes(report, console, verbose)
-    _show_self_checks(report, console)
-    if report.skipped:
-        console.print("\nSkipped")
-        for name, reason in report.skipped.items():
-            console.print(_text(f"  {name}: {reason}"), soft_wrap=True)
+class _Page:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+
+    def line(self, *parts: str | Text) -> None:
+        texts = (_text(part) if isinstance(part, str) else part for part in parts)
+        self._console.print(Text.assemble(*texts), soft_wrap=True)
+
+    def paragraph(self, lines: Iterable[Text]) -> None:
+        for index, line in enumerate(lines):
+            self.line("" if index else "\n", line)
 
 
-def _show_self_checks(report: Report, console: Console) -> None:
+def _in_detail(result: Result, fail_on: str, verbose: bool) -> list[Finding]:
+    """Milder findings wait while worse ones stand, and a convention needs no example unless it fails the run."""
+    if verbose:
+        return result.every_finding
+    failing = result.failures(fail_on if at_least(Verdict.UNSTABLE, fail_on) else Verdict.UNSTABLE)
+    asked_for = result.limits if result.limits_count else []
+    shown = failing or result.failures(Verdict.FRAGILE)
+    return shown + [finding for finding in asked_for if finding not in shown]
+
+
+def _with_the_same_faults(results: Sequence[Result], verbose: bool) -> Iterable[list[Result]]:
+    """Functions that are fragile in the same ways, and have one cure, share one example."""
+    groups: dict[object, list[Result]] = defaultdict(list)
+    for index, result in enumerate(results):
+        faults = tuple(finding.id.partition("/")[2] for finding in result.failures(Verdict.FRAGILE))
+        can_share = result.verdict == Verdict.FRAGILE and not verbose
+        groups[(faults, result.patch and result.patch.code) if can_share else index].append(result)
+    return groups.values()
+
+
+def _show_result(page: _Page, result: Result, alike: Sequence[Result], fail_on: str, verbose: bool) -> None:
+    place = f"{text.place(result)}  " if result.file else ""
+    remarks = text.remarks(result)
+    page.line("\n", _text(result.verdict, STYLES[result.verdict]), "  ", place, _text(text.title(result), "bold"))
+    for finding in _in_detail(result, fail_on, verbose):
+        is_cured = result.patch is not None and finding.id in result.patch.cures
+        _show_finding(page, finding, finding.kind != result.verdict, with_fix=verbose or not is_cured)
+    if result.patch:
+        page.line(f"  {text.patch_title(result)}\n", textwrap.indent(result.patch.code, " " * 6))
+    if remarks:
+        page.line(f"  Also seen: {remarks}.")
+    if alike:
+        page.line("  The same in ", ", ".join(map(text.brief, alike)), ".")
+
+
+def _show_finding(page: _Page, finding: Finding, with_kind: bool = False, with_fix: bool = True) -> None:
+    kind = _text(f"{finding.kind}: " if with_kind else "", STYLES[finding.kind])
+    page.line("  ", kind, finding.summary, "  ", _text(finding.id, "dim"))
+    example = [line for line in (finding.call, text.evidence(finding)) if line]
+    advice = text.advice(finding) if with_fix else finding.cause and f"Cause: {finding.cause}"
+    for line in filter(None, [advice, "  ".join(example)]):
+        page.line(f"    {line}")
+
+
+def _show_self_checks(page: _Page, report: Report) -> None:
     for one in report.self_checks:
-        console.print()
-        console.print(_text(one.subject, "bold") + _text(" is no known metric, so it was only held to itself."))
+        page.line("\n", _text(one.subject, "bold"), " is no known metric, so it was only held to itself.")
         for title, status in (("Keeps", LawStatus.HELD), ("Does not keep", LawStatus.BROKEN)):
             if names := [law for law, found in one.laws.items() if found == status]:
-                console.print(_text(f"  {title}: {', '.join(names)}"), soft_wrap=True)
+                page.line(f"  {title}: {', '.join(names)}")
         for finding in one.findings:
-            _show_finding(finding, console)
+            _show_finding(page, finding, with_kind=True)
 
 
-def _show_findings(report: Report, console: Console, fail_on: str, verbose: bool) -> None:
-    """Serious findings in full. Milder ones of one sort share one example, and wait while worse ones stand."""
-    milder: dict[str, list[tuple[str, Finding]]] = defaultdict(list)
-    waiting = 0
-    for result in report.results:
-        serious = [
-            f for f in result.findings if verbose or at_least(f.kind, fail_on) or at_least(f.kind, Verdict.UNSTABLE)
-        ]
-        for finding in serious:
-            _show_finding(finding, console)
-        rest = [f for f in result.findings if f not in serious and f.kind != Verdict.VARIANT]
-        waiting += len(rest) if serious else 0
-        for finding in [] if serious else rest:
-            milder[finding.id.partition("/")[2]].append((result.subject if result.is_model else result.name, finding))
-    for (_, first), *others in milder.values():
-        _show_finding(first, console)
-        if names := dict.fromkeys(name for name, _ in others):
-            console.print(_text(f"  Also in {', '.join(names)}."), soft_wrap=True)
-    if waiting:
-        console.print(f"\n--verbose shows {waiting} more, on unusual input.")
+def _one_line_each(results: Sequence[Result], report: Report) -> Iterable[Text]:
+    """For each thing that is said of functions which need no example."""
+
+    def lines(word: str, said: Iterable[tuple[str, str]]) -> Iterable[Text]:
+        for words, names in _names_by_words(said).items():
+            yield _text(f"{word:{_MARGIN}}  ", STYLES[word]) + _text(f"{names}   {words}".rstrip())
+
+    for verdict in dict.fromkeys(result.verdict for result in results):
+        own = [result for result in results if result.verdict == verdict]
+        if verdict == Verdict.CONFORMS:
+            yield from lines(verdict, [(text.brief(result), "") for result in own if not result.is_model])
+            own = [result for result in own if result.is_model]
+        yield from lines(verdict, [(text.title(result), text.remarks(result)) for result in own])
+    yield from lines("unchecked", report.unchecked)
+    yield from lines("skipped", report.not_metrics.items())
 
 
-def _show_finding(finding: Finding, console: Console) -> None:
-    title = Text.assemble(_text(finding.id, "bold"), "  ", _text(finding.kind, STYLES[finding.kind]), "  ")
-    console.print()
-    console.print(title + _text(finding.summary), soft_wrap=True)
-    for line in details(finding):
-        console.print(_text(f"  {line}"), soft_wrap=True)
+def _names_by_words(said: Iterable[tuple[str, str]]) -> Mapping[str, str]:
+    names = defaultdict(list)
+    for name, words in said:
+        names[words].append(name)
+    return {words: ", ".join(dict.fromkeys(own)) for words, own in names.items()}
 
 
-def _show_notes(report: Report, console: Console, verbose: bool) -> None:
-    notes = []
-    for result in report.results:
-        own = [f"left out {what}" for what in result.left_out if verbose or what not in result.tasks_left_out]
-        if verbose:
-            own += [f"{case}: {number(value)}" for case, value in result.conventions.get("undefined", {}).items()]
-            own += [f"law {law} is {status}" for law, status in result.laws.items() if status != LawStatus.HELD]
-            own += [f"{check}: false-alarm rate under {rate:g}" for check, rate in result.false_alarm_rates.items()]
-        notes += [f"{result.name}: {note}" for note in own]
-    if notes:
-        console.print()
-        console.print(_text("\n".join(notes), "dim"), soft_wrap=True)
+def _notes(results: Sequence[Result], verbose: bool) -> list[str]:
+    said = [(text.own_name(result), note) for result in results for note in _notes_on(result, verbose)]
+    notes = [f"{names}: {note}" for note, names in _names_by_words(said).items()]
+    untried = _names_by_words((text.own_name(one), name) for one in results for name in one.untried_parameters)
+    listed = "; ".join(f"{parameter} in {names}" for parameter, names in untried.items())
+    return notes + ([f"Parameters that were left at their defaults: {listed}."] if untried else [])
+
+
+def _notes_on(result: Result, verbose: bool) -> list[str]:
+    notes = [f"left out {what}" for what in result.left_out if verbose or what not in result.tasks_left_out]
+    if verbose:
+        notes += filter(None, [text.accuracy(result)])
+        notes += [f"{case}: {text.number(value)}" for case, value in result.conventions.get("undefined", {}).items()]
+        notes += [f"law {law} is {status}" for law, status in result.laws.items() if status != LawStatus.HELD]
+        notes += [f"{check}: false-alarm rate under {rate:g}" for check, rate in result.false_alarm_rates.items()]
+    return notes
+
+
+def _what_is_not_shown(results: Sequence[Result], fail_on: str, verbose: bool) -> Iterable[str]:
+    hidden = [
+        finding.kind
+        for result in results
+        for finding in result.every_finding
+        if finding not in _in_detail(result, fail_on, verbose)
+    ]
+    if fragile := hidden.count(Verdict.FRAGILE):
+        yield f"--verbose shows {text.counted(fragile, 'more finding')} on unusual input."
+    if limits := hidden.count(Verdict.LIMIT):
+        yield f"{text.counted(limits, 'limit')} at extreme or invalid input (--limits shows them)."

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
-from ..report import MODEL_TASK, SELF_CHECK, Finding, Result, Verdict
+from ..catalogue import named
+from ..catalogue.naming import suggested_by
+from ..report import MODEL_TASK, SELF_CHECK, Finding, Report, Result, Verdict, at_least
 
 
 def printable(text: str) -> str:
@@ -24,19 +27,77 @@ def profile(result: Result) -> str:
     return "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in facts.items())
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def counts(report: Report) -> str:
+    tally = Counter(result.verdict for result in report.worst_first())
+    plurals = {Verdict.ERROR: "errors", Verdict.VARIANT: "variants", Verdict.CONFORMS: "conform"}
+    parts = [f"{count} {verdict if count == 1 else plurals.get(verdict, verdict)}" for verdict, count in tally.items()]
+    checked = f"{len(report.results)} checked" + (f": {', '.join(parts)}" if parts else "")
+    return checked + (f"; {len(report.unchecked)} unchecked" if report.unchecked else "")
+
+
+def circumstances(report: Report) -> str:
+    cases = counted(sum(result.cases for result in report.results), "case")
+    if inconclusive := sum(result.inconclusive for result in report.results):
+        cases += f" ({inconclusive:,} inconclusive)"
+    versions = [f"{name} {version}" for name, version in report.versions.items() if name != "python"]
+    return ", ".join([cases, f"seed {report.seed}", *versions])
+
+
+def own_name(result: Result) -> str:
+    return result.subject or result.name
+
+
+def title(result: Result) -> str:
+    """Its own name, and what it was held to unless that is evident."""
+    is_evident = result.name == SELF_CHECK or suggested_by(own_name(result)) is named(result.name) is not None
+    return own_name(result) if is_evident or result.subject == result.name else f"{result.subject} (as {result.name})"
+
+
+def place(result: Result) -> str:
+    return ":".join(str(part) for part in (result.file, result.line) if part)
+
+
+def _recovered(result: Result) -> list[str]:
+    return [f"{name} = {value}" for name, value in result.recovered.items()]
+
+
+def brief(result: Result) -> str:
+    """For a list of functions."""
+    return f"{title(result)} [{remarks(result)}]" if remarks(result) else title(result)
+
+
+def remarks(result: Result) -> str:
+    """The conventions and the fixed parameters that it was seen to use."""
+    if result.is_model:
+        return profile(result)
+    variants = [finding.summary for finding in result.findings if finding.kind == Verdict.VARIANT]
+    return "; ".join([*variants, *_recovered(result)])
+
+
+def accuracy(result: Result) -> str:
+    if result.worst_ulp is None:
+        return result.precision or ""
+    return f"{result.precision}, worst error {result.worst_ulp:g} ULP"
+
+
+def patch_title(result: Result) -> str:
+    cured = len(result.patch.cures) if result.patch else 0
+    fragile = sum(finding.kind == Verdict.FRAGILE for finding in result.findings)
+    which = f"{cured} of them" if cured < fragile else {1: "it", 2: "both"}.get(cured, f"all {cured}")
+    return f"These lines at the top of the function were run, and fix {which}:"
+
+
 def headline(result: Result) -> str:
     """The one line that follows the verdict."""
-    variants = [finding.summary for finding in result.findings if finding.kind == Verdict.VARIANT]
-    faults = [finding for finding in result.findings if finding.kind != Verdict.VARIANT]
-    if faults and faults[0].kind != Verdict.FRAGILE:
+    faults = [finding for finding in result.counted if finding.kind != Verdict.VARIANT]
+    if faults and at_least(faults[0].kind, Verdict.UNSTABLE):
         return faults[0].cause or faults[0].summary
-    parts = [result.precision] if result.precision else []
-    if result.worst_ulp is not None:
-        parts = [f"{result.precision}, worst error {result.worst_ulp:g} ULP"]
-    if result.is_model:
-        parts, variants = [profile(result)] if result.conventions else [], []
     triggers = ", ".join(dict.fromkeys(finding.trigger for finding in faults))
-    return "; ".join([*parts, *variants, *([f"trips on {triggers}"] if triggers else [])])
+    return "; ".join(filter(None, [triggers and f"fails on: {triggers}", remarks(result), accuracy(result)]))
 
 
 def evidence(finding: Finding) -> str:
@@ -55,9 +116,12 @@ def evidence(finding: Finding) -> str:
     return f"returned {number(finding.got)}, exact value {number(finding.expected)}{allowed}"
 
 
+def advice(finding: Finding) -> str:
+    return " ".join(filter(None, [finding.cause and f"Cause: {finding.cause}", finding.fix]))
+
+
 def details(finding: Finding) -> list[str]:
-    cause = " ".join(filter(None, [f"Cause: {finding.cause}", finding.fix])) if finding.cause else finding.fix
-    return [line for line in (finding.call, evidence(finding), cause) if line]
+    return [line for line in (finding.call, evidence(finding), advice(finding)) if line]
 
 
 def describe(findings: list[Finding]) -> str:

@@ -20,14 +20,16 @@ def origin_of(thing: Any) -> dict[str, Any]:
         vars(base).get(name) for base in kind.__mro__[:-1] for name in ("forward", "update", "__call__", "__init__")
     ]
     function = thing if hasattr(thing, "__code__") else next(filter(inspect.isfunction, methods), None)
-    fields = {
+    fields: dict[str, Any] = {
         "doc": str(getattr(thing, "__doc__", None) or getattr(function, "__doc__", None) or "")[:_LONGEST_DOC],
         "package": str(getattr(thing, "__module__", "")).partition(".")[0],
     }
     if function is None:
         return fields
     code = inspect.unwrap(function).__code__
-    return {**fields, "file": code.co_filename, "line": code.co_firstlineno, "unused": _unused_parameters(code)}
+    if code.co_filename.endswith(".py"):  # A notebook's cells have no lines in its file.
+        fields.update(file=code.co_filename, line=code.co_firstlineno)
+    return {**fields, "unused": _unused_parameters(code)}
 
 
 def _unused_parameters(code: Any) -> list[str]:

@@ -18,10 +18,12 @@ from .. import changes_text, text
 from . import drawing
 
 MEANINGS = {
-    "error": "It raised, crashed or hung on ordinary input.",
-    "wrong": "It is wrong on ordinary input.",
+    "error": "It fails on ordinary input by its own fault.",
+    "wrong": "It is wrong on ordinary input, or it contradicts its name or its parameters.",
     "unstable": "The formula is right, but it loses digits that the textbook formula keeps.",
-    "fragile": "It is right on ordinary input, and silently wrong on unusual input.",
+    "fragile": "It is right on ordinary input, and silently wrong on input that people bring by accident.",
+    "limit": "It fails on input that is extreme, or that no caller should pass. This is no verdict.",
+    "unchecked": "It may be a metric, but could not be called or identified. This is no verdict.",
     "variant": "It follows a recognised convention other than the textbook's.",
     "conforms": "Nothing was found.",
     "regressed": "The old release was right, and the new one is not.",
@@ -39,7 +41,7 @@ def _shown(value: Any) -> Any:
 
 def _tally(words: Sequence[str]) -> dict[str, int]:
     counts = Counter(words)
-    return {word: counts[word] for word in (*VERDICTS, *KINDS) if counts[word]}
+    return {word: counts[word] for word in (*VERDICTS, "unchecked", *KINDS) if counts[word]}
 
 
 @cache
