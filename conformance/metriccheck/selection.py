@@ -26,7 +26,7 @@ from .targets import Subject, Target
 
 _UNKNOWN = "neither its name nor its values are those of a known metric; give its formula with --against"
 _NOT_AS_NAMED = "its values are not those of {metric}, or of a known mistake in it; --metric holds it to that"
-_DEPARTS = "it equals {metric} on plain input but not {when}; --metric {metric} holds it to that"
+_DEPARTS = "it equals {metric} on some cases, but differs {when}; --metric {metric} holds it to that"
 _NO_EVIDENCE = "nothing shows that it computes a value from targets and predictions; name it to check it"
 _WRAP_IT = "wrap it in a function that takes two arrays and returns one number"
 #: A longer list holds a value for each row or class, and not several metrics.

@@ -80,7 +80,7 @@ class Scenario:
     plain: bool = False
     #: A target that takes this option has said that it is not meant for these cases.
     unless_option: str = ""
-    #: Its cases are fixtures or the user's own, and not drawn.
+    #: Its cases are fixtures, the user's own or all of some size, and not drawn for one trigger.
     is_given: bool = False
     #: Whether people really bring such a case by accident, so that a failure on it is fragile and no mere limit.
     #: None leaves that to its tier and its numbers.

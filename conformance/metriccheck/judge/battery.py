@@ -49,17 +49,16 @@ def run(runner: Runner, profile: Profile, known: Collection[Trigger] = ()) -> Ev
             one for one in battery.crossings(answers) if one.base not in scenarios and one.twist.trigger not in triggers
         ]
         seen += [observed(profile, answer) for answer in battery.ask(pairs)]
-    return _without_refused_weights(Evidence(seen, left_out=battery.left_out))
+    return Evidence(seen, left_out=battery.left_out)
 
 
-def _without_refused_weights(evidence: Evidence) -> Evidence:
-    """If it takes no array of ours for its weights, and wants another type or length, they mean something else."""
-    weighted = [seen for seen in evidence.observations if seen.case.sample_weight is not None and seen.needs_a_value]
-    if weighted and all(seen.failed and _WANTS_OTHER_WEIGHTS.search(seen.outcome.message) for seen in weighted):
-        others = [seen for seen in evidence.observations if seen.case.sample_weight is None]
-        reason = f"sample weights, for which it wants something else: {weighted[0].outcome.message}"
-        return Evidence(others, left_out=[*evidence.left_out, reason]) if others else evidence
-    return evidence
+def wants_other_weights(runner: Runner, profile: Profile) -> str | None:
+    """Its message, if it takes no array of ours for its weights: they are of another type, or mean something else."""
+    scenario = next((one for one in profile.domain.scenarios if one.trigger is Trigger.WEIGHTS), None)
+    if scenario is None or not profile.answers or "sample_weight" in profile.subject.required:
+        return None
+    messages = [answer.outcome.message for answer in runner.answers(profile, scenario)]
+    return messages[0] if messages and all(map(_WANTS_OTHER_WEIGHTS.search, messages)) else None
 
 
 def judged(runner: Runner, profile: Profile, answer: Answer) -> Observation:

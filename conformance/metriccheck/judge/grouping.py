@@ -231,7 +231,7 @@ def _fails_alike(failure: Observation, control: Observation) -> bool:
 def _is_more_of(fault: _Fault, failure: Observation, cause: Cause | None) -> bool:
     """It has the same cause, or else the same trigger."""
     example, is_mild_failure = fault.example, _is_mild(failure.kind)
-    if cause and (fault.cause or is_mild_failure):
+    if cause and (fault.cause or (is_mild_failure and not failure.scenario.is_given)):
         return fault.cause is not None and fault.cause.mistake.id == cause.mistake.id
     if example.trigger is not failure.trigger:
         return False

@@ -62,6 +62,11 @@ def _judged(runner: Runner, metric: Metric, plan: Plan) -> tuple[Result, list[Ob
     result = Result(runner.target.name, metric.name, subject.name, subject.file, subject.line, limits_count=plan.limits)
     profiles = calibrated(runner, metric, plan.seed)
     main = main_profile(runner, profiles)
+    if message := battery.wants_other_weights(runner, main):
+        options = {name: keyword for name, keyword in subject.options.items() if name != "sample_weight"}
+        result, observations = _judged(runner.as_subject(replace(subject, options=options)), metric, plan)
+        result.left_out.append(f"sample weights, for which it wants something else: {message}")
+        return result, observations
     others = [profile for profile in profiles if profile is not main]
     main = _past_its_mistake(runner, main)
     evidence = _on_main_task(runner, main, plan.pins)

@@ -15,7 +15,7 @@ from metricref import InvalidInputError
 from ..core.case import Case
 from ..core.encoding import flattened
 from ..core.expectation import CLEAR_ERROR, VISIBLE, Expectation, modelled, reference_has
-from ..core.outcome import Outcome, Reply
+from ..core.outcome import Outcome, Reply, is_finite
 from ..core.scenarios import AS_DRAWN, Layout, Scenario, Tier, Trigger
 from ..report import Verdict
 from ..targets import Subject
@@ -64,8 +64,8 @@ class Observation:
     outcome: Outcome
     expectation: Expectation
     layout: Layout = AS_DRAWN
-    #: The subject's docstring or parameters say how it treats such input.
-    is_documented: bool = False
+    #: The subject's docstring, its parameters or its conventions say how it treats such input.
+    is_its_own_choice: bool = False
 
     @property
     def sent(self) -> Case:
@@ -137,8 +137,9 @@ class Observation:
         if self.outcome.value is None and self.tier is Tier.ORDINARY:
             return Verdict.ERROR
         if self.tier > Tier.EDGE or (self.tier is Tier.EDGE and not self.outcome.finite):
-            is_realistic = self.scenario.is_realistic(self.drawn) and not self.is_documented
-            return Verdict.FRAGILE if is_realistic else Verdict.LIMIT
+            misleads = self.outcome.finite or is_finite(self.expectation.value)
+            is_realistic = self.scenario.is_realistic(self.drawn) and not self.is_its_own_choice
+            return Verdict.FRAGILE if misleads and is_realistic else Verdict.LIMIT
         return Verdict.UNSTABLE if self.scenario.cancels or self._slight() else Verdict.WRONG
 
     def _slight(self) -> bool:
@@ -170,6 +171,8 @@ def observed(profile: Profile, answer: Answer) -> Observation:
     )
     if seen.failed and tier < Tier.UNUSUAL and _textbook_is_silent(profile, case):
         return replace(seen, tier=Tier.UNUSUAL)
+    if seen.failed and scenario.trigger is Trigger.DTYPE and _textbook_is_silent(profile, case):
+        return replace(seen, is_its_own_choice=True)  # An epsilon may follow the dtype.
     return seen
 
 

@@ -67,10 +67,13 @@ class _Trial:
         for seen in observations:
             by_check[seen.scenario, seen.variation].append(seen)
         self._failures = {found.id: _witnesses(found, by_check.values()) for found in findings}
-        passes = (
-            next((seen for seen in group if seen.passed and seen.case.rows < LONG), None) for group in by_check.values()
+        # What it refused before may be answered afterwards, and then has to be right.
+        firsts = (
+            next((seen for seen in group if seen.status is status and seen.case.rows < LONG), None)
+            for group in by_check.values()
+            for status in (Status.PASSED, Status.REFUSED)
         )
-        self._passes = [seen for seen in passes if seen and not seen.variation]
+        self._passes = [seen for seen in firsts if seen and not seen.variation]
         # Scores that it thresholds come last among the plain cases, and must keep working too.
         self._passes += [group[-1] for group in by_check.values() if group[-1].scenario.plain and group[-1].passed]
 
@@ -91,9 +94,7 @@ class _Trial:
         return [replace(seen, outcome=outcome) for seen, outcome in zip(observations, outcomes, strict=True)]
 
     def _is_harmless(self, remedies: Sequence[Remedy]) -> bool:
-        """Ordinary input that passed still passes. Other input may be refused instead."""
-        again = self._again(remedies, self._passes)
-        return all(seen.passed if seen.tier <= Tier.EDGE or seen.scenario.plain else not seen.failed for seen in again)
+        return all(map(_is_no_worse, self._passes, self._again(remedies, self._passes)))
 
     def _cured(self, remedies: Sequence[Remedy]) -> set[str]:
         def is_sound(seen: Observation) -> bool:
@@ -105,11 +106,23 @@ class _Trial:
         }
 
 
+def _is_no_worse(before: Observation, after: Observation) -> bool:
+    """Ordinary input that passed still passes. Other input may be refused instead, or become a limit."""
+    if (
+        before.passed
+        and (before.tier <= Tier.EDGE or before.scenario.plain)
+        and before.trigger is not Trigger.DEGENERATE
+    ):
+        return after.passed
+    return not after.failed or after.kind is Verdict.LIMIT
+
+
 def _witnesses(found: Finding, groups: Iterable[Sequence[Observation]]) -> list[Observation]:
     checks, witnesses = {check.partition("/")[2] for check in found.checks}, []
     for group in groups:
         if group[0].check in checks:
             failing = [seen for seen in group if seen.failed and seen.kind is Verdict.FRAGILE]
-            shown = failing or [seen for seen in group if seen.outcome.mutated or seen.status is Status.UNDEFINED]
+            made_up = [seen for seen in group if seen.status is Status.UNDEFINED and seen.outcome.answer == found.got]
+            shown = failing or made_up or [seen for seen in group if seen.outcome.mutated]
             witnesses += shown[:: max(1, len(shown) // _FAILURES_PER_CHECK)]
     return witnesses

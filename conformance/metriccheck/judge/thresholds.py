@@ -19,8 +19,8 @@ from .runner import Runner
 
 _SAYS_PROBABILITY = re.compile("prob", re.IGNORECASE)
 _SAYS_SCORE = re.compile("prob|score|conf|logit", re.IGNORECASE)
-#: Three plain cases do not keep their values by chance.
-_CASES = 3
+#: So many plain cases do not keep their values by chance.
+_CASES = 5
 #: Each halves the interval, which ends well below the four decimals that are shown.
 _BISECTIONS = 24
 #: A logit beyond this is certain in float32.
@@ -90,7 +90,9 @@ class _Scores:
     def misread_as_probabilities(self, threshold: float | None, name: str) -> Finding | None:
         """Probabilities of nearly 0 and 1 must give nearly the value of the labels, whether they are cut or not."""
         nearly_sure = self._given(_NEARLY_0, _NEARLY_1)
-        if not all(seen.failed and seen.outcome.finite and seen.severity > TOO_WIDE for seen in nearly_sure):
+        # A count metric may keep its value on a case by chance.
+        misread = [seen for seen in nearly_sure if seen.failed and seen.outcome.finite and seen.severity > TOO_WIDE]
+        if 2 * len(misread) <= len(nearly_sure):
             return None
         summary = f"Wrong value on probabilities, although its parameter is called {name}."
         found = self._finding(self._given(0.1, 0.9), "probabilities-misread", summary)

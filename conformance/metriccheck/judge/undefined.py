@@ -71,7 +71,8 @@ def _complaint(profile: Profile, seen: Observation, usual: float | None, shown: 
     if answer is None:
         return None
     if answer != usual:
-        return f"it returns {answer:.3g} here, although other such input gives {shown}"
+        elsewhere = "is refused" if shown == "raises" else f"gives {shown}"
+        return f"it returns {answer:.3g} here, although other such input {elsewhere}"
     answer /= factor(profile.settings)
     if not metric.low - _ROUNDED <= answer <= metric.high + _ROUNDED:
         return f"it returns {answer:.3g}, outside the metric's range"

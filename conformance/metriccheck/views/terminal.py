@@ -34,8 +34,13 @@ def show(report: Report, console: Console, fail_on: str, verbose: bool = False) 
     page.line(_text(text.circumstances(report), "dim"))
     results = report.worst_first()
     detailed = [result for result in results if _in_detail(result, fail_on, verbose)]
+    first_patched = {result.patch.code: result for result in reversed(detailed) if result.patch}
     for first, *alike in _with_the_same_faults(detailed, verbose):
-        _show_result(page, first, alike, fail_on, verbose)
+        _show_result(page, first, fail_on, verbose)
+        if first.patch:
+            _show_patch(page, first, first.patch.code, first_patched[first.patch.code])
+        if alike:
+            page.line("  The same in ", ", ".join(map(text.brief, alike)), ".")
     _show_self_checks(page, report)
     page.paragraph(_one_line_each([result for result in results if result not in detailed], report))
     page.paragraph(_text(note, "dim") for note in _notes(results, verbose))
@@ -79,19 +84,20 @@ def _with_the_same_faults(results: Sequence[Result], verbose: bool) -> Iterable[
     return groups.values()
 
 
-def _show_result(page: _Page, result: Result, alike: Sequence[Result], fail_on: str, verbose: bool) -> None:
+def _show_result(page: _Page, result: Result, fail_on: str, verbose: bool) -> None:
     place = f"{text.place(result)}  " if result.file else ""
-    remarks = text.remarks(result)
-    page.line("\n", _text(result.verdict, STYLES[result.verdict]), "  ", place, _text(text.title(result), "bold"))
+    verdict, title = _text(result.verdict, STYLES[result.verdict]), _text(text.title(result), "bold")
+    page.line("\n", verdict, "  ", place, title, _text(f"   {text.remarks(result)}".rstrip(), "dim"))
     for finding in _in_detail(result, fail_on, verbose):
         is_cured = result.patch is not None and finding.id in result.patch.cures
         _show_finding(page, finding, finding.kind != result.verdict, with_fix=verbose or not is_cured)
-    if result.patch:
-        page.line(f"  {text.patch_title(result)}\n", textwrap.indent(result.patch.code, " " * 6))
-    if remarks:
-        page.line(f"  Also seen: {remarks}.")
-    if alike:
-        page.line("  The same in ", ", ".join(map(text.brief, alike)), ".")
+
+
+def _show_patch(page: _Page, result: Result, code: str, shown_under: Result) -> None:
+    if shown_under is result:
+        page.line(f"  {text.patch_title(result)}\n", textwrap.indent(code, " " * 6))
+    else:
+        page.line(f"  The lines given for {text.own_name(shown_under)} fix {text.cured(result)}.")
 
 
 def _show_finding(page: _Page, finding: Finding, with_kind: bool = False, with_fix: bool = True) -> None:

@@ -84,11 +84,14 @@ def accuracy(result: Result) -> str:
     return f"{result.precision}, worst error {result.worst_ulp:g} ULP"
 
 
-def patch_title(result: Result) -> str:
-    cured = len(result.patch.cures) if result.patch else 0
+def cured(result: Result) -> str:
+    count = len(result.patch.cures) if result.patch else 0
     fragile = sum(finding.kind == Verdict.FRAGILE for finding in result.findings)
-    which = f"{cured} of them" if cured < fragile else {1: "it", 2: "both"}.get(cured, f"all {cured}")
-    return f"These lines at the top of the function were run, and fix {which}:"
+    return f"{count} of them" if count < fragile else {1: "it", 2: "both"}.get(count, f"all {count}")
+
+
+def patch_title(result: Result) -> str:
+    return f"These lines at the top of the function were run, and fix {cured(result)}:"
 
 
 def headline(result: Result) -> str:

@@ -18,19 +18,19 @@ def refusal(advice: str, condition: str, message: str, *triggers: Trigger) -> Re
 
 
 def conversions(truth_type: str, prediction_type: str) -> list[Remedy]:
-    """The first for functions of vectors, and the second for those that take tables too."""
+    """Of those that cure as much, the first is offered."""
     truth, prediction = (
         f"{{truth}} = np.array({{truth}}{truth_type})",
         f"{{prediction}} = np.array({{prediction}}{prediction_type})",
     )
     flat = f"{truth}.reshape(len({{truth}}))\n{prediction}.reshape(len({{prediction}}))"
     return [
-        Remedy("Copy both arguments into flat NumPy arrays first.", flat, _FORM),
         Remedy(
             "Copy both arguments into NumPy arrays of one shape first.",
             f"{truth}\n{prediction}.reshape({{truth}}.shape)",
             _FORM,
         ),
+        Remedy("Copy both arguments into flat NumPy arrays first.", flat, _FORM),
         Remedy("Copy both arguments into NumPy arrays first.", f"{truth}\n{prediction}", _FORM),
     ]
 

@@ -92,7 +92,9 @@ def _every_tiny_case(classes: int, random: Random) -> Iterator[Case]:
 
 
 def _tiny(classes: int) -> Scenario:
-    return Scenario("tiny", Trigger.DEGENERATE, "on up to three rows", partial(_every_tiny_case, classes), Tier.EDGE)
+    return Scenario(
+        "tiny", Trigger.DEGENERATE, "on up to three rows", partial(_every_tiny_case, classes), Tier.EDGE, is_given=True
+    )
 
 
 def _unbalanced(random: Random) -> Iterator[Case]:

@@ -51,7 +51,7 @@ class Regression(ColumnFamily):
         NO_NAN,
         refusal(
             "Refuse a constant target.",
-            "np.ptp({truth}) == 0",
+            "np.any(np.ptp({truth}, axis=0) == 0)",
             "the target is constant",
             Trigger.DEGENERATE,
             Trigger.SIZE,

@@ -192,7 +192,7 @@ SCENARIOS = (
         varied=6,
         realistic=always,
     ),
-    Scenario("tiny", Trigger.DEGENERATE, "on two small whole numbers", _every_tiny_case, Tier.UNUSUAL),
+    Scenario("tiny", Trigger.DEGENERATE, "on two small whole numbers", _every_tiny_case, Tier.UNUSUAL, is_given=True),
     *real_dtypes.scenarios(_steps),
     *common.shapes(_steps),
     *common.containers(_steps),

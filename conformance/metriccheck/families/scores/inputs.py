@@ -174,7 +174,7 @@ def _binary_scenarios(sample: Sampler, longest_random: int = 2049) -> list[Scena
         Scenario(
             "one-class", Trigger.DEGENERATE, "when only one class occurs", partial(_one_class, sample), Tier.UNUSUAL
         ),
-        Scenario("tiny", Trigger.DEGENERATE, "on up to three rows", _every_tiny_case, Tier.UNUSUAL),
+        Scenario("tiny", Trigger.DEGENERATE, "on up to three rows", _every_tiny_case, Tier.UNUSUAL, is_given=True),
         *common.sizes(sample, longest_random),
         *common.weights(sample),
         *common.shapes(sample),
