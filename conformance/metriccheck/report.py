@@ -155,14 +155,14 @@ class Result:
     name: str
     #: What the target calls it.
     subject: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    cases: int = 0
     file: str | None = None
     line: int | None = None
-    findings: list[Finding] = field(default_factory=list)
     limits: list[Finding] = field(default_factory=list)
     #: With --limits, they count as fragile.
     limits_count: bool = False
     patch: Patch | None = None
-    cases: int = 0
     #: How many of the cases had each trigger.
     triggers: dict[str, int] = field(default_factory=dict)
     #: Cases whose allowance was too wide to prove anything. They never count as passed.
@@ -273,9 +273,7 @@ class Report:
     def with_self_checks_as_results(self) -> Report:
         """Those that found something, for the views that show only results."""
         faulty = [
-            Result(self.target, SELF_CHECK, one.subject, findings=one.findings)
-            for one in self.self_checks
-            if one.findings
+            Result(self.target, SELF_CHECK, one.subject, one.findings) for one in self.self_checks if one.findings
         ]
         return dataclasses.replace(self, results=[*self.results, *faulty], self_checks=[])
 

@@ -22,7 +22,7 @@ from metricref.text import edit_distance
 def test_verdicts_and_causes(implementation):
     metric, verdict, findings = gallery.EXPECTED[implementation]
     result = metriccheck.check(implementation, metric)
-    assert (result.verdict, {finding.id for finding in result.findings}) == (verdict, findings)
+    assert (result.verdict, {finding.id for finding in result.every_finding}) == (verdict, findings)
 
 
 @pytest.mark.parametrize("faulty", [gallery.place_by_place, gallery.over_longer_text, gallery.rates_summed])

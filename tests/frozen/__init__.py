@@ -12,9 +12,10 @@ SCIKIT_LEARN = ("check", "sklearn", "--with", "scikit-learn==1.9.1", "--json", "
 
 def essence(result):
     """What does not depend on the CPU's rounding, of a result as JSON."""
+    findings = [*result["findings"], *result["limits"]]
     return {
         "verdict": result["verdict"],
-        "causes": sorted({f"{one['id']} ({one['kind']})" for one in result["findings"] if one["cause"]}),
+        "causes": sorted({f"{one['id']} ({one['kind']})" for one in findings if one["cause"]}),
         "conventions": {name: value for name, value in result["conventions"].items() if name != "undefined"},
         "precision": result["precision"],
     }

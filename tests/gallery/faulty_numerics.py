@@ -74,12 +74,12 @@ def mse_in_place(y_true, y_pred):
     return np.mean(error**2)
 
 
-@faulty("mae", "zip hides unequal lengths", verdict="fragile", trigger="invalid")
+@faulty("mae", "zip hides unequal lengths", verdict="limit", trigger="invalid")
 def mae_zip(actual, predicted):
     return sum(abs(float(a) - float(p)) for a, p in zip(actual, predicted, strict=False)) / len(actual)
 
 
-@faulty("rmse", "NaN counts as no error", verdict="fragile", trigger="invalid")
+@faulty("rmse", "NaN counts as no error, as its name says", verdict="limit", trigger="invalid")
 def rmse_nan_to_num(y_true, y_pred):
     return np.sqrt(np.mean(np.nan_to_num(np.ravel(y_true).astype(float) - np.ravel(y_pred)) ** 2))
 

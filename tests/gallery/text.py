@@ -169,7 +169,7 @@ def uint8_border(r, h):
     return distance(r, h) / len(r)
 
 
-@expect("wer", "fragile", "zip-truncates")
+@expect("wer", "conforms", "zip-truncates")
 def zipped(preds, target):
     edits, lengths = counts(target, preds, strict=False)
     return edits.sum() / lengths.sum()

@@ -35,8 +35,8 @@ def test_worker_and_api_agree(judge, tmp_path):
     _, from_worker = judge(WRONG, "--seed", "3")
     in_process = metriccheck.check(runpy.run_path(str(tmp_path / "m.py"))["mae"], seed=3).to_json()
     for record in (from_worker, in_process):
-        del record["target"]
-        for finding in record["findings"]:
+        del record["target"], record["file"]
+        for finding in record["findings"] + record["limits"]:
             del finding["snippet"]
     assert from_worker == in_process
 

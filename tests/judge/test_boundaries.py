@@ -21,16 +21,16 @@ def found(result):
 
 
 @pytest.mark.parametrize(
-    ("decide", "verdict"),
+    "decide",
     [
-        (lambda p: p > 0.5, "fragile"),
-        (lambda p: np.where(p.max() < 1.2, p > 0.6, p > 0.5), "fragile"),
-        (lambda p: p > 0, "fragile"),
-        (lambda p: np.where(p == 2, 1, p), "wrong"),
+        (lambda p: p > 0.5),
+        (lambda p: np.where(p.max() < 1.2, p > 0.6, p > 0.5)),
+        (lambda p: p > 0),
+        (lambda p: np.where(p == 2, 1, p)),
     ],
 )
-def test_only_a_function_that_thresholds_is_excused_from_three_classes(decide, verdict):
-    assert metriccheck.check(lambda y, p: np.mean(y == decide(p)), "accuracy").verdict == verdict
+def test_a_function_that_is_right_on_two_classes_only_is_fragile(decide):
+    assert metriccheck.check(lambda y, p: np.mean(y == decide(p)), "accuracy").verdict == "fragile"
 
 
 def test_a_kind_of_input_that_is_refused_is_left_out_and_one_that_crashes_is_a_finding():
@@ -100,7 +100,7 @@ def test_own_data_is_converted_only_without_loss(metric, truth, judged):
 
 def test_a_float64_formula_that_is_slightly_off_does_not_pass_for_float32():
     result = metriccheck.check(lambda y, p: np.mean(np.abs(y - p)) * (1 + 3e-8), "mae")
-    assert result.failures() and result.precision != "float32"
+    assert "ordinary" in [limit.trigger for limit in result.limits] and result.precision != "float32"
 
 
 def test_the_allowance_is_the_documented_bound():
@@ -130,8 +130,8 @@ def test_the_search_runs_although_unusual_input_fails(monkeypatch):
 
 def test_a_quadratic_target_is_spared_the_long_cases():
     class Quadratic(InProcessTarget):
-        def run(self, subject, cases):
-            outcomes = super().run(subject, cases)
+        def run(self, subject, cases, preamble=""):
+            outcomes = super().run(subject, cases, preamble)
             return [replace(o, seconds=(case.rows / 5000) ** 2) for o, case in zip(outcomes, cases, strict=True)]
 
     (result,) = run_check(Quadratic(catalogue.find("mae").reference), ["mae"]).results

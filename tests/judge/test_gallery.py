@@ -9,10 +9,12 @@ from seeds import SEEDS
 
 FAULTY, RIGHT = entries()
 
-#: Faults that the contract calls fragile, although the gallery's label is harsher.
+#: Faults that the contract calls fragile or a limit, although the gallery's label is harsher.
 ON_UNUSUAL_INPUT = {
     "balanced_absent": "predicted-classes-counted",
     "precision_true_classes": "true-classes-only",
+    "mcc_pearson": "labels-as-numbers",
+    "hamming_distance": "label-distance",
     # The textbook writes log(1 + y) too, so losing tiny values is no worse than the textbook.
     "msle_one_plus": "extreme-units",
 }
@@ -29,13 +31,12 @@ def test_the_fault_is_found(entry):
     result = metriccheck.check(entry.function, entry.metric)
     assert essence(result.to_json()) == frozen("gallery")[key(entry)]
     if cause := ON_UNUSUAL_INPUT.get(entry.function.__name__):
-        assert f"{entry.metric}/{cause}" in [finding.id for finding in result.findings]
-        return
-    assert result.verdict == entry.verdict
-    if entry.verdict == "fragile":
-        assert entry.trigger in [finding.trigger for finding in result.findings]
+        assert f"{entry.metric}/{cause}" in [finding.id for finding in result.every_finding]
+    elif entry.verdict in ("fragile", "limit"):
+        assert not result.failures()
+        assert (entry.verdict, entry.trigger) in [(finding.kind, finding.trigger) for finding in result.every_finding]
     else:
-        assert len(result.failures()) == 1
+        assert result.verdict == entry.verdict and len(result.failures()) == 1
 
 
 @pytest.mark.parametrize("seed", SEEDS)

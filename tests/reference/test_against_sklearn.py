@@ -19,6 +19,10 @@ pytestmark = [
 ]
 
 
+#: The ranking metrics take other input, and are compared in tests/families.
+SHARED = [name for name in oracle.FORMULAS if hasattr(sklearn.metrics, name) and name not in oracle.ranking.FORMULAS]
+
+
 def is_documented_difference(name, y, p, options):
     """docs/reference.md lists these."""
     if name == "hinge_loss":
@@ -28,7 +32,7 @@ def is_documented_difference(name, y, p, options):
     return False
 
 
-@pytest.mark.parametrize("name", [name for name in oracle.FORMULAS if hasattr(sklearn.metrics, name)])
+@pytest.mark.parametrize("name", SHARED)
 def test_agreement_wherever_both_give_a_value(name):
     theirs, compared = getattr(sklearn.metrics, name), []
 

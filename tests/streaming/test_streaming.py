@@ -35,7 +35,7 @@ FAULTY = {
     "CentresEachBatch": ("r2/batches", "wrong", "batching"),
     "CancelsBetweenBatches": ("r2/offset-batches", "unstable", "batching"),
     "GuessesLogitsPerBatch": ("accuracy/logit-batches", "wrong", "batching"),
-    "Float32Total": ("mse/long-stream", "fragile", "size"),
+    "Float32Total": ("mse/long-stream", "limit", "size"),
     "ResetKeepsCount": ("mse/reset", "wrong", "state"),
     "ComputeDividesInPlace": ("mse/compute-twice", "wrong", "state"),
     "CachesItsValue": ("mse/compute-between", "wrong", "state"),

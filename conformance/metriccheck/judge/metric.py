@@ -59,7 +59,8 @@ def _under_its_declared_formula(
 
 def _judged(runner: Runner, metric: Metric, plan: Plan) -> tuple[Result, list[Observation]]:
     subject = runner.subject
-    result = Result(runner.target.name, metric.name, subject.name, subject.file, subject.line, limits_count=plan.limits)
+    result = Result(runner.target.name, metric.name, subject.name, file=subject.file, line=subject.line)
+    result.limits_count = plan.limits
     profiles = calibrated(runner, metric, plan.seed)
     main = main_profile(runner, profiles)
     if message := battery.wants_other_weights(runner, main):
@@ -110,7 +111,8 @@ def _why_left_out(profile: Profile, result: Result, observations: Sequence[Obser
     if profile.agreement is Agreement.DIFFERS and profile.task.support is Support.OPTIONAL:
         return "which it is not meant for"
     wrong_on_plain = any(seen.scenario.plain and seen.failed and seen.kind is Verdict.WRONG for seen in observations)
-    return "because plainer input already fails" if wrong_on_plain or result.verdict == Verdict.ERROR else None
+    has_failed = (wrong_on_plain and result.failures()) or result.verdict == Verdict.ERROR
+    return "because plainer input already fails" if has_failed else None
 
 
 def _on_main_task(runner: Runner, profile: Profile, pins: Settings | None) -> Evidence:

@@ -108,6 +108,8 @@ def over_all_rows(change: Callable[[Case, Settings], Case]) -> MistakenFormula:
 _COUNTED = [{}, {"counted": True}]
 _WEIGHTS = [Trigger.WEIGHTS]
 
+_UNWEIGHTED = on_changed_input(lambda c, s: c.but(sample_weight=None))
+
 GENERAL = (
     Mistake(
         "sum-for-mean",
@@ -247,7 +249,14 @@ GENERAL = (
         "weights-ignored",
         "The sample weights are ignored.",
         "Weight every sum over the rows.",
-        on_changed_input(lambda c, s: c.but(sample_weight=None)),
+        _UNWEIGHTED,
+        _WEIGHTS,
+    ),
+    Mistake(
+        "weights-broadcast",
+        "The weights broadcast against a column, so every weight meets every row.",
+        "Give the weights the shape of the errors, and divide by their sum.",
+        lambda right, d, s: _UNWEIGHTED(right, d, s) * d.weight / d.n,
         _WEIGHTS,
     ),
     Mistake(

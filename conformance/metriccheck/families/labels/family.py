@@ -116,7 +116,11 @@ class Labels(ColumnFamily):
         Such a function takes its predictions for quantities: a parameter's name says so, or more classes show it.
         """
         takes_scores = any(_NAMES_OF_SCORES.search(parameter) for parameter in main.parameters[:2])
-        if not (takes_scores or any(other.is_unmoved_by(_with_classes_reversed) for other in differing)):
+        # On whole numbers, weighted kappa equals measures of agreement between quantities.
+        weighs_distances = "weights" in main.options
+        if not (
+            takes_scores or weighs_distances or any(other.is_unmoved_by(_with_classes_reversed) for other in differing)
+        ):
             return False
         return any(outcome.finite for outcome in main.after(_as_probabilities)[:1]) and not thresholds(main)
 
