@@ -50,6 +50,7 @@ LIBRARIES = {
             "BinaryAUROC": ["wrong batching", "wrong scale", "fragile invalid"],
             "BinaryAccuracy": ["wrong batching"],
             "MulticlassF1Score": [],
+            "Accuracy(task='multiclass')": [],
         }
     ),
     "keras": Known(
@@ -116,13 +117,13 @@ def test_every_call_is_right_on_an_easy_case(target):
 
 def test_known_defects_are_found_and_no_other_is_serious(target, results):
     for name, expected in LIBRARIES[target.name].findings.items():
-        found = {f"{finding.kind} {finding.trigger}" for finding in results[name].findings}
+        found = {f"{finding.kind} {finding.trigger}" for finding in results[name].every_finding}
         assert found >= set(expected), name
         assert bool(results[name].failures()) == any(e.startswith(("wrong", "unstable")) for e in expected), name
 
 
 def test_every_snippet_reproduces_with_the_library_alone(target, results, tmp_path):
-    findings = [f for result in results.values() if result.name not in MODELS for f in result.findings]
+    findings = [f for result in results.values() if result.name not in MODELS for f in result.every_finding]
     assert findings and not any("metriccheck" in finding.snippet for finding in findings)
     crashes = [finding for finding in findings if "died of signal" in str(finding.got)]
     for finding in crashes:

@@ -25,8 +25,9 @@ def evaluate(evaluator, label, prediction, weight=None):
     frame = spark.createDataFrame(rows, "label double, prediction double" + ", weight double" * (weight is not None))
     return evaluator.evaluate(frame, {} if weight is None else {evaluator.weightCol: "weight"})
 """
-# By default it thins the curve to 1,000 points, as its documentation says.
 _SCORES = "BinaryClassificationEvaluator(rawPredictionCol='prediction', metricName={!r}, numBins=0)"
+# By default it thins the curve to 1,000 points.
+_THINNED = "BinaryClassificationEvaluator(rawPredictionCol='prediction', metricName='areaUnderROC')"
 _LABELS = "MulticlassClassificationEvaluator(metricName={!r})"
 _POSITIVE = "MulticlassClassificationEvaluator(metricName={!r}, metricLabel=1.0)"
 EVALUATORS = (
@@ -36,6 +37,7 @@ EVALUATORS = (
     ("recall", "recallByLabel", _POSITIVE, BINARY),
     ("f1", "f1", _LABELS, MULTICLASS),
     ("roc_auc", "areaUnderROC", _SCORES, BINARY),
+    ("roc_auc", "areaUnderROC with the default bins", _THINNED, BINARY),
     ("average_precision", "areaUnderPR", _SCORES, BINARY),
 )
 #: Each call is a Spark job.

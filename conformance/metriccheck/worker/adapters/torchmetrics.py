@@ -38,6 +38,7 @@ CLASSIFICATION = (
     ("roc_auc", "auroc", "AUROC"),
     ("average_precision", "average_precision", "AveragePrecision"),
 )
+WRAPPED = (("accuracy", "Accuracy"), ("precision", "Precision"), ("recall", "Recall"), ("f1", "F1Score"))
 #: The argument that selects a metric from a function that has several. By default, accuracy is a mean over classes.
 FIXED = {
     ("rmse", ""): "squared=False",
@@ -83,6 +84,18 @@ def _pair(metric: str, function: str, kind: str, task: str = "") -> list[Binding
     return found
 
 
+def _through_wrapper(metric: str, kind: str, task: str) -> list[Binding]:
+    """Such as Accuracy(task=...), which has other defaults than the class that it builds."""
+    if not hasattr(classification, task.title() + kind):
+        return []
+    setup = f"from torchmetrics import {kind}"
+    binding = bind_class(getattr(classification, task.title() + kind), kind, setup, may_try=False)
+    binding = _finish(binding, metric, "")
+    binding.name, binding.tasks = f"{kind}(task={task!r})", [task]
+    binding.stream = {**(binding.stream or {}), "new": f"{kind}(task={task!r}{{keywords}})"}
+    return [binding]
+
+
 def bindings() -> list[Binding]:
     found = [binding for row in REGRESSION for binding in _pair(*row)]
     for metric, function, kind in CLASSIFICATION:
@@ -92,4 +105,8 @@ def bindings() -> list[Binding]:
             # Its multilabel MCC pools the labels, which is not a metric of ours.
             elif (metric, task) != ("mcc", "multilabel"):
                 found += _pair(metric, f"{task}_{function}", task.title() + kind, task)
+    for metric, kind in WRAPPED:
+        found += _through_wrapper(metric, kind, "binary") + _through_wrapper(metric, kind, "multiclass")
+    # With its defaults, it is the mean of the classes' recalls.
+    found += _pair("balanced_accuracy", "multiclass_accuracy", "MulticlassAccuracy", "multiclass")
     return found + _pair("top_k_accuracy", "multiclass_accuracy", "MulticlassAccuracy", "multiclass")
