@@ -173,6 +173,8 @@ class Mistake:
     unstable: bool = False
     #: It shows as NaN or an infinity.
     breaks: bool = False
+    #: Some libraries mean this by the same parameter. It misleads whoever expects the usual meaning, so it is fragile.
+    is_another_reading: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,7 +35,7 @@ def curve(trigger: Trigger, observations: Sequence[Observation]) -> dict[str, An
     for seen in observations:
         judged = seen.decided and isinstance(seen.expectation.value, float)
         if judged and seen.scenario.id in scenarios and not seen.variation and seen.expectation.size:
-            decade = round(math.log10(place(seen.case)))
+            decade = round(math.log10(place(seen.case) or 1))
             worst[decade] = max(seen, worst.get(decade, seen), key=lambda o: o.severity)
     if len(worst) < 3 or not any(seen.failed for seen in worst.values()):
         return None

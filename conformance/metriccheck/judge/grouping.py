@@ -171,6 +171,7 @@ class _Grouping:
         kind = first.kind
         if cause and kind in (Verdict.WRONG, Verdict.UNSTABLE):
             kind = Verdict.UNSTABLE if cause.mistake.unstable else Verdict.WRONG
+            kind = Verdict.FRAGILE if cause.mistake.is_another_reading else kind
         options = f", with {example.variation}" if example.variation else ""
         summary = f"{what_happened(example, kind is Verdict.UNSTABLE)} {example.scenario.when}{options}."
         identifier = cause.mistake.id if cause else finding_id(first.check, first)

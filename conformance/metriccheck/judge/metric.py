@@ -135,7 +135,9 @@ def _on_main_task(runner: Runner, profile: Profile, pins: Settings | None) -> Ev
 def _on_other_task(runner: Runner, profile: Profile, main: Profile, pins: Settings | None, so_far: Result) -> Evidence:
     task, plain = profile.task, profile.domain.plain
     is_claimed = profile.answers and task.claimed_by in profile.subject.options
-    if is_claimed or profile.matches or (profile.answers and is_required(runner, profile, main)):
+    # A function for two classes agrees with some convention for more on many a small case.
+    by_chance = profile.matches and task.required_if and any(seen.failed for seen in runner.on_plain(profile))
+    if is_claimed or (profile.matches and not by_chance) or (profile.answers and is_required(runner, profile, main)):
         profile = profile.but(tier=Tier.EDGE if is_claimed else max(task.tier, Tier.EDGE))
         profile = profile if so_far.failures() else _past_its_mistake(runner, profile)
         evidence = battery.run(runner, profile, {found.trigger for found in so_far.findings})

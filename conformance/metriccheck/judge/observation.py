@@ -143,7 +143,10 @@ class Observation:
         return Verdict.UNSTABLE if self.scenario.cancels or self._slight() else Verdict.WRONG
 
     def _slight(self) -> bool:
-        expectation = self.expectation
+        expectation, truth = self.expectation, flattened(self.case.truth)
+        if expectation.value == 0 and truth.dtype.kind == "f" and isinstance(self.outcome.value, float):
+            # No error is small beside 0, so it is set against the targets.
+            return abs(self.outcome.value) < _SLIGHT_ERROR * float(np.abs(truth).max())
         widened = Expectation(expectation.value, expectation.allowed * _SLIGHT_MULTIPLE, expectation.size)
         return self.severity < VISIBLE and widened.admits(self.outcome.value, _SLIGHT_ERROR)
 

@@ -17,9 +17,10 @@ from ..core.outcome import Outcome, Raised
 from ..core.scenarios import Domain, Tier, Trigger
 from ..report import Verdict
 from ..targets import Subject
-from .calibration import calibrated, with_container
+from .calibration import calibrated, is_required, with_container
 from .conventions import COARSE, combinations, identify_evident, matches, probes
-from .diagnosis import plain_mistake
+from .diagnosis import diagnose, plain_mistake
+from .observation import Observation
 from .profile import Agreement, Profile
 from .runner import Runner
 
@@ -118,19 +119,29 @@ def _first_values(metric: Metric, task: Task, options: frozenset[str], required:
 def where_it_departs(runner: Runner, profile: Profile) -> str | None:
     """The words for some telling input on which a function that was recognised by value is not that metric."""
     profile = next((one for one in calibrated(runner, profile.metric) if one.task is profile.task), profile)
+    return next((failures[0].scenario.when for failures in _departures(runner, profile)), None)
+
+
+def _departs_for_no_known_reason(runner: Runner, profile: Profile) -> bool:
+    failures = next(_departures(runner, profile), None)
+    return failures is not None and diagnose(runner, profile, failures) is None
+
+
+def _departures(runner: Runner, profile: Profile) -> Iterator[list[Observation]]:
+    """The clearly wrong values in each telling scenario that has some."""
     for scenario in profile.domain.scenarios:
         if scenario.trigger in _TELLING and profile.metric.tiers.get(scenario.id, scenario.tier) is Tier.ORDINARY:
             seen = runner.observe(profile, scenario, profile.cases(scenario)[:_TELLING_CASES])
-            if any(one.failed and one.kind is Verdict.WRONG and one.severity > COARSE for one in seen):
-                return scenario.when
-    return None
+            if failures := [one for one in seen if one.failed and one.kind is Verdict.WRONG and one.severity > COARSE]:
+                yield failures
 
 
 def is_meant_as(runner: Runner, metric: Metric) -> bool:
     """It computes this metric or a known mistake in it, or it has the metric's name and reads its input."""
     profiles = calibrated(runner, metric)
-    if any(profile.matches for profile in profiles):
-        return not _only_coincides(runner, profiles)
+    if matching := next((profile for profile in profiles if profile.matches), None):
+        is_other = not matching.domain.understood_by and _departs_for_no_known_reason(runner, matching)
+        return not (is_other or _only_coincides(runner, profiles))
     reading = [profile for profile in profiles if profile.answers and profile.domain.understood_by]
     if reading and suggested_by(runner.subject.name) is metric:
         return True
@@ -162,8 +173,10 @@ def _unidentified(runner: Runner, metric: Metric, task: Task) -> Profile:
 def _only_coincides(runner: Runner, profiles: Sequence[Profile]) -> bool:
     main = next((one for one in profiles if one.matches and one.task in one.metric.main_tasks), profiles[0])
     others = [one for one in profiles if one is not main]
-    differing = [runner.behaviour(one) for one in others if one.agreement is Agreement.DIFFERS and one.task.required_if]
-    return main.metric.family.may_only_coincide(runner.behaviour(main), differing)
+    differing = [one for one in others if one.agreement is Agreement.DIFFERS and one.task.required_if]
+    if any(is_required(runner, one, main) and not plain_mistake(runner, one) for one in differing):
+        return True
+    return main.metric.family.may_only_coincide(runner.behaviour(main), [runner.behaviour(one) for one in differing])
 
 
 def _rivals_of(runner: Runner, metric: Metric) -> list[Profile]:

@@ -7,11 +7,11 @@ from collections.abc import Callable
 import numpy as np
 
 from ...core.bounded import Bounded
-from ...core.case import Settings
+from ...core.case import Case, Settings
 from ...core.data import Data
 from ...core.metric import Formula, Mistake
 from ...core.scenarios import Trigger
-from ..common.mistakes import instead, on_changed_values
+from ..common.mistakes import instead, on_changed_input, on_changed_values
 from .counts import Counts, averaged, indicators
 
 _BINARY = {"average": "binary", "pos_label": 1}
@@ -59,6 +59,12 @@ def _weighted_by_predictions(right: Formula, d: Data, s: Settings) -> Bounded:
     return (right(d, {**s, "average": None}).or_zero() * shares).sum() / shares.sum()
 
 
+def _within_labels(case: Case, s: Settings) -> Case:
+    if s.get("labels") is None:
+        return case
+    return case.take(np.isin(case.truth, s["labels"]) & np.isin(case.prediction, s["labels"]))
+
+
 _EVERY_CLASS = "Average over every class that is true or predicted."
 _CLASS_LISTS = [
     Mistake(identifier, cause, _EVERY_CLASS, _with_labels(choose), [Trigger.ORDINARY, Trigger.DEGENERATE])
@@ -73,6 +79,13 @@ _CLASS_LISTS = [
 ]
 _AVERAGES = (
     *_CLASS_LISTS,
+    Mistake(
+        "rows-outside-labels",
+        "Rows whose true or predicted class is not among `labels` are dropped, and their errors with them.",
+        "Count every row, and average over the classes in `labels`.",
+        on_changed_input(_within_labels),
+        is_another_reading=True,
+    ),
     Mistake(
         "weighted-by-predictions",
         "The classes are weighted by how often they are predicted.",

@@ -1,0 +1,129 @@
+"""What cannot be called or identified is unchecked, and what a function refuses or declares is no fault."""
+
+import math
+
+import numpy as np
+import pytest
+
+import metriccheck
+from metriccheck.engine import survey
+from metriccheck.targets import InProcessTarget
+
+
+def unchecked(function):
+    listing = survey(InProcessTarget(function))
+    assert not listing.jobs
+    (only,) = listing.unchecked
+    return only.reason
+
+
+def test_a_function_of_other_objects_is_unchecked():
+    def rmse(y_true, y_pred):
+        return np.sqrt(((y_true.load() - y_pred.load()) ** 2).mean())
+
+    assert "no attribute 'load'" in unchecked(rmse)
+
+
+def test_a_function_of_single_numbers_is_unchecked_and_one_that_takes_nothing_is_broken():
+    def mae(y_true, y_pred):
+        return math.fabs(y_true - y_pred)
+
+    def rmse(y_true, y_pred):
+        return math.sqrt((y_true - y_pred) ** 2).mean()
+
+    assert "wrap it" in unchecked(mae)
+    assert metriccheck.check(rmse).verdict == "error"
+
+
+def test_a_call_that_a_library_no_longer_takes_is_an_error():
+    def mae(y_true, y_pred):
+        return np.mean(np.abs(y_true - y_pred), removed_keyword=True)
+
+    assert metriccheck.check(mae).verdict == "error"
+
+
+def test_a_deliberate_refusal_is_left_out_and_an_accident_is_an_error():
+    def refuses(y_true, y_pred):
+        if np.min(y_true) < 0:
+            raise ValueError("amounts cannot be negative")
+        return np.mean(np.abs(np.subtract(y_true, y_pred)))
+
+    def stumbles(y_true, y_pred):
+        return np.mean(np.abs(np.subtract(y_true, y_pred))) + 0 * math.log(np.min(y_true))
+
+    result = metriccheck.check(refuses, "mae")
+    assert not result.failures() and any("amounts cannot be negative" in line for line in result.left_out)
+    assert metriccheck.check(stumbles, "mae").verdict == "error"
+
+
+def test_weights_of_another_type_are_left_out():
+    def mse(y_true, y_pred, weights=None):
+        errors = np.subtract(y_true, y_pred) ** 2
+        return errors.mean() if weights is None else errors.weighted(weights).mean()
+
+    result = metriccheck.check(mse)
+    assert not result.failures() and any(line.startswith("sample weights") for line in result.left_out)
+
+
+def test_one_part_is_not_blamed_for_another():
+    def evaluate(y_true, y_pred):
+        return {"mae": np.mean(np.abs(y_true - y_pred)), "spread": math.log(np.min(y_true))}
+
+    assert not metriccheck.check(evaluate).failures()
+
+
+def test_a_declared_formula_is_a_variant_unless_the_textbook_is_pinned():
+    def r2(y_true, y_pred):
+        return np.corrcoef(y_true, y_pred)[0, 1] ** 2
+
+    assert metriccheck.check(r2).verdict == "wrong"
+    r2.__doc__ = "The square of Pearson's correlation."
+    result = metriccheck.check(r2)
+    assert not result.failures() and "variant" in [finding.kind for finding in result.findings]
+    assert metriccheck.check(r2, conventions={}).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [("accuracy", "fragile"), ("binary_accuracy", "fragile"), ("multiclass_accuracy", "wrong")]
+)
+def test_two_classes_are_enough_unless_it_claims_more(name, verdict):
+    def accuracy(y, p):
+        return np.mean((y == 1) == (p == 1))
+
+    accuracy.__name__ = accuracy.__qualname__ = name
+    assert metriccheck.check(accuracy, "accuracy").verdict == verdict
+
+
+def test_a_function_for_two_classes_is_not_held_to_a_convention_that_it_meets_by_chance():
+    def precision(y_true, y_pred):
+        hits = np.sum(y_pred[y_true == 1])
+        return hits / (hits + np.sum(y_pred[y_true == 0]))
+
+    assert metriccheck.check(precision).verdict == "fragile"
+
+
+def test_a_function_that_equals_a_metric_on_two_classes_only_is_not_taken_for_it():
+    def cell_mismatch(y_true, y_pred):
+        return np.mean(
+            [np.mean([a != b for a, b in zip(*rows, strict=True)]) for rows in zip(y_true, y_pred, strict=True)]
+        )
+
+    assert unchecked(cell_mismatch)
+
+
+def test_labels_that_drop_rows_are_fragile():
+    def macro_precision(y_true, y_pred, labels=None):
+        labels = np.union1d(y_true, y_pred) if labels is None else labels
+        table = np.array([[np.sum((y_true == a) & (y_pred == b)) for b in labels] for a in labels])
+        return np.mean(np.diag(table) / np.maximum(table.sum(axis=0), 1))
+
+    result = metriccheck.check(macro_precision)
+    assert result.verdict == "fragile" and "precision/rows-outside-labels" in [one.id for one in result.findings]
+
+
+def test_a_trace_of_error_on_a_perfect_prediction_is_lost_digits():
+    def mse(y_true, y_pred):
+        y, p = np.asarray(y_true, float), np.asarray(y_pred, float)
+        return np.mean((y - p) ** 2) + 1e-14 * np.mean(np.abs(y)) * np.array_equal(y, p)
+
+    assert metriccheck.check(mse).verdict == "unstable"
