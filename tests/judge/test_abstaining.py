@@ -127,3 +127,18 @@ def test_a_trace_of_error_on_a_perfect_prediction_is_lost_digits():
         return np.mean((y - p) ** 2) + 1e-14 * np.mean(np.abs(y)) * np.array_equal(y, p)
 
     assert metriccheck.check(mse).verdict == "unstable"
+
+
+def test_a_letter_or_two_before_a_name_make_another_metric():
+    def ubRMSE(y_true, y_pred):
+        return np.std(y_true - y_pred)
+
+    assert unchecked(ubRMSE)
+
+
+def test_a_share_outside_a_tolerance_is_not_the_error_rate():
+    def outside(y_true, y_pred):
+        return np.mean(np.abs(y_true - y_pred) > 0.05 * np.abs(y_true))
+
+    assert unchecked(outside)
+    assert not any(finding.cause for finding in metriccheck.check(outside, "hamming").failures())

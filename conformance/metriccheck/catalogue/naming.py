@@ -54,9 +54,15 @@ def claim_of(function_name: str) -> Claim | None:
         for start in range(len(words) - length + 1):
             run, rest = "".join(words[start : start + length]), words[:start] + words[start + length :]
             if metric := meant_by(run):
-                certainty = _certainty(metric, run, rest)
+                is_prefixed = start > 0 and _is_an_abbreviation(words[start - 1])
+                certainty = None if is_prefixed else _certainty(metric, run, rest)
                 return Claim(metric, certainty) if certainty else None
     return None
+
+
+def _is_an_abbreviation(word: str) -> bool:
+    """A letter or two before a metric's name make another one, as in nRMSE and ubRMSE."""
+    return len(word) <= 2 and word.isalpha() and not _FILLER.fullmatch(word)
 
 
 def _certainty(metric: Metric, run: str, rest: list[str]) -> Certainty | None:

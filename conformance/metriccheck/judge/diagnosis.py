@@ -19,7 +19,7 @@ from ..core.data import Data
 from ..core.expectation import Expectation, mistaken
 from ..core.metric import Metric, Mistake
 from ..core.outcome import is_finite
-from ..core.scenarios import Scenario, Tier
+from ..core.scenarios import Scenario, Tier, Trigger
 from ..report import Verdict
 from .conventions import combinations
 from .observation import Observation
@@ -126,10 +126,14 @@ def diagnose(
         return None
     known = _spread([failure for failure in valued if failure.case.rows <= max(LONG, shortest)], _KNOWN_CASES)
     fresh = cache(lambda: _fresh(runner, profile, known[len(known) // 2]))
+    is_like_plain = calibrated and not known[0].variation and known[0].trigger is not Trigger.WEIGHTS
+    plain = [seen for seen in runner.on_plain(profile) if seen.passed][:_KNOWN_CASES] if is_like_plain else []
     for cause in _candidates(profile, known[0], calibrated):
         if not (cause.accounts_for(known) and any(cause.reproduces(seen, sharply=True) for seen in known)):
             continue
         if not all(map(cause.reproduces, passes[:: 1 + len(passes) // _FRESH_CASES])):
+            continue
+        if not cause.mistake.triggers and not all(map(cause.reproduces, plain)):
             continue
         failing = [seen for seen in fresh() if seen.failed]
         if failing and cause.accounts_for(failing if cause.mistake.triggers else fresh()):

@@ -31,7 +31,7 @@ _MOST_PICKS = 2
 #: The scenario in which a domain of scores holds only 0 and 1.
 _HARD_SCORES = "hard-scores"
 #: Other formulas part from a metric on ordinary input of these kinds.
-_TELLING = (Trigger.ORDINARY, Trigger.TIES, Trigger.SIGN)
+_TELLING = (Trigger.ORDINARY, Trigger.TIES, Trigger.SIGN, Trigger.OFFSET)
 _TELLING_CASES = 12
 #: NumPy's words when an array is handed to `float` or to the `math` module.
 _ARRAY_FOR_A_NUMBER = re.compile(r"^TypeError: only \S+ arrays can be converted to Python scalars")
@@ -118,8 +118,9 @@ def _first_values(metric: Metric, task: Task, options: frozenset[str], required:
 
 def where_it_departs(runner: Runner, profile: Profile) -> str | None:
     """The words for some telling input on which a function that was recognised by value is not that metric."""
-    profile = next((one for one in calibrated(runner, profile.metric) if one.task is profile.task), profile)
-    return next((failures[0].scenario.when for failures in _departures(runner, profile)), None)
+    matching = [one for one in calibrated(runner, profile.metric) if one.matches and one.task.tier <= Tier.EDGE]
+    departures = (failures for one in matching or [profile] for failures in _departures(runner, one))
+    return next((failures[0].scenario.when for failures in departures), None)
 
 
 def _departs_for_no_known_reason(runner: Runner, profile: Profile) -> bool:

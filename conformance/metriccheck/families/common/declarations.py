@@ -21,6 +21,7 @@ DECLARATIONS = {
     "squared-correlation": r"pearson|correlation",
     "explained-over-total": r"(explained|regression) sum of squares|\b(ess|ssr)\s*/\s*(tss|sst)",
     "uncentred": r"uncent(e?r)|without (an )?intercept|through the origin",
+    "standard-deviation": r"\bunbiased\b|\bcent(e?re?d)\b|bias[- ](free|removed|corrected)",
     "median": r"\bmedian\b",
     "logarithm-base": r"log_?\{?(10|2)\b|base[- ](10|2)\b",
     "gini": r"\bgini\b",
