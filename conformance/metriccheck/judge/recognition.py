@@ -131,7 +131,8 @@ def _departs_for_no_known_reason(runner: Runner, profile: Profile) -> bool:
 def _departures(runner: Runner, profile: Profile) -> Iterator[list[Observation]]:
     """The clearly wrong values in each telling scenario that has some."""
     for scenario in profile.domain.scenarios:
-        if scenario.trigger in _TELLING and profile.metric.tiers.get(scenario.id, scenario.tier) is Tier.ORDINARY:
+        tier = profile.metric.tiers.get(scenario.id, scenario.tier)
+        if scenario.trigger in _TELLING and tier in (Tier.ORDINARY, Tier.EDGE):
             seen = runner.observe(profile, scenario, profile.cases(scenario)[:_TELLING_CASES])
             if failures := [one for one in seen if one.failed and one.kind is Verdict.WRONG and one.severity > COARSE]:
                 yield failures
