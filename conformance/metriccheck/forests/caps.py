@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -19,8 +20,14 @@ _DEEPEST, _LARGEST_LEAF = 20, 60
 _MOSTLY, _LEAF_FITS = 0.45, 32
 #: The label 1 leads by so little that a sample of fewer draws often loses the lead. Its rows come last.
 _ZEROS, _ONES = 1920, 2081
-#: Both are above the caps that people write.
-_MANY_TREES, _MORE_TREES = 129, 160
+#: It is above the caps that people write.
+_MANY_TREES = 129
+#: Trees that are added to those. The total stays below the gap between seeds, so that no two fits share a tree.
+_FEW_MORE, _MANY_MORE = 31, 258
+#: Enough to reach statistics.RATE even if a few seeds give the same predictions.
+_CAP_SEEDS = 60
+#: Rounding to these hides the order in which a regressor adds up its trees.
+_DECIMALS = 3
 
 
 def _splits_off(model: Model, rows: int, others: int, fits: int) -> int:
@@ -117,19 +124,32 @@ def uses_many_rows(model: Model) -> None:
 
 
 def uses_many_trees(model: Model) -> None:
-    if not model.facts & {Fact.TAKES_THE_MAJORITY, Fact.AVERAGES_ITS_TREES} or model.found("identical-trees"):
+    has_equal_say = model.facts & {Fact.TAKES_THE_MAJORITY, Fact.AVERAGES_ITS_TREES}
+    if Fact.BOOTSTRAPS not in model.facts or not has_equal_say or model.found("identical-trees"):
+        model.evidence.left_out.append("a cap on the trees, which takes trees with their own bootstrap and equal say")
         return
     noise = designs.noise(rows=40)
     design = Design(noise.X, noise.y, designs.noise(rows=200).queries)
-    seeds, seen = model.seeds(8), set()
+
+    def ignores(added: int, seed: int) -> tuple[float, ...] | None:
+        """Its predictions, if so many more trees change none of them."""
+        labels = model.labels([design.trial(trees, seed) for trees in (_MANY_TREES, _MANY_TREES + added)])
+        many, more = np.array(labels, dtype=float).round(_DECIMALS)
+        return tuple(many) if np.array_equal(many, more) else None
+
+    # Nearly every right forest is cleared here, at little cost.
+    if ignores(_FEW_MORE, *model.seeds(1)) is None:
+        return
+    seeds, seen = model.seeds(_CAP_SEEDS), Counter[tuple[float, ...]]()
     for seed in seeds:
-        many, more = model.labels([design.trial(trees, seed) for trees in (_MANY_TREES, _MORE_TREES)])
-        if not model.same(many, more):
+        if (predictions := ignores(_MANY_MORE, seed)) is None:
             return
-        if tuple(many) in seen:
+        seen[predictions] += 1
+        p_value = statistics.unmoved_by_more(_MANY_TREES / (_MANY_TREES + _MANY_MORE), len(seeds), max(seen.values()))
+        if p_value > statistics.RATE:
             model.evidence.left_out.append("a cap on the trees, because many trees agree whatever the seed")
             return
-        seen.add(tuple(many))
-    trials = [design.trial(trees, seeds[0]) for trees in (_MANY_TREES, _MORE_TREES)]
-    got = f"{_MANY_TREES} and {_MORE_TREES} trees predicted noise alike, under each of {len(seeds)} seeds"
-    model.report("tree-cap", trials, got, "other predictions, as another seed gives")
+    sizes = _MANY_TREES, _MANY_TREES + _MANY_MORE
+    got = f"{sizes[0]} and {sizes[1]} trees predicted noise alike, under each of {len(seeds)} seeds"
+    test = TestResult("tree-cap", p_value, got, "other predictions, as another seed gives")
+    model.reject(test, [design.trial(trees, seeds[0]) for trees in sizes])

@@ -122,7 +122,7 @@ CHECKS = (
     Check("leaf size", caps.measures_leaves, (Fact.ONE_TREE_WORKS,), unusual=True),
     Check("depth", caps.measures_depth, (Fact.ONE_TREE_WORKS,), Trigger.SIZE, unusual=True, large=True),
     Check("a cap on the rows", caps.uses_many_rows, _SEEDED_TREE, Trigger.SIZE, unusual=True, large=True, tests=1),
-    Check("a cap on the trees", caps.uses_many_trees, (Fact.BOOTSTRAPS,), Trigger.SIZE, unusual=True, large=True),
+    Check("a cap on the trees", caps.uses_many_trees, _SEEDED_TREE, Trigger.SIZE, unusual=True, large=True, tests=1),
 )
 
 

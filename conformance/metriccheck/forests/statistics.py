@@ -71,6 +71,21 @@ def against_any_coin(law: Array, counts: list[int]) -> float:
         return math.exp(min(0.0, np.log(best_coin[counts]).sum() - np.log(law[counts]).sum()))
 
 
+def unmoved_by_more(share: float, fits: int, repeats: int) -> float:
+    """Bounds the chance that a forest answers as this share of its trees does in every one of so many fits, while no
+    answer comes more than `repeats` times. Its trees are independent and have equal say; their law may be any.
+
+    Let two fits agree with the chance c. By Hoeffding's decomposition, a share of the trees explains at most that share
+    of the answer's variance, so it gives the same answer with a chance of at most √(c + share·(1 − c)). And the
+    likeliest answer has a chance of at least c. The first bound rises with c and the second falls, so the larger of
+    the two at any one c holds for every c.
+    """
+    c = np.linspace(0, 1, 101)
+    unmoved = (c + share * (1 - c)) ** (fits / 2)
+    varied = sum(math.comb(fits, k) * c**k * (1 - c) ** (fits - k) for k in range(repeats + 1))
+    return float(np.maximum(unmoved, varied).min())
+
+
 def suspicious(tests: Sequence[TestResult]) -> bool:
     return any(test.p_value < SUSPICION for test in tests)
 
