@@ -1,7 +1,7 @@
 """The reference forests beside scikit-learn's Bagging: the same settings, one thread each.
 
-Times are CPU seconds, the best of several runs. Memory is the peak resident size of a fresh process that loads both
-libraries and the data, fits and predicts. The score is accuracy or R², averaged over as many seeds as there are runs.
+Times are CPU seconds, the best of several runs. Memory is how far fitting one forest and predicting with it raise the
+peak resident size of a fresh process. The score is accuracy or R², averaged over as many seeds as there are runs.
 """
 
 import json
@@ -10,6 +10,7 @@ import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -25,39 +26,56 @@ class Work(NamedTuple):
     classes: int | None
     #: The training rows and the features of synthetic data.
     shape: tuple[int, int] | None = None
+    #: How many values each of its features takes, or None if they are continuous.
+    values: int | None = None
 
 
 WORK = {
     "breast cancer": Work(10, 4, 2),
     "20,000 × 50": Work(1, 4, 2, (20_000, 50)),
+    "5,000 × 50 of 8 values": Work(3, 4, 2, (5_000, 50), 8),
     "digits": Work(5, 2, 10),
+    "10 classes, 1,000 × 900": Work(2, 2, 10, (1_000, 900)),
+    "10 classes, 4,000 × 200 of 2 values": Work(3, 2, 10, (4_000, 200), 2),
+    "26 classes, 8,000 × 25 of 16 values": Work(2, 2, 26, (8_000, 25), 16),
     "10 classes, 6,000 × 40": Work(2, 2, 10, (6_000, 40)),
     "100 classes, 4,000 × 30": Work(1, 2, 100, (4_000, 30)),
     "500 classes, 2,500 × 30": Work(1, 2, 500, (2_500, 30)),
     "Auto MPG": Work(10, 2, None),
     "regression, 12,000 × 40": Work(1, 2, None, (12_000, 40)),
+    "regression, 5,000 × 40 of 8 values": Work(3, 2, None, (5_000, 40), 8),
 }
 
 
-def _data(name):
+def _table(name):
     import numpy as np
     from sklearn import datasets
-    from sklearn.model_selection import train_test_split
 
     import metricfixtures
 
-    _, _, classes, shape = WORK[name]
-    if shape and classes:
-        size = shape[0] * 5 // 4, shape[1]
-        X, y = datasets.make_classification(*size, n_informative=20, n_classes=classes, random_state=0)
-    elif shape:
-        X, y = datasets.make_regression(shape[0] * 5 // 4, shape[1], n_informative=20, noise=10, random_state=0)
-    elif classes:
-        X, y = (datasets.load_digits if name == "digits" else datasets.load_breast_cancer)(return_X_y=True)
-    else:
+    _, _, classes, shape, values = WORK[name]
+    if not shape and classes:
+        return (datasets.load_digits if name == "digits" else datasets.load_breast_cancer)(return_X_y=True)
+    if not shape:
         columns = metricfixtures.dataset("auto_mpg")
-        y, X = np.array(columns.pop("mpg")), np.column_stack(list(columns.values()))
-    return train_test_split(X, y, test_size=0.2, random_state=0)
+        y = np.array(columns.pop("mpg"))
+        return np.column_stack(list(columns.values())), y
+    size = shape[0] * 5 // 4, shape[1]
+    if classes:
+        X, y = datasets.make_classification(*size, n_informative=20, n_classes=classes, random_state=0)
+    else:
+        X, y = datasets.make_regression(*size, n_informative=20, noise=10, random_state=0)
+    if values:
+        # Equal steps across four standard deviations.
+        X = np.digitize(X / X.std(axis=0), np.linspace(-2, 2, values + 1)[1:-1]).astype(float)
+    return X, y
+
+
+def _save(name, path):
+    import numpy as np
+    from sklearn.model_selection import train_test_split
+
+    np.savez(path, *train_test_split(*_table(name), test_size=0.2, random_state=0))
 
 
 def _best(repeats, work):
@@ -73,33 +91,50 @@ def _peak_mb():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def _measure(side, name):
-    # Both sides load both libraries, so that only the forests differ.
+def _measure(name, path, side):
+    import numpy as np
+    from sklearn.base import clone
     from sklearn.ensemble import BaggingClassifier, BaggingRegressor
 
     from metricref import RandomPatchesClassifier, RandomPatchesRegressor
 
-    (X, X_test, y, y_test), work = _data(name), WORK[name]
+    (X, X_test, y, y_test), work = np.load(path).values(), WORK[name]
     if side == "ours":
         model = (RandomPatchesClassifier if work.classes else RandomPatchesRegressor)(TREES, random_state=0)
     else:
         peer = BaggingClassifier if work.classes else BaggingRegressor
         model = peer(n_estimators=TREES, max_features=math.isqrt(X.shape[1]), random_state=0)
-    fit = _best(work.runs, lambda: model.fit(X, y))
+    # A tiny forest loads the code, which is no part of a forest's memory.
+    clone(model).set_params(n_estimators=2).fit(X[:50], y[:50]).predict(X[:2])
+    before = _peak_mb()
+    first_fit = _best(1, lambda: model.fit(X, y))
     predict = _best(3, lambda: model.predict(X_test))
-    scores = [model.score(X_test, y_test)]
-    scores += [model.set_params(random_state=seed).fit(X, y).score(X_test, y_test) for seed in range(1, work.runs)]
-    return {"fit": fit, "predict": predict, "accuracy": sum(scores) / len(scores), "peak_mb": _peak_mb()}
+    # Read before any second fit, during which the first forest is still held.
+    memory = _peak_mb() - before
+    fits, scores = [first_fit], [model.score(X_test, y_test)]
+    for seed in range(1, work.runs):
+        model.set_params(random_state=seed)
+        fits.append(_best(1, lambda: model.fit(X, y)))
+        scores.append(model.score(X_test, y_test))
+    return {"fit": min(fits), "predict": predict, "accuracy": sum(scores) / len(scores), "peak_mb": memory}
 
 
-def _in_a_fresh_process(side, name):
+def _in_a_fresh_process(*arguments):
     one_thread = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    return json.loads(subprocess.check_output([sys.executable, __file__, side, name], env=one_thread))
+    return json.loads(subprocess.check_output([sys.executable, __file__, *arguments], env=one_thread))
+
+
+def _both_sides(name):
+    with tempfile.TemporaryDirectory() as folder:
+        # Made in another process, because the peak of making it would hide a forest's.
+        path = os.path.join(folder, "table.npz")
+        _in_a_fresh_process(name, path)
+        return [_in_a_fresh_process(name, path, side) for side in ("ours", "peer")]
 
 
 def rows() -> Iterator[dict]:
     for name, work in WORK.items():
-        ours, peer = (_in_a_fresh_process(side, name) for side in ("ours", "peer"))
+        ours, peer = _both_sides(name)
         for step, target in (("fit", work.speed_up), ("predict", 1)):
             yield {
                 "work": f"{step} {TREES} trees, {name}",
@@ -116,12 +151,13 @@ def rows() -> Iterator[dict]:
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        print(json.dumps(_measure(*sys.argv[1:])))
+        step = _measure if sys.argv[3:] else _save
+        print(json.dumps(step(*sys.argv[1:])))
     else:
         for row in rows():
             print(
-                "{work:42} {ours_seconds:7.4f} s against {peer_seconds:7.4f} s: {ratio:4.1f}x (target {target}); "
-                "{peak_mb:.0f} MB against {peer_peak_mb:.0f}; "
+                "{work:56} {ours_seconds:7.4f} s against {peer_seconds:7.4f} s: {ratio:4.1f}x (target {target}); "
+                "{peak_mb:.1f} MB against {peer_peak_mb:.1f}; "
                 "score {accuracy:.3f} against {peer_accuracy:.3f}".format(
                     ratio=row["peer_seconds"] / row["ours_seconds"], **row
                 )

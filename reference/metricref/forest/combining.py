@@ -11,6 +11,8 @@ from .nodes import Array, Tree, join, leaves, take
 
 #: So many pairs of a tree and a row walk together, which keeps them in the processor's cache.
 _WALKERS = 16_384
+#: Trees are copied to walk together, so at most this share of a forest does, or else so many trees.
+_SHARE_TOGETHER, _FEW_TREES = 0.2, 20
 
 
 class Grown(NamedTuple):
@@ -33,7 +35,7 @@ def _walk(grown: Grown, X: Array) -> Iterator[_Arrivals]:
     for start in range(0, len(X), _WALKERS):
         rows = slice(start, start + _WALKERS)
         columns = np.ascontiguousarray(X[rows].T)
-        together = _WALKERS // columns.shape[1]
+        together = min(_WALKERS // columns.shape[1], max(int(_SHARE_TOGETHER * len(grown.trees)), _FEW_TREES))
         for first in range(0, len(grown.trees), together):
             trees = grown.trees[first : first + together]
             nodes, roots = join([tree.nodes for tree in trees], grown.features[first : first + together])

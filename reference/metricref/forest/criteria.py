@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .levels import Level, running_sums
+from .histograms import Bins, Histogram, steps
+from .levels import Level
 from .nodes import Array, Shares, take
 
 #: Residuals are rounded to integers whose sizes sum to this many bits in a node, which int64 holds with room to spare.
@@ -18,21 +19,29 @@ _RESIDUAL_BITS = 61
 
 
 class Gains(NamedTuple):
-    #: [feature, position]: how much the cut after that position lowers the node's weighted impurity.
+    """A cut lowers its node's weighted impurity by `scaled` · `unit` − `offset`."""
+
+    #: For the cut after each bin. It is never negative.
     scaled: Array
-    #: For each node, what its gains are multiplied by to undo their scaling.
-    unit: Array
+    #: For each node.
+    unit: Array | float
+    offset: Array | float = 0.0
 
 
-def _per_balance(squares: Array, level: Level, left: Array, whole: Array) -> Array:
-    """Divides by l·(n − l). It is one division of exact terms, so that equal gains come out equal."""
-    left *= whole - left
-    left[:, level.ends] = 1  # No cut follows a node's last row.
-    squares /= left
+def _per_balance(squares: Array, histogram: Histogram, left: Array, whole: Array) -> Array:
+    """Divides by l·(n − l), in place of its arguments. It is one division of exact terms, so equal gains stay equal."""
+    whole -= left
+    whole *= left
+    whole[histogram.by_value.ends] = 1  # No cut follows a feature's last bin.
+    squares /= whole
     return squares
 
 
-def _squared_sums(level: Level, residuals: Array, weights: Array, whole: Array) -> Array:
+def _left_weight(histogram: Histogram, weight: Array) -> Array:
+    return histogram.on_the_left(histogram.by_value.weight.copy(), weight).astype(float)
+
+
+def _squared_sums(histogram: Histogram, residuals: Array, weight: Array) -> Array:
     """A node has the weight n and the weighted sum of targets t, of which a cut puts l and a on its left. That lowers
     the squared error by
 
@@ -40,10 +49,11 @@ def _squared_sums(level: Level, residuals: Array, weights: Array, whole: Array) 
 
     and a·n − t·l is a running sum of residuals, which returns to zero at the node's end.
     """
-    sums = level.in_every_order(residuals)
-    squares = np.square(sums.cumsum(axis=1, out=sums), dtype=float)
+    sums = histogram.add_up(residuals)
+    squares = np.add.accumulate(sums, out=sums).astype(float)
     del sums
-    return _per_balance(squares, level, level.on_the_left(level.in_every_order(weights)), whole)
+    squares *= squares
+    return _per_balance(squares, histogram, _left_weight(histogram, weight), histogram.spread(weight.astype(float)))
 
 
 @dataclass(frozen=True)
@@ -51,25 +61,23 @@ class SquaredError:
     #: The targets over 2**exponent, which puts them within ±1, where nothing overflows.
     y: Array
     exponent: int
+    counts_classes_apart = False
 
     @classmethod
     def of(cls, y: Array) -> SquaredError:
         exponent = int(np.frexp(np.abs(y).max())[1])
         return cls(np.ldexp(y, -exponent), exponent)
 
-    def gains(self, level: Level, y: Array, weights: Array) -> Gains:
-        """`y` and `weights` are given for each sample and each position of the first feature, in that order."""
-        targets = take(y, level.order[0])
+    def gains(self, level: Level, histogram: Histogram, y: Array, weights: Array, weight: Array) -> Gains:
+        """`y` and `weights` are given for each sample, and `weight` for each node."""
         # Measured from one of the node's own targets, an offset costs no digits.
-        targets -= level.spread(targets.take(level.starts))
-        targets *= weights
-        weight = level.total(weights)
-        whole = level.spread(weight)
-        residuals = targets * whole - level.spread(level.total(targets)) * weights
+        one = level.one_of(np.arange(len(y)))
+        targets = (y - level.spread(take(y, one))) * weights
+        residuals = targets * level.spread(weight) - level.spread(level.total(targets)) * weights
         shift = _RESIDUAL_BITS - np.frexp(level.total(np.abs(residuals)))[1]
         rounded = np.ldexp(residuals, level.spread(shift)).astype(np.int64)
-        rounded[level.starts] -= level.total(rounded)
-        return Gains(_squared_sums(level, rounded, weights, whole), np.ldexp(1 / weight, -2 * shift))
+        rounded[one] -= level.total(rounded)
+        return Gains(_squared_sums(histogram, rounded, weight), np.ldexp(1 / weight, -2 * shift))
 
     def leaves(self, leaf: Array, y: Array, weights: Array, nodes: int) -> tuple[Array, None]:
         """Each leaf's weighted mean. Equal targets give that very target."""
@@ -82,7 +90,7 @@ class SquaredError:
 
 @dataclass(frozen=True)
 class Gini:
-    #: Class indices, in the smallest type that holds them, which NumPy sorts in linear time.
+    #: Class indices, in the smallest type that holds them.
     y: Array
     classes: int
 
@@ -90,15 +98,17 @@ class Gini:
     def of(cls, indices: Array, classes: int) -> Gini:
         return cls(indices.astype(np.min_scalar_type(classes)), classes)
 
-    def gains(self, level: Level, y: Array, weights: Array) -> Gains:
-        weight = level.total(weights)
-        whole = level.spread(weight)
-        if self.classes > 2:
-            return Gains(_gini_of_many(level, y, weights, whole), 1 / weight)
+    @property
+    def counts_classes_apart(self) -> bool:
+        return self.classes > 2
+
+    def gains(self, level: Level, histogram: Histogram, y: Array, weights: Array, weight: Array) -> Gains:
+        if histogram.by_class is not None:
+            return _gini_of_many(histogram, histogram.by_class, weight)
         # Of two classes, the Gini impurity is twice the variance of the index.
-        ones = weights * take(y, level.order[0])
-        residuals = ones * whole - level.spread(level.total(ones)) * weights
-        return Gains(_squared_sums(level, residuals, weights, whole), 2 / weight)
+        ones = weights * y
+        residuals = ones * level.spread(weight) - level.spread(level.total(ones)) * weights
+        return Gains(_squared_sums(histogram, residuals, weight), 2 / weight)
 
     def leaves(self, leaf: Array, y: Array, weights: Array, nodes: int) -> tuple[Array, Shares]:
         """Each leaf's heaviest class, which is the smallest of equals, and the shares of the classes that it has."""
@@ -113,49 +123,53 @@ class Gini:
         return winner, Shares(node[mixed], label[mixed], share[mixed])
 
 
-def _gini_of_many(level: Level, y: Array, weights: Array, whole: Array) -> Array:
+def _class_terms(histogram: Histogram, by_class: Bins) -> tuple[Array, Array]:
+    """What each bin adds to Σa² and to Σa·t, in the terms of `_gini_of_many`."""
+    by_value, w, sizes = histogram.by_value, by_class.weight, steps(by_class.ends + 1)
+    # It starts afresh with each class but not with each feature, so in feature f it is a + f·t.
+    running = w.cumsum()
+    at_ends = take(running, by_class.ends)
+    totals = steps(at_ends)
+    running -= (at_ends - totals).repeat(sizes)
+    # A weight of w raises a² by w·(2a − w), and a·t by w·t.
+    running += running
+    running -= w
+    running *= w
+    squares = by_value.add_up(running)
+    del running
+    products = (totals // histogram.features).repeat(sizes)
+    products *= w
+    products = by_value.add_up(products)
+    # This takes the 2f·t·w out again. An overflow on the way does no harm, because integers wrap around.
+    twice_f = np.arange(0, 2 * histogram.features, 2)[None].repeat(len(histogram.sizes), axis=0)
+    excess = twice_f.repeat(steps(by_value.ends + 1))
+    excess *= products
+    squares -= excess
+    return squares, products
+
+
+def _gini_of_many(histogram: Histogram, by_class: Bins, weight: Array) -> Gains:
     """The sum over classes of the terms of `_squared_sums`, in a time that does not grow with the classes.
 
     With t of a class in the node and a of it on the left,
 
         Σ(a·n − t·l)²  =  n · (n·Σa² + l·(Σt² − 2·Σa·t))  −  l·(n − l)·Σt²
 
-    Both Σa² and Σa·t are running sums. The last term is the same for every cut, once it is divided by l·(n − l).
+    Both Σa² and Σa·t are running sums that end at Σt². The last term is the same for every cut, once it is divided by
+    l·(n − l).
     """
-    left = level.in_every_order(weights)
-    labels, width = take(y, level.order), left.shape[1]
-    # Sorted by class, each node's samples of one class are together, and still in the feature's order.
-    by_class = labels.argsort(axis=1, kind="stable")
-    by_class += width * np.arange(len(left))[:, None]
-    group = take(level.spread(np.arange(len(level.sizes))), by_class[0]) << 32 | take(labels, by_class[0])
-    starts = np.flatnonzero(np.diff(group, prepend=-1) != 0)
-    sizes = np.diff(starts, append=width)
-    own = take(left, by_class)
-    a = running_sums(own.copy(), starts, sizes)
-    t = np.empty_like(weights)
-    t[by_class[0]] = a[0].take(starts + sizes - 1).repeat(sizes)
-    # A row of weight w raises a² by w·(2a − w).
-    a += a
-    a -= own
-    a *= own
-    own.ravel()[by_class] = a
-    del a, by_class
-    squares = level.on_the_left(own).astype(float)
-    n = whole.astype(float)
+    squares, products = _class_terms(histogram, by_class)
+    t_squared = steps(take(squares.cumsum(), histogram.by_value.ends))[:: histogram.features]
+    products = histogram.on_the_left(products, t_squared)
+    products *= -2
+    products += histogram.spread(t_squared)
+    left = _left_weight(histogram, weight)
+    products = products * left
+    squares = histogram.on_the_left(squares, t_squared).astype(float)
+    n = histogram.spread(weight.astype(float))
     squares *= n
-    t *= weights
-    t_squared = level.spread(level.total(t))
-    cross = level.on_the_left(level.in_every_order(-2 * t))
-    cross += t_squared
-    products = cross.astype(float)
-    del own, cross
-    left = level.on_the_left(left).astype(float)
-    products *= left
     squares += products
-    gains = _per_balance(squares, level, left, n)
-    gains *= n
-    gains -= t_squared.astype(float)
-    return np.maximum(gains, 0, out=gains)
+    return Gains(_per_balance(squares, histogram, left, n), 1.0, t_squared / weight)
 
 
 Criterion = SquaredError | Gini

@@ -23,8 +23,10 @@ from .tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 #: Trees are grown in so many batches, which keeps a batch's working memory near that of the finished forest.
 _BATCHES = 10
-#: With fewer cells of data in a batch NumPy's calls cost more than their work, and with more the cache overflows.
-_FEWEST_CELLS, _MOST_CELLS = 50_000, 300_000
+#: With fewer trees or cells of data in a batch, NumPy's calls cost more than their work.
+_FEWEST_TREES, _FEWEST_CELLS = 10, 6_000
+#: With more cells, the cache overflows.
+_MOST_CELLS = 300_000
 #: Weights count as repeats of a row, up to this mean, so that huge weights cannot ask for endless draws.
 _MOST_REPEATS = 16
 
@@ -216,7 +218,7 @@ def _keep_freed_memory() -> None:
 
 
 def _trees_per_batch(trees: int, cells_per_tree: int) -> int:
-    cells = min(max(trees * cells_per_tree // _BATCHES, _FEWEST_CELLS), _MOST_CELLS)
+    cells = min(max(max(trees // _BATCHES, _FEWEST_TREES) * cells_per_tree, _FEWEST_CELLS), _MOST_CELLS)
     return max(1, cells // cells_per_tree)
 
 

@@ -1,4 +1,4 @@
-"""Grows CART trees, many at once and a level at a time. Each feature is sorted once, and no data is copied."""
+"""Grows CART trees, many at once and a level at a time. They see only the ranks of the features' values."""
 
 from __future__ import annotations
 
@@ -9,12 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .criteria import Criterion
+from .histograms import Histogram
 from .levels import Level
-from .nodes import Array, Nodes, Shares, Tree, take
-from .splitting import WEIGHT_BITS, Cuts, Samples, best_cuts
-
-#: Where a sample goes after a level.
-_LEFT, _RIGHT, _LEAF = np.arange(3, dtype=np.int8)
+from .nodes import Array, Nodes, Shares, Tree, indices_of, take
+from .splitting import WEIGHT_BITS, Cuts, Samples, Weights, best_cuts
 
 
 @dataclass(frozen=True)
@@ -23,24 +21,17 @@ class Table:
 
     X: Array
     criterion: Criterion
-    #: [feature, position]: the rows in that feature's order, and the rank of each one's value.
-    order: Array
+    #: [feature, row]: how many distinct values of that feature are smaller.
     ranks: Array
+    #: The rows sorted by their content, so that nothing depends on the order in which they came.
+    order: Array
 
     @classmethod
     def of(cls, X: Array, criterion: Criterion) -> Table:
-        order, ranks = np.zeros((2, *X.T.shape), dtype=np.min_scalar_type(len(X)))
+        ranks = np.empty(X.T.shape, dtype=np.min_scalar_type(len(X)))
         for feature, column in enumerate(X.T):
-            order[feature] = by_value = column.argsort()
-            values = column[by_value]
-            ranks[feature, 1:] = np.cumsum(values[1:] != values[:-1])
-        return cls(X, criterion, order, ranks)
-
-    def ranks_by_row(self) -> Array:
-        """[feature, row]. They sort as the values do, and faster."""
-        ranks = np.empty_like(self.ranks)
-        np.put_along_axis(ranks, self.order, self.ranks, axis=1)
-        return ranks
+            ranks[feature] = np.unique(column, return_inverse=True)[1]
+        return cls(X, criterion, ranks, np.lexsort((criterion.y, *ranks)))
 
 
 class Limits(NamedTuple):
@@ -49,7 +40,7 @@ class Limits(NamedTuple):
 
 
 class SplitDraws(NamedTuple):
-    """Each split tries only so many features, which its tree's generator draws."""
+    """Each split tries only so many features, which its tree's generator draws. Such trees see every column."""
 
     features: int
     generators: Sequence[np.random.Generator]
@@ -79,80 +70,87 @@ def grow(
     A node is split, even for no gain, unless it is pure, `max_depth` deep, or has no cut that leaves
     `min_samples_leaf` rows on both sides. A tree numbers its features by their place in `features[t]`.
     """
-    trees, rows = counts.shape
+    trees = len(counts)
     if weights is None and counts[0].sum() >> WEIGHT_BITS:
         weights = counts.astype(float)
     samples = Samples(np.tile(table.criterion.y, trees), counts.ravel(), None if weights is None else weights.ravel())
-    node_of = np.arange(trees).repeat(rows)
-    level, nodes, made = _roots(table, features, counts, samples), np.arange(trees), trees
-    mixed = _mixed(take(samples.y, level.order[0]), level.starts)
-    level = _regroup(level, level.order[0], level.sizes, np.where(mixed, _LEFT, _LEAF))
-    nodes = nodes[mixed]
+    splits, leaf_of = _split(table, features, samples, limits, draws)
+    return _separate(table, features, samples, splits, leaf_of)
+
+
+def _split(
+    table: Table, features: Array, samples: Samples, limits: Limits, draws: SplitDraws | None
+) -> tuple[_Splits, Array]:
+    """Every split, and the node in which each sample ends."""
+    trees = made = len(features)
+    level, nodes, node_of = _roots(table, samples), np.arange(trees), np.arange(trees).repeat(len(table.X))
+    histogram, is_right, may_split = None, np.zeros(len(level.sample), dtype=bool), np.ones(trees, dtype=bool)
     splits = [_Splits(*np.zeros((5, 0), dtype=np.intp))]
-    while len(nodes):
-        cuts = _cuts(level, samples, table, limits, draws)
-        in_order = take(level.order, level.cells(cuts.feature))
-        parents, last = np.flatnonzero(cuts.exists), cuts.last[cuts.exists]
-        splits.append(
-            _Splits(nodes[parents], cuts.feature[parents], in_order[last], in_order[last + 1], cuts.gain[parents])
-        )
-        # [node, side]. Both parts of a node that has no cut stay in that node.
-        children = np.column_stack([nodes, nodes])
-        children[parents] = np.arange(made, made + 2 * len(parents)).reshape(-1, 2)
-        made += 2 * len(parents)
-        starts = np.column_stack([level.starts, cuts.last + 1]).ravel()
-        sizes = np.column_stack([cuts.last + 1 - level.starts, level.ends - cuts.last])
-        node_of[in_order] = children.repeat(sizes.ravel())
-        if len(splits) - 1 == limits.max_depth:
+    while len(splits) - 1 != limits.max_depth:
+        goes_on = may_split & level.varies(take(samples.y, level.sample))
+        (level, kept), nodes = level.only(goes_on, is_right), nodes[goes_on]
+        if not level.nodes:
             break
-        goes_on = _mixed(take(samples.y, in_order), starts).reshape(-1, 2) & cuts.exists[:, None]
-        level = _regroup(level, in_order, sizes.ravel(), np.where(goes_on, (_LEFT, _RIGHT), _LEAF).ravel())
-        nodes = children.T[goes_on.T]
-    every_split = _Splits(*map(np.concatenate, zip(*splits, strict=True)))
-    return _separate(table, features, samples, every_split, node_of)
+        weights = Weights.of(level, samples)
+        if histogram is None or draws:
+            tried = _draw_features(table, level, draws) if draws else np.arange(features.shape[1])[:, None]
+            histogram = _histogram(table, features, level, tried, weights)
+        else:
+            histogram.descend(kept, take(is_right, kept), weights.of_samples)
+        del kept
+        cuts = best_cuts(level, histogram, samples, weights, table.criterion, limits.min_samples_leaf)
+        is_right, below, above = _sides(level, histogram, cuts)
+        feature = tried[cuts.feature, np.arange(level.nodes)] if draws else cuts.feature
+        parents = indices_of(cuts.exists)
+        splits.append(_Splits(*(take(part, parents) for part in (nodes, feature, below, above, cuts.gain))))
+        # The left children, and then the right ones. Both parts of a node that has no cut stay in that node.
+        nodes, may_split = np.concatenate([nodes, nodes]), np.concatenate([cuts.exists, cuts.exists])
+        nodes[parents] = lefts = np.arange(made, made + 2 * len(parents), 2)
+        nodes[parents + level.nodes] = lefts + 1
+        made += 2 * len(parents)
+        level = Level(level.sample, level.node + is_right * level.nodes, 2 * level.nodes)
+        node_of[level.sample] = level.spread(nodes)
+    return _Splits(*map(np.concatenate, zip(*splits, strict=True))), node_of
 
 
-def _roots(table: Table, features: Array, counts: Array, samples: Samples) -> Level:
-    """Each tree's drawn rows in each of its features' orders. Sample t·rows + r is row r in tree t."""
-    trees, rows = counts.shape
-    order = table.order[features.T] + rows * np.arange(trees)[:, None]
-    drawn = np.flatnonzero(take(counts > 0, order)).reshape(len(order), -1)
-    sizes, scratch = np.count_nonzero(counts, axis=1), np.empty(len(samples.y), dtype=np.int64)
-    return Level(take(order, drawn), take(table.ranks[features.T], drawn), sizes, scratch)
+def _roots(table: Table, samples: Samples) -> Level:
+    """Each tree's drawn rows."""
+    rows = len(table.X)
+    every = (table.order + np.arange(0, len(samples.y), rows)[:, None]).ravel()
+    drawn = take(every, indices_of(take(samples.count, every) > 0))
+    return Level(drawn, drawn // rows, len(samples.y) // rows)
 
 
-def _mixed(y: Array, starts: Array) -> Array:
-    """Whether each run of targets holds two that differ."""
-    differs = np.empty(len(y), dtype=bool)
-    np.not_equal(y[1:], y[:-1], out=differs[1:])
-    differs[starts] = False
-    mixed: Array = np.logical_or.reduceat(differs, starts)
-    return mixed
+def _sides(level: Level, histogram: Histogram, cuts: Cuts) -> tuple[Array, Array, Array]:
+    """Whether each sample goes right, and for each node a sample just below its cut and one just above."""
+    bins_past_cut = histogram.bins_of(level.spread(cuts.feature)) - level.spread(cuts.last)
+    below, above = (level.one_of(level.sample, indices_of(bins_past_cut == bins)) for bins in (0, 1))
+    return bins_past_cut > 0, below, above
 
 
-def _regroup(level: Level, samples: Array, sizes: Array, sides: Array) -> Level:
-    """Drops the leaves, and moves all left children before all right ones, which keeps every node's rows sorted."""
-    side_of = np.empty(len(level.scratch), dtype=np.int8)
-    side_of[samples] = sides.repeat(sizes)
-    goes = take(side_of, level.order)
-    kept = np.hstack([np.flatnonzero(goes == side).reshape(len(goes), -1) for side in (_LEFT, _RIGHT)])
-    sizes = np.concatenate([sizes[sides == side] for side in (_LEFT, _RIGHT)])
-    return Level(take(level.order, kept), take(level.ranks, kept), sizes, level.scratch)
-
-
-def _cuts(level: Level, samples: Samples, table: Table, limits: Limits, draws: SplitDraws | None) -> Cuts:
-    if draws is None:
-        return best_cuts(level, samples, table.criterion, limits.min_samples_leaf)
-    tree = level.order[0, level.starts] // len(table.X)
-    lots = np.empty((len(tree), len(level.order)))
+def _draw_features(table: Table, level: Level, draws: SplitDraws) -> Array:
+    """[feature, node]: the columns that each node tries, in ascending order."""
+    rows, width = table.X.shape
+    starts = level.node.searchsorted(np.arange(level.nodes))
+    tree = take(level.sample, starts) // rows
+    lots = np.empty((level.nodes, width))
     for index in np.unique(tree):
-        own = np.flatnonzero(tree == index)
-        lots[own] = draws.generators[index].random((len(own), len(level.order)))
+        own = indices_of(tree == index)
+        lots[own] = draws.generators[index].random((len(own), width))
     # A feature that is constant in a node cannot split it, so it is drawn last.
-    is_constant = level.ranks[:, level.starts] == level.ranks[:, level.ends]
-    tried = np.sort((lots.T + is_constant).argsort(axis=0)[: draws.features], axis=0)
-    cuts = best_cuts(level.narrowed(tried), samples, table.criterion, limits.min_samples_leaf)
-    return cuts._replace(feature=tried[cuts.feature, np.arange(len(tree))])
+    ranks = table.ranks.take(level.sample % rows, axis=1)
+    is_constant = np.minimum.reduceat(ranks, starts, axis=1) == np.maximum.reduceat(ranks, starts, axis=1)
+    return np.sort((lots.T + is_constant).argsort(axis=0)[: draws.features], axis=0)
+
+
+def _histogram(table: Table, features: Array, level: Level, tried: Array, weights: Weights) -> Histogram:
+    """Counted afresh. `tried` [feature, node] says which of its tree's `features` each node tries."""
+    rows, criterion = len(table.X), table.criterion
+    columns = features[level.one_of(level.sample) // rows, tried]
+    row = level.sample % rows
+    ranks = take(table.ranks, (columns * rows).take(level.node, axis=1) + row)
+    labels = take(criterion.y, row) if criterion.counts_classes_apart else None
+    return Histogram(level, ranks, weights.of_samples, labels)
 
 
 def _between(below: Array, above: Array) -> Array:

@@ -2,72 +2,46 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from .nodes import Array, take
+from .nodes import Array, add_up, indices_of, take
 
 
-@dataclass(frozen=True)
-class Level:
-    """A sample is one row in one tree. Each node takes a run of positions, one for each of its samples."""
+class Level(NamedTuple):
+    """A sample is one row in one tree. A level holds those that have not reached a leaf."""
 
-    #: [feature, position]: each node's samples, sorted by that feature.
-    order: Array
-    #: Laid out like `order`: numbers that are equal where the feature's values are.
-    ranks: Array
-    #: How many positions each node takes.
-    sizes: Array
-    #: Room for one integer for each sample of every tree.
-    scratch: Array
-
-    @cached_property
-    def ends(self) -> Array:
-        """Each node's last position."""
-        ends: Array = np.cumsum(self.sizes) - 1
-        return ends
-
-    @cached_property
-    def starts(self) -> Array:
-        starts: Array = self.ends - self.sizes + 1
-        return starts
+    #: Sample t·rows + r is row r in tree t.
+    sample: Array
+    #: Its node, of so many.
+    node: Array
+    nodes: int
 
     def spread(self, per_node: Array) -> Array:
-        return per_node.repeat(self.sizes, axis=-1)
+        """Gives each sample its node's value."""
+        return take(per_node, self.node)
 
-    def total(self, per_position: Array) -> Array:
+    def total(self, per_sample: Array) -> Array:
         """Each node's sum."""
-        return np.add.reduceat(per_position, self.starts)
+        return add_up(per_sample, self.node, self.nodes)
 
-    def cells(self, features: Array) -> Array:
-        """The flat indices into `order` that list each node's samples by a feature of its own."""
-        width = self.order.shape[1]
-        cells: Array = self.spread(features * width) + np.arange(width)
-        return cells
+    def one_of(self, per_sample: Array, where: Array | slice = slice(None)) -> Array:
+        """For each node, the value of one of its samples, or 0 if it has none."""
+        chosen = np.zeros(self.nodes, dtype=per_sample.dtype)
+        chosen[self.node[where]] = per_sample[where]
+        return chosen
 
-    def narrowed(self, features: Array) -> Level:
-        """With only some features for each node: [feature, node]."""
-        cells = self.cells(features)
-        return Level(take(self.order, cells), take(self.ranks, cells), self.sizes, self.scratch)
+    def varies(self, per_sample: Array) -> Array:
+        """Whether each node holds two values that differ."""
+        differs = per_sample != self.spread(self.one_of(per_sample))
+        return self.one_of(differs, indices_of(differs))
 
-    def in_every_order(self, per_position: Array) -> Array:
-        """Integers that are given in the first feature's order, laid out like `order`."""
-        self.scratch[self.order[0]] = per_position
-        return take(self.scratch, self.order)
+    def only(self, chosen: Array, is_right: Array) -> tuple[Level, Array]:
+        """With the nodes that this mask picks, and where their samples were.
 
-    def on_the_left(self, values: Array) -> Array:
-        """Turns integers that are laid out like `order` into their running sums within each node."""
-        return running_sums(values, self.starts, self.sizes)
-
-
-def running_sums(values: Array, starts: Array, sizes: Array) -> Array:
-    """In place, and afresh in each run of columns. Every row must have the same total in a run.
-
-    The sum over all the runs may wrap around, which the subtraction undoes.
-    """
-    firsts = values[0].take(starts)
-    values.cumsum(axis=1, out=values)
-    values -= (values[0].take(starts) - firsts).repeat(sizes)
-    return values
+        The samples of left children move before those of right ones, which keeps them sorted by node.
+        """
+        goes_on, numbers = self.spread(chosen), chosen.cumsum() - 1
+        kept = np.concatenate([indices_of(goes_on & ~is_right), indices_of(goes_on & is_right)])
+        return Level(take(self.sample, kept), take(numbers, take(self.node, kept)), int(numbers[-1]) + 1), kept

@@ -75,5 +75,19 @@ def leaves(nodes: Nodes, roots: Array, columns: Array) -> Array:
 
 
 def take(values: Array, indices: Array) -> Array:
-    """For indices that are in range, this mode is the fastest."""
+    """For indices that are in range, this mode is the fastest. Others wrap around."""
     return values.take(indices, mode="wrap")
+
+
+def indices_of(mask: Array) -> Array:
+    """As np.flatnonzero, whose wrappers take longer than the work on a small array."""
+    return mask.nonzero()[0]
+
+
+def add_up(values: Array, index: Array, size: int) -> Array:
+    """As np.bincount, but integers stay exact. Each row of an `index` that has several gets the same values."""
+    if index.ndim > 1:
+        values, index = values[None].repeat(len(index), axis=0).ravel(), index.ravel()
+    sums = np.zeros(size, dtype=values.dtype)
+    np.add.at(sums, index, values)
+    return sums

@@ -33,8 +33,7 @@ class Urn:
     @classmethod
     def of(cls, table: Table, weights: Array, draws: int, features: int) -> Urn:
         # Laid out by content, shuffled rows give the same forest, and a weight of 2 is the same as a repeated row.
-        rows = np.lexsort((table.criterion.y, *table.ranks_by_row()))
-        rows = rows[weights[rows] > 0]
+        rows = table.order[weights[table.order] > 0]
         return cls(rows, np.cumsum(weights[rows]), table.X.shape[1], draws, features)
 
     def draw(self, seed: int) -> Patch:
