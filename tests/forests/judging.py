@@ -8,4 +8,5 @@ def judge(model, kind="random_patches", **plan):
 
 
 def ids(result):
-    return [finding.id.partition("/")[2] for finding in result.findings]
+    """Of its findings and its limits."""
+    return [finding.id.partition("/")[2] for finding in result.every_finding]

@@ -10,7 +10,7 @@ from sklearn import config_context, ensemble
 
 from forests import forest_gallery as gallery
 from forests.judging import ids, judge
-from metriccheck.forests import fingerprints
+from metriccheck.forests import fingerprints, statistics
 from metriccheck.targets import InProcessTarget
 from metriccheck.views.text import describe
 from metriccheck.worker.adapters.sklearn import RANDOM_PATCHES
@@ -36,9 +36,10 @@ def bagging():
 def test_a_fault_is_named_and_its_snippet_runs(name):
     model, fault = gallery.FAULTY[name]
     result = judge(model)
-    assert fault in ids(result), describe(result.findings)
+    assert fault in ids(result), describe(result.every_finding)
     json.dumps(result.to_json(), allow_nan=False)
-    finding = result.findings[ids(result).index(fault)]
+    finding = result.every_finding[ids(result).index(fault)]
+    assert fault != "tree-cap" or finding.p_value <= statistics.RATE
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         raises = finding.got.startswith("IndexError")
         with pytest.raises(IndexError) if raises else contextlib.nullcontext():
@@ -49,7 +50,7 @@ def test_a_fault_is_named_and_its_snippet_runs(name):
 @pytest.mark.parametrize("name", cases(gallery.LEGITIMATE))
 def test_a_legitimate_forest_passes_with_its_profile(name):
     result, soft = judge(gallery.LEGITIMATE[name]), "soft" in name
-    assert ids(result) == ["soft-vote"] * soft, describe(result.findings)
+    assert ids(result) == ["soft-vote"] * soft, describe(result.every_finding)
     vote = "soft" if soft else "hard"
     expected = {"rows": "bootstrap", "features": "per tree", "ties": "smallest label", "vote": vote}
     expected |= {"threshold": "midpoint", "criterion": "Gini", "depth": DEPTHS.get(name, "over 20")}
@@ -60,6 +61,7 @@ def test_a_legitimate_forest_passes_with_its_profile(name):
 def test_the_reference_conforms_in_every_check():
     result = judge(RandomPatchesClassifier)
     assert (result.verdict, result.left_out, set(result.laws.values())) == ("conforms", [], {"held"})
+    assert not result.limits and result.false_alarm_rates["a cap on the trees"] == statistics.RATE
     assert 0 < sum(result.false_alarm_rates.values()) < 1e-6
 
 
@@ -134,6 +136,21 @@ def test_dropping_repeats_is_a_fault_but_keeping_rows_by_a_coin_is_not():
 )
 def test_scikit_learns_ensembles_are_not_called_wrong(model):
     assert not (failures := judge(model, "forest").failures()), describe(failures)
+
+
+@pytest.mark.parametrize("chance", [0.05, 0.3, 0.5])
+@pytest.mark.parametrize("queries", [1, 4])
+def test_the_bound_on_agreeing_with_more_trees_holds_for_hard_votes(chance, queries):
+    votes = np.random.default_rng(0).random((4000, 6, queries, 9)) < chance
+    few, every = ((votes[..., :trees].mean(axis=-1) > 0.5) @ 2 ** np.arange(queries) for trees in (7, 9))
+    unmoved, repeats = (few == every).all(axis=1), (every[:, :, None] == every[:, None]).sum(axis=2).max(axis=1)
+    for most in range(1, 7):
+        assert np.mean(unmoved & (repeats <= most)) <= statistics.unmoved_by_more(7 / 9, 6, most)
+
+
+def test_only_answers_that_vary_with_the_seed_can_show_a_cap_on_the_trees():
+    assert statistics.unmoved_by_more(1 / 3, 60, 4) < statistics.RATE < statistics.unmoved_by_more(1 / 3, 60, 5)
+    assert statistics.unmoved_by_more(1 / 3, 60, 60) == pytest.approx(1)
 
 
 def test_the_same_seed_gives_the_same_report_and_the_callers_generators_are_kept():

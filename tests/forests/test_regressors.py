@@ -25,10 +25,11 @@ def cases(names):
 def test_a_fault_is_named_alone_and_its_snippet_runs(name):
     model, fault, in_any_forest = gallery.FAULTY[name]
     result = judge(model, "forest" if in_any_forest else "random_patches")
-    assert ids(result) == [fault], describe(result.findings)
+    assert ids(result) == [fault], describe(result.every_finding)
+    assert bool(result.limits) == (fault == "target-offset")
     json.dumps(result.to_json(), allow_nan=False)
     with contextlib.redirect_stdout(io.StringIO()) as printed:
-        exec(result.findings[0].snippet, {model.__name__: model})
+        exec(result.every_finding[0].snippet, {model.__name__: model})
     assert printed.getvalue()
 
 
@@ -60,6 +61,7 @@ def test_any_forest_may_choose_otherwise(name, aspect, seen):
 
 def test_the_reference_conforms_in_every_check():
     result = judge(RandomPatchesRegressor)
+    assert not result.limits
     assert (result.verdict, result.left_out, result.laws) == ("conforms", [], {"ambiguity-decomposition": "held"})
     assert 0 < sum(result.false_alarm_rates.values()) < 1e-6
 
@@ -74,13 +76,14 @@ def test_right_forests_are_never_called_wrong(seed):
         (gallery.PerSplit, "forest"),
     ]
     for model, kind in right:
-        assert not (findings := judge(model, kind, seed=seed).findings), describe(findings)
+        assert not (findings := judge(model, kind, seed=seed).every_finding), describe(findings)
 
 
 def test_scikit_learn_stops_splitting_small_targets_and_merges_late_timestamps():
-    findings = {finding.id: finding for finding in judge(ensemble.RandomForestRegressor, "forest").findings}
-    assert set(findings["forest/target-unit"].case["y"]) == {1e-8, 2e-8}
-    assert findings["forest/feature-offset"].kind == "fragile"
+    result = judge(ensemble.RandomForestRegressor, "forest")
+    (unit,) = result.findings
+    assert (unit.id, unit.kind, set(unit.case["y"])) == ("forest/target-unit", "fragile", {1e-8, 2e-8})
+    assert "forest/feature-offset" in [limit.id for limit in result.limits]
 
 
 @pytest.mark.slow
@@ -116,5 +119,5 @@ def test_no_criterion_is_taken_for_a_worse_one(contests, criteria):
         assert choices[0] and (first is criterion or (first.fault and first.fault == criterion.fault))
 
 
-def test_every_fragile_fault_has_a_fix():
-    assert [name for name, fault in FAULTS.items() if fault.kind == "fragile" and not fault.fix] == []
+def test_every_fragile_fault_and_limit_has_a_fix():
+    assert [name for name, fault in FAULTS.items() if fault.kind in ("fragile", "limit") and not fault.fix] == []

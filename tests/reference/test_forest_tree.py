@@ -117,6 +117,17 @@ def test_trees_grown_together_are_each_the_best_on_their_own_patch(min_leaf, per
         assert assert_best_everywhere(tree, X[rows][:, features], y[rows], np.ones(len(rows)), tried=tried)
 
 
+@pytest.mark.parametrize("kind", [RandomPatchesClassifier, RandomPatchesRegressor])
+@pytest.mark.parametrize(("values", "width", "per"), [(2, 5, "tree"), (4, 1, "tree"), (3, 4, "split")])
+def test_rows_that_share_a_bin_get_the_best_splits(values, width, per, kind):
+    rng = np.random.default_rng(values)
+    X, y = rng.integers(0, values, (30, width)) * 1.0, rng.integers(0, 6, 30) * 1.0
+    tried = 2 if per == "split" else None
+    forest = kind(2, max_features=tried, features_per=per, random_state=0).fit(X, y)
+    for tree, rows in zip(forest.estimators_, forest.estimators_samples_, strict=True):
+        assert assert_best_everywhere(tree, X[rows], y[rows], np.ones(len(rows)), tried=tried)
+
+
 @pytest.mark.parametrize("pair", [(1.0, np.nextafter(1.0, 2)), (0.0, 5e-324), (5e-324, 1e-323), (1.6e308, 1.7e308)])
 @pytest.mark.filterwarnings("ignore:overflow")
 def test_neighbouring_and_extreme_values_are_told_apart(pair):

@@ -27,6 +27,8 @@ _BATCHES = 10
 _FEWEST_TREES, _FEWEST_CELLS = 10, 6_000
 #: With more cells, the cache overflows.
 _MOST_CELLS = 300_000
+#: About what a batch needs to work in.
+_BYTES_PER_CELL = 48
 #: Weights count as repeats of a row, up to this mean, so that huge weights cannot ask for endless draws.
 _MOST_REPEATS = 16
 
@@ -65,8 +67,9 @@ class _Forest(Estimator):
         )
         self._urn = urn = Urn.of(table, weights, self._draws(weights), per_tree)
         self._seeds = check_random_state(self.random_state).randint(2**63, size=trees, dtype=np.int64).tolist()
-        batch = _trees_per_batch(trees, len(weights) * per_tree)
-        _keep_freed_memory()
+        cells_per_tree = len(weights) * per_tree
+        batch = _trees_per_batch(trees, cells_per_tree, table.criterion.counts_classes_apart)
+        _keep_freed_memory(min(batch, trees) * cells_per_tree)
         batches = Parallel(self.n_jobs, prefer="threads")(
             delayed(_grow_batch)(table, urn, self._seeds[start : start + batch], limits, per_split)
             for start in range(0, trees, batch)
@@ -211,14 +214,16 @@ def _require_choice(name: str, value: Any, *choices: str) -> None:
         raise InvalidInputError(f"{name} is {value!r}. Give {' or '.join(map(repr, choices))}.")
 
 
-def _keep_freed_memory() -> None:
-    """glibc hands freed memory back to the system, unless it has seen a larger block freed. Fetching it again for
-    every level would take a quarter of the time. This block is never written to, so it takes up no memory."""
-    np.empty(2**24, dtype=np.uint8)
+def _keep_freed_memory(cells: int) -> None:
+    """glibc hands freed memory back to the system, but keeps twice the largest block that it has seen freed. Fetching
+    it again for every level would take a quarter of the time. This block is never written to."""
+    np.empty(_BYTES_PER_CELL * min(cells, _MOST_CELLS), dtype=np.uint8)
 
 
-def _trees_per_batch(trees: int, cells_per_tree: int) -> int:
-    cells = min(max(max(trees // _BATCHES, _FEWEST_TREES) * cells_per_tree, _FEWEST_CELLS), _MOST_CELLS)
+def _trees_per_batch(trees: int, cells_per_tree: int, counts_classes_apart: bool) -> int:
+    # Counting classes apart takes twice the calls, so twice the trees share them.
+    fewest = _FEWEST_TREES * (2 if counts_classes_apart else 1)
+    cells = min(max(max(trees // _BATCHES, fewest) * cells_per_tree, _FEWEST_CELLS), _MOST_CELLS)
     return max(1, cells // cells_per_tree)
 
 
