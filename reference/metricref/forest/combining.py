@@ -12,7 +12,7 @@ from .nodes import Array, Tree, join, leaves, take
 #: So many pairs of a tree and a row walk together, which keeps them in the processor's cache.
 _WALKERS = 16_384
 #: Trees are copied to walk together, so at most this share of a forest does, or else so many trees.
-_SHARE_TOGETHER, _FEW_TREES = 0.2, 20
+_SHARE_TOGETHER, _FEW_TREES = 0.1, 10
 
 
 class Grown(NamedTuple):
