@@ -105,7 +105,7 @@ def _measure(name, path, side):
         peer = BaggingClassifier if work.classes else BaggingRegressor
         model = peer(n_estimators=TREES, max_features=math.isqrt(X.shape[1]), random_state=0)
     # A tiny forest loads the code, which is no part of a forest's memory.
-    clone(model).set_params(n_estimators=2).fit(X[:50], y[:50]).predict(X[:2])
+    clone(model).set_params(n_estimators=2).fit(X[:50], y[:50] % 3).predict(X[:2])
     before = _peak_mb()
     first_fit = _best(1, lambda: model.fit(X, y))
     predict = _best(3, lambda: model.predict(X_test))
