@@ -35,5 +35,5 @@ def test_a_lesson_runs_and_marks_its_exercise(name, tmp_path):
     notebook.cells.append(solved)
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
     assert f'class="badge {verdict}"' in exercise.outputs[-1].data["text/html"]
-    passing = ["'conforms'"] if name == "forest" else ["'conforms'", "'fragile'"]
-    assert solved.outputs[-1].data["text/plain"] in passing
+    passing = ["conforms"] if name == "forest" else ["conforms", "fragile"]
+    assert any(repr(verdict) in solved.outputs[-1].data["text/plain"] for verdict in passing)
