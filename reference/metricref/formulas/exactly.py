@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from flint import arb
@@ -22,6 +22,8 @@ from .values import Arithmetic, UnsupportedError, Values
 _PRECISIONS = (128, 1280, 8192)
 #: Powers of two beyond this lie far outside float64's range, whatever the interval's digits.
 _HUGE_EXPONENT = 20_000
+
+Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 
 class _NeedsMoreBits(BaseException):
@@ -77,7 +79,8 @@ class _Exact(Arithmetic):
         self._is_last_try = is_last_try
 
     def given(self, plain: NDArray[Any]) -> _Intervals:
-        if plain.dtype.kind not in "biufO" or not all(isinstance(x, int | float) for x in plain.ravel()[:1].tolist()):
+        first = plain.ravel()[:1].tolist()
+        if plain.dtype.kind not in "biufO" or not all(isinstance(x, int | float | arb) for x in first):
             raise UnsupportedError(f"{plain.ravel()[0]!r} as a number")
         return _Intervals(_each(arb, plain.astype(np.int8) if plain.dtype.kind == "b" else plain))
 
@@ -98,12 +101,16 @@ class _Exact(Arithmetic):
         return 0.0 if a == b or (a.is_finite() and b.is_finite()) else math.nan
 
 
-def exact_value(formula: Formula, arrays: Mapping[str, NDArray[Any]], constants: Mapping[str, Any]) -> float:
-    """Both are by the formula's own parameter names. Raises UndefinedMetricError where it has no finite value."""
+def exact_value(formula: Formula, arrays: Arrays | Callable[[int], Arrays], constants: Mapping[str, Any]) -> float:
+    """Both are by the formula's own parameter names. Raises UndefinedMetricError where it has no finite value.
+
+    Arrays that hold intervals are given by a function of the precision in bits.
+    """
     for bits in _PRECISIONS:
         arithmetic = _Exact(is_last_try=bits == _PRECISIONS[-1])
         with precision(bits), np.errstate(all="ignore"):
-            lifted = {name: Values(arithmetic.given(array), arithmetic) for name, array in arrays.items()}
+            given = arrays(bits) if callable(arrays) else arrays
+            lifted = {name: Values(arithmetic.given(array), arithmetic) for name, array in given.items()}
             try:
                 result = formula.evaluate(arithmetic, {**constants, **lifted})
             except _NeedsMoreBits:
