@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import metricref
 
-from . import labels, regression, text
+from . import clustering, labels, regression, text
 
 one_of = st.sampled_from
 ANY = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-9, 9) | st.integers(-(2**70), 2**70)
@@ -52,10 +52,20 @@ def calls(draw, name, tame=False):
     }
     if "sample_weight" in parameters and draw(st.booleans()):
         options["sample_weight"] = draw(table(draw(one_of(TAME_WEIGHTS if tame else WILD_WEIGHTS)), rows).filter(any))
+    if name in clustering.FORMULAS:
+        return *_clusters(draw, name, parameters, options, rows, numbers), options
     if name in text.FORMULAS:
         return *_sentences(draw, options, rows), options
     kind = _outputs if name in regression.FORMULAS else _labels if name in labels.FORMULAS else _scores
     return *kind(draw, name, parameters, options, rows, numbers), options
+
+
+def _clusters(draw, name, parameters, options, rows, numbers):
+    own = {"average": ["micro", "macro"], "singletons": [0, 1], "scatter": ["mean", "rms"], "base": [None, 2, 10]}
+    own |= {"average_method": [*clustering.MEANS, *["joint"] * ("normalized" in name)], "beta": [0, 0.1, 1, 2]}
+    options |= {key: draw(one_of(values)) for key, values in own.items() if key in parameters}
+    y, p = (draw(table(one_of(draw(one_of(CLASSES))), rows)) for _ in range(2))
+    return draw(table(numbers, rows, draw(st.integers(1, 3)))) if "X" in parameters else y, p
 
 
 def _sentences(draw, options, rows):

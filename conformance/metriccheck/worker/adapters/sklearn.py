@@ -45,6 +45,21 @@ FUNCTIONS = {
     "hinge": "hinge_loss",
 }
 
+CLUSTERING = {
+    "rand": "rand_score",
+    "adjusted_rand": "adjusted_rand_score",
+    "fowlkes_mallows": "fowlkes_mallows_score",
+    "mutual_info": "mutual_info_score",
+    "nmi": "normalized_mutual_info_score",
+    "ami": "adjusted_mutual_info_score",
+    "homogeneity": "homogeneity_score",
+    "completeness": "completeness_score",
+    "v_measure": "v_measure_score",
+    "silhouette": "silhouette_score",
+    "davies_bouldin": "davies_bouldin_score",
+    "calinski_harabasz": "calinski_harabasz_score",
+}
+
 #: Its default member is a full CART tree in every release. The size of a subset is known only once X is.
 RANDOM_PATCHES = """\
 import math
@@ -62,8 +77,8 @@ def versions() -> dict[str, str]:
     return {"scikit-learn": sklearn.__version__}
 
 
-def _bind(name: str, metric: str) -> Binding:
-    return bind(getattr(metrics, name), name, f"from sklearn.metrics import {name}", metric, "truth-first")
+def _bind(name: str, metric: str, order: str | None = "truth-first") -> Binding:
+    return bind(getattr(metrics, name), name, f"from sklearn.metrics import {name}", metric, order)
 
 
 def bindings() -> list[Binding]:
@@ -73,5 +88,7 @@ def bindings() -> list[Binding]:
         root.name += "(squared=False)"
         root.template = root.template.replace("{keywords}", ", squared=False{keywords}")
         found.append(root)
+    # The names of their parameters say which takes the true labels.
+    found += [_bind(name, metric, order=None) for metric, name in CLUSTERING.items() if hasattr(metrics, name)]
     found += [declare_model(name, "random_patches", RANDOM_PATCHES.format(name=name)) for name in BAGGING]
     return found + [declare_model(name, "forest", f"from sklearn.ensemble import {name}") for name in FORESTS]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+from importlib.util import find_spec
+
 import torch
 import torchmetrics
 from torchmetrics import classification, functional
@@ -38,6 +41,20 @@ CLASSIFICATION = (
     ("roc_auc", "auroc", "AUROC"),
     ("average_precision", "average_precision", "AveragePrecision"),
 )
+#: These have modules of their own, from release 1.2 on.
+CLUSTERING = (
+    ("rand", "rand_score", "RandScore"),
+    ("adjusted_rand", "adjusted_rand_score", "AdjustedRandScore"),
+    ("fowlkes_mallows", "fowlkes_mallows_index", "FowlkesMallowsIndex"),
+    ("mutual_info", "mutual_info_score", "MutualInfoScore"),
+    ("nmi", "normalized_mutual_info_score", "NormalizedMutualInfoScore"),
+    ("ami", "adjusted_mutual_info_score", "AdjustedMutualInfoScore"),
+    ("homogeneity", "homogeneity_score", "HomogeneityScore"),
+    ("completeness", "completeness_score", "CompletenessScore"),
+    ("v_measure", "v_measure_score", "VMeasureScore"),
+    ("davies_bouldin", "davies_bouldin_score", "DaviesBouldinScore"),
+    ("calinski_harabasz", "calinski_harabasz_score", "CalinskiHarabaszScore"),
+)
 #: The argument that selects a metric from a function that has several. By default, accuracy is a mean over classes.
 FIXED = {
     ("rmse", ""): "squared=False",
@@ -69,9 +86,11 @@ def _finish(binding: Binding, metric: str, task: str) -> Binding:
     return binding
 
 
-def _pair(metric: str, function: str, kind: str, task: str = "") -> list[Binding]:
-    """As much of it as this release has."""
+def _pair(metric: str, function: str, kind: str, task: str = "", area: str = "") -> list[Binding]:
+    """As much of it as this release has. `area` names the modules that hold it."""
     functions, classes = (functional.classification, classification) if task else (functional, torchmetrics)
+    if area and find_spec(f"torchmetrics.{area}"):
+        functions, classes = (import_module(f"{parent.__name__}.{area}") for parent in (functional, torchmetrics))
     found = []
     if hasattr(functions, function):
         plain = bind(getattr(functions, function), function, f"from {functions.__name__} import {function}")
@@ -92,4 +111,5 @@ def bindings() -> list[Binding]:
             # Its multilabel MCC pools the labels, which is not a metric of ours.
             elif (metric, task) != ("mcc", "multilabel"):
                 found += _pair(metric, f"{task}_{function}", task.title() + kind, task)
+    found += [binding for row in CLUSTERING for binding in _pair(*row, area="clustering")]
     return found + _pair("top_k_accuracy", "multiclass_accuracy", "MulticlassAccuracy", "multiclass")
