@@ -31,7 +31,7 @@ def silhouette(X, labels):
 
 
 def each(entries):
-    marks = [pytest.mark.slow if index % 8 != 3 else () for index in range(len(entries))]
+    marks = [pytest.mark.slow if index % 12 != 3 else () for index in range(len(entries))]
     marked = [pytest.param(*e, id=e[0].__name__, marks=mark) for e, mark in zip(entries, marks, strict=True)]
     return pytest.mark.parametrize(("function", "metric", "expected"), marked)
 
@@ -83,6 +83,25 @@ def test_a_perfect_score_for_independent_partitions_is_not_taken_for_a_complemen
 
     (fault,) = metriccheck.check(v_measure, "v_measure").failures()
     assert fault.id == "v_measure/one-for-no-information"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("metric", "name"), [("cosine", "cosine"), ("cityblock", "manhattan")])
+def test_a_silhouette_may_use_another_distance(metric, name):
+    def silhouette(X, labels):
+        return np.mean(list(gallery.widths(gallery.cdist(X, X, metric), labels)))
+
+    result = metriccheck.check(silhouette, "silhouette")
+    assert (result.failures(), result.conventions["metric"]) == ([], name)
+
+
+@pytest.mark.slow
+def test_points_that_coincide_are_no_singleton():
+    def silhouette(X, labels):
+        return np.mean([0 if width == 1 else width for width in gallery.widths(gallery.cdist(X, X), labels)])
+
+    (fault,) = metriccheck.check(silhouette, "silhouette").failures()
+    assert fault.id == "silhouette/zero-without-scatter"
 
 
 @pytest.mark.slow

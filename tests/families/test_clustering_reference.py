@@ -42,7 +42,7 @@ def test_ami_is_exact_where_rare_cell_sizes_are_cut_off():
 
 def test_the_silhouette_does_not_depend_on_its_blocks(monkeypatch):
     points, labels = np.random.default_rng(0).normal(size=(11, 2)), np.arange(11) % 3
-    monkeypatch.setattr(formulas, "_BLOCK", 3 * points.size)
+    monkeypatch.setattr(formulas, "_BLOCK", points.size)
     assert metricref.silhouette_score(points, labels) == oracle.value("silhouette_score", points.tolist(), list(labels))
 
 

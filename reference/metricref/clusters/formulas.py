@@ -105,14 +105,11 @@ def _own_cluster(members: Members) -> NDArray[Any]:
     return own
 
 
-def _distance_totals(points: Any, members: Members, distance: Step) -> Any:
-    """From each point to all the points of each cluster."""
-    step, blocks = max(1, _BLOCK // points.size), []
-    for start in range(0, len(points), step):
-        distances = distance(points[:, None], points[None, start : start + step])
-        totals = np.concatenate([np.sum(distances[rows], axis=0)[None] for rows in members])
-        blocks.append(totals.moved(np.transpose))
-    return np.concatenate(blocks)
+def _distance_totals(points: Any, cluster: Any, distance: Step) -> Any:
+    """From each point to all the points of one cluster."""
+    step = max(1, _BLOCK // cluster.size)
+    blocks = (points[start : start + step, None] for start in range(0, len(points), step))
+    return np.concatenate([np.sum(distance(block, cluster), axis=1) for block in blocks])
 
 
 def silhouette(
@@ -127,9 +124,10 @@ def silhouette(
     divide: Step = np.divide,
 ) -> Any:
     own, sizes, rows = _own_cluster(members), np.array([len(one) for one in members]), np.arange(len(points))
-    totals, others = _distance_totals(points, members, distance), other_clusters(len(members))[own]
-    within = totals[rows, own] / np.maximum(neighbours(sizes[own]), 1)
-    between = nearest(totals[rows[:, None], others] / sizes[others], axis=1)
+    totals = np.concatenate([_distance_totals(points, points[one], distance)[None] for one in members])
+    others = other_clusters(len(members))[own]
+    within = totals[own, rows] / np.maximum(neighbours(sizes[own]), 1)
+    between = nearest(totals[others, rows[:, None]] / sizes[others], axis=1)
     scale = larger(within, between)
     widths = np.where(sizes[own] > 1, divide(between - within, np.where(scale == 0, 1, scale)), singletons)
     return np.mean(widths) if average == "micro" else np.mean(_cluster_means(widths, members))

@@ -152,5 +152,5 @@ def _entropy_by_chance(sizes: Sizes, bits: int) -> NDArray[Any]:
     chance = cells_by_chance(sizes, bits)
     # The errors count most if they all belong to a cell that holds every row.
     cell_sizes = _as_intervals(np.append(chance.sizes, sizes.rows))
-    cells = np.append(_as_intervals(chance.cells), arb(0, chance.error)) / arb(2) ** chance.shift
+    cells = np.array([*_as_intervals(chance.cells), arb(0, chance.error)]) / arb(2) ** chance.shift
     return np.array(formulas.entropy(cell_sizes, cells, arb(sizes.rows)))

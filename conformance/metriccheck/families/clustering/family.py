@@ -75,7 +75,7 @@ def _labels_in(data: Case, name: str) -> Array | None:
 
 class _Clustering(Family):
     containers = ("array", "list", "tensor")
-    declarations = DECLARATIONS
+    declarations = MappingProxyType({**DECLARATIONS, "squared-distances": r"sq(uared)?[ _-]?euclid"})
 
 
 class Partitions(_Clustering):

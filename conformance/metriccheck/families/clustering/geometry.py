@@ -21,7 +21,7 @@ from ...core.scenarios import Trigger
 from ..common import claims, laws
 from ..common.conventions import UNPLACED
 from . import partitions, points
-from .textbook import of_points
+from .textbook import OTHER_DISTANCES, of_points
 
 #: The exact silhouette of more points than this takes longer than the subject's own call.
 _MOST_EXACT_ROWS = 40
@@ -95,7 +95,7 @@ _FEATURE_UNITS = claims.equal(
 SILHOUETTE = Metric(
     name="silhouette",
     title="Silhouette",
-    aliases=("silhouette_score", "silhouette_width", "average_silhouette_width"),
+    aliases=("silhouette_score", "asw", "silhouette_width", "average_silhouette_width"),
     formula="mean((b - a) / max(a, b)), of a point's mean distances a to its own cluster and b to the nearest other",
     tex=r"\frac{1}{n}\sum_i \frac{b_i - a_i}{\max(a_i, b_i)}",
     reference=metricref.silhouette_score,
@@ -111,6 +111,7 @@ SILHOUETTE = Metric(
     defaults={"average": "micro", "singletons": 0},
     conventions=(
         Convention("average", [Choice({"average": "macro"}, "the mean of the clusters' means")]),
+        Convention("metric", [Choice({"metric": name}, f"{name} distances") for name in OTHER_DISTANCES]),
         Convention("singletons", [Choice({"singletons": 1}, "a singleton scores 1")], [points.SINGLETONS.id]),
         UNPLACED,
     ),
@@ -130,6 +131,12 @@ SILHOUETTE = Metric(
             "all-other-clusters", "b is a mean over all the other clusters.", "Take the nearest one.", nearest=np.mean
         ),
         _with_step("farthest-cluster", "b is taken from the farthest cluster.", "Take the nearest.", nearest=np.max),
+        _with_step(
+            "zero-without-scatter",
+            "A point that lies on all the others of its cluster is taken for a singleton, and scores 0.",
+            "Test the cluster's size, not whether a is 0.",
+            divide=lambda gap, larger: np.where(gap == larger, 0, gap / larger),
+        ),
         _with_step("over-b", "It divides by b.", "Divide by max(a, b).", larger=lambda a, b: b),
         _SQUARED_DISTANCES,
         _EXPANDED_SQUARES,

@@ -25,6 +25,7 @@ _of_entropies = partial(of_partitions, inputs=entropies)
 #: Beyond this, AMI's logarithms of every likely cell size would take longer than the rest of a check.
 _MOST_EXACT_ROWS = 5000
 
+_NAMES_OF_MI = ("mi", "mutual_info", "mutual_information", "mutual_info_score")
 _NORMALISER_TEXTS = {
     "geometric": "it divides by the geometric mean of the entropies",
     "min": "it divides by the smaller entropy",
@@ -82,7 +83,7 @@ _UNINFORMED = replace(_ZERO_BY_CHANCE, id="zero-by-chance", statement="Labels th
 NMI = Metric(
     name="nmi",
     title="Normalised mutual information",
-    aliases=tuple(f"normali{z}ed_mutual_{info}" for z in "zs" for info in ("info", "information", "info_score")),
+    aliases=tuple(f"{word}_{name}" for word in ("normalized", "normalised") for name in _NAMES_OF_MI),
     formula="MI / mean(H(y), H(p))",
     tex=r"\frac{2\,\mathrm{MI}}{H(y) + H(p)}",
     reference=metricref.normalized_mutual_info_score,
@@ -114,7 +115,7 @@ MUTUAL_INFO = replace(
     NMI,
     name="mutual_info",
     title="Mutual information",
-    aliases=("mi", "mutual_information", "mutual_info_score"),
+    aliases=_NAMES_OF_MI,
     formula="H(y) + H(p) - H(y, p)",
     tex=r"H(y) + H(p) - H(y, p)",
     reference=metricref.mutual_info_score,
@@ -142,7 +143,7 @@ AMI = replace(
     NMI,
     name="ami",
     title="Adjusted mutual information",
-    aliases=("adjusted_mutual_info", "adjusted_mutual_information", "adjusted_mutual_info_score"),
+    aliases=tuple(f"{word}_{name}" for word in ("adjusted", "adj") for name in _NAMES_OF_MI),
     formula="(MI - E[MI]) / (mean(H(y), H(p)) - E[MI]), with E over all shuffles of p",
     tex=r"\frac{\mathrm{MI} - E[\mathrm{MI}]}{(H(y) + H(p))/2 - E[\mathrm{MI}]}",
     reference=metricref.adjusted_mutual_info_score,
@@ -209,7 +210,7 @@ V_MEASURE = replace(
     HOMOGENEITY,
     name="v_measure",
     title="V-measure",
-    aliases=("v_measure_score",),
+    aliases=("v_measure_score", "v_beta"),
     formula="(1 + β)hc / (βh + c), of homogeneity h and completeness c",
     tex=r"\frac{(1+\beta)\,h\,c}{\beta h + c}",
     reference=metricref.v_measure_score,

@@ -158,7 +158,7 @@ FOWLKES_MALLOWS = replace(
     RAND,
     name="fowlkes_mallows",
     title="Fowlkes–Mallows index",
-    aliases=("fmi", "fowlkes_mallows_index", "fowlkes_mallows_score"),
+    aliases=("fmi", "fm_score", "fm_index", "fowlkes_mallows_index", "fowlkes_mallows_score"),
     formula="B / √(TP)",
     tex=r"\frac{B}{\sqrt{TP}}",
     reference=metricref.fowlkes_mallows_score,

@@ -97,6 +97,14 @@ def of_partitions(formula: Step, inputs: Inputs) -> Formula:
     return lambda d, s: bounded_value(prepared(formula), inputs(d, s), _settings_for(formula, s))
 
 
+def _cosine(a: Any, b: Any) -> Any:
+    return 1 - np.sum(a * b, axis=-1) / np.sqrt(np.sum(a**2, axis=-1) * np.sum(b**2, axis=-1))
+
+
+#: The silhouette is defined for any distance, and embeddings are often compared by their angle.
+OTHER_DISTANCES: dict[str, Step] = {"cosine": _cosine, "manhattan": lambda a, b: np.sum(abs(a - b), axis=-1)}
+
+
 def of_points(formula: Step) -> Formula:
     """A mistake replaces one of the formula's steps by putting its own in the settings."""
 
@@ -106,6 +114,10 @@ def of_points(formula: Step) -> Formula:
 
         case = d.case.expanded()
         constants = {"members": members_of(case.prediction), "divide": divide, **_settings_for(formula, s)}
-        return bounded_value(prepared(formula), {"points": d.real(case.truth)}, constants)
+        if s.get("metric") in OTHER_DISTANCES:
+            constants.setdefault("distance", OTHER_DISTANCES[s["metric"]])
+        value = bounded_value(prepared(formula), {"points": d.real(case.truth)}, constants)
+        # Points on a line through the origin have no angle between them, so rounding alone decides their widths.
+        return value.unknown() if s.get("metric") == "cosine" and case.truth.shape[1] == 1 else value
 
     return textbook
