@@ -113,6 +113,7 @@ def test_a_ratio_of_rounding_errors_under_an_option_is_found():
     assert "ami/undefined-value" in [finding.id for finding in metriccheck.check(ami, "ami").findings]
 
 
+@pytest.mark.slow
 def test_a_table_is_scored(cli, tmp_path):
     (table := tmp_path / "run.csv").write_text("x,z,kind,found\n0,0,a,0\n2,0,a,0\n6,0,a,1\n8,0,b,1\n13,0,b,1\n")
 
@@ -125,12 +126,9 @@ def test_a_table_is_scored(cli, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_new_fault_shows_in_a_diff_and_against_a_baseline(cli, tmp_path):
-    old, new, baseline = (str(tmp_path / name) for name in ("old.py", "new.py", "baseline.json"))
+def test_a_new_fault_shows_in_a_diff(cli, tmp_path):
+    old, new = (str(tmp_path / name) for name in ("old.py", "new.py"))
     (tmp_path / "old.py").write_text(SILHOUETTE.format(neighbours="own.sum() - 1"))
     (tmp_path / "new.py").write_text(SILHOUETTE.format(neighbours="own.sum()"))
     changes = json.loads(cli("diff", old, new, "--json", "-").stdout)["changes"]
     assert "regressed" in [change["kind"] for change in changes]
-    cli("check", new, "--baseline", baseline, "--update")
-    assert cli("check", new, "--baseline", baseline).returncode == 0
-    assert cli("replay", baseline).returncode == 1

@@ -25,8 +25,6 @@ from .textbook import OTHER_DISTANCES, of_points
 
 #: The exact silhouette of more points than this takes longer than the subject's own call.
 _MOST_EXACT_ROWS = 40
-#: The textbook formula in extended precision needs about a second here.
-_MOST_SILHOUETTE_ROWS = 2000
 #: NumPy's `allclose` takes anything below this for 0.
 _ALLCLOSE = 1e-8
 
@@ -100,7 +98,7 @@ SILHOUETTE = Metric(
     tex=r"\frac{1}{n}\sum_i \frac{b_i - a_i}{\max(a_i, b_i)}",
     reference=metricref.silhouette_score,
     textbook=of_points(formulas.silhouette),
-    tasks=[points.TASK],
+    tasks=[points.PAIRWISE_TASK],
     unit="none",
     low=-1,
     high=1,
@@ -143,7 +141,6 @@ SILHOUETTE = Metric(
     ),
     tiers={points.MANY_ROWS.id: None},
     most_exact_rows=_MOST_EXACT_ROWS,
-    most_rows=_MOST_SILHOUETTE_ROWS,
 )
 
 DAVIES_BOULDIN = replace(
@@ -155,6 +152,7 @@ DAVIES_BOULDIN = replace(
     tex=r"\frac{1}{k}\sum_i \max_{j \ne i} \frac{s_i + s_j}{d_{ij}}",
     reference=metricref.davies_bouldin_score,
     textbook=of_points(formulas.davies_bouldin),
+    tasks=[points.TASK],
     low=0,
     high=math.inf,
     best=0,
@@ -190,7 +188,6 @@ DAVIES_BOULDIN = replace(
         ),
     ),
     tiers={},
-    most_rows=math.inf,
 )
 
 CALINSKI_HARABASZ = replace(

@@ -25,6 +25,8 @@ from .shared import changed, held, numbered, of_lengths, typed
 _GRID = 1 / 64
 #: A plain point is this far from its centroid at least, so that no way of finding that distance loses many digits.
 _CLEARANCE = 0.75
+#: The distances between this many points take about a second in extended precision.
+_MOST_PAIRED_ROWS = 2000
 
 
 def _drawn(random: Random, rows: int, clusters: int, features: int) -> Case:
@@ -224,3 +226,7 @@ CLUSTERED = Domain(
     understood_by=shared.ignores_cluster_numbers,
 )
 TASK = Task(CLUSTERED, offered=lambda case: {"n_clusters": len(np.unique(case.prediction))})
+#: For a metric of all pairs of points.
+PAIRWISE_TASK = replace(
+    TASK, domain=replace(CLUSTERED, admits=lambda case: _is_points(case) and case.rows <= _MOST_PAIRED_ROWS)
+)
