@@ -50,6 +50,9 @@ LIBRARIES = {
             "BinaryAUROC": ["wrong batching", "wrong scale", "fragile invalid"],
             "BinaryAccuracy": ["wrong batching"],
             "MulticlassF1Score": [],
+            "adjusted_rand_score": ["wrong size"],
+            "v_measure_score": ["wrong degenerate"],
+            "calinski_harabasz_score": [],
         }
     ),
     "keras": Known(
