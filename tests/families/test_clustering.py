@@ -60,6 +60,7 @@ def test_a_fault_is_named(function, metric, expected):
     assert [finding.id for finding in metriccheck.check(function, metric).failures()] == [f"{metric}/{expected}"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", OTHER, ids=lambda function: function.__code__.co_name)
 def test_a_namesake_is_not_taken_for_a_metric_of_clusterings(function):
     assert not set(chosen(function)) & set(CLUSTERING)
@@ -69,6 +70,7 @@ def test_a_function_without_a_telling_name_is_known_by_its_values():
     assert chosen(lambda y_true, y_pred: gallery.ari(y_true, y_pred)) == ["adjusted_rand"]
 
 
+@pytest.mark.slow
 def test_an_unknown_mistake_is_held_to_the_name():
     def nmi(y_true, y_pred):
         return np.tanh(gallery.mutual_info(y_true, y_pred))

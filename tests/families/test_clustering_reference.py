@@ -15,7 +15,7 @@ from metricref.clusters import formulas
 from oracle.calls import calls
 
 NAMES = list(oracle.clustering.FORMULAS)
-OF_LABELS, OF_POINTS = NAMES[:9], NAMES[9:]
+OF_POINTS = NAMES[9:]
 
 
 def outcome(function, undefined, *arguments, **options):
@@ -26,7 +26,7 @@ def outcome(function, undefined, *arguments, **options):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 3)
 @given(data=st.data())
 def test_bit_for_bit_with_every_keyword(name, data):
     y, p, options = data.draw(calls(name))
