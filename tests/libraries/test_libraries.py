@@ -51,6 +51,9 @@ LIBRARIES = {
             "BinaryAccuracy": ["wrong batching"],
             "MulticlassF1Score": [],
             "Accuracy(task='multiclass')": [],
+            "adjusted_rand_score": ["wrong size"],
+            "v_measure_score": ["wrong degenerate"],
+            "calinski_harabasz_score": [],
         }
     ),
     "keras": Known(

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+from importlib.util import find_spec
+
 import torch
 import torchmetrics
 from torchmetrics import classification, functional
@@ -39,6 +42,20 @@ CLASSIFICATION = (
     ("average_precision", "average_precision", "AveragePrecision"),
 )
 WRAPPED = (("accuracy", "Accuracy"), ("precision", "Precision"), ("recall", "Recall"), ("f1", "F1Score"))
+#: These have modules of their own, from release 1.2 on.
+CLUSTERING = (
+    ("rand", "rand_score", "RandScore"),
+    ("adjusted_rand", "adjusted_rand_score", "AdjustedRandScore"),
+    ("fowlkes_mallows", "fowlkes_mallows_index", "FowlkesMallowsIndex"),
+    ("mutual_info", "mutual_info_score", "MutualInfoScore"),
+    ("nmi", "normalized_mutual_info_score", "NormalizedMutualInfoScore"),
+    ("ami", "adjusted_mutual_info_score", "AdjustedMutualInfoScore"),
+    ("homogeneity", "homogeneity_score", "HomogeneityScore"),
+    ("completeness", "completeness_score", "CompletenessScore"),
+    ("v_measure", "v_measure_score", "VMeasureScore"),
+    ("davies_bouldin", "davies_bouldin_score", "DaviesBouldinScore"),
+    ("calinski_harabasz", "calinski_harabasz_score", "CalinskiHarabaszScore"),
+)
 #: The argument that selects a metric from a function that has several. By default, accuracy is a mean over classes.
 FIXED = {
     ("rmse", ""): "squared=False",
@@ -70,9 +87,11 @@ def _finish(binding: Binding, metric: str, task: str) -> Binding:
     return binding
 
 
-def _pair(metric: str, function: str, kind: str, task: str = "") -> list[Binding]:
-    """As much of it as this release has."""
+def _pair(metric: str, function: str, kind: str, task: str = "", area: str = "") -> list[Binding]:
+    """As much of it as this release has. `area` names the modules that hold it."""
     functions, classes = (functional.classification, classification) if task else (functional, torchmetrics)
+    if area and find_spec(f"torchmetrics.{area}"):
+        functions, classes = (import_module(f"{parent.__name__}.{area}") for parent in (functional, torchmetrics))
     found = []
     if hasattr(functions, function):
         plain = bind(getattr(functions, function), function, f"from {functions.__name__} import {function}")
@@ -109,4 +128,5 @@ def bindings() -> list[Binding]:
         found += _through_wrapper(metric, kind, "binary") + _through_wrapper(metric, kind, "multiclass")
     # With its defaults, it is the mean of the classes' recalls.
     found += _pair("balanced_accuracy", "multiclass_accuracy", "MulticlassAccuracy", "multiclass")
+    found += [binding for row in CLUSTERING for binding in _pair(*row, area="clustering")]
     return found + _pair("top_k_accuracy", "multiclass_accuracy", "MulticlassAccuracy", "multiclass")
