@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .calibration import expected_calibration_error, maximum_calibration_error
 from .deviances import mean_gamma_deviance, mean_poisson_deviance, mean_tweedie_deviance
 from .errors import InvalidInputError, UndefinedMetricError
 from .labels import accuracy_score, balanced_accuracy_score, cohen_kappa_score, hamming_loss, matthews_corrcoef
@@ -13,6 +14,12 @@ from .percentages import (
     root_mean_squared_percentage_error,
     symmetric_mean_absolute_percentage_error,
     weighted_absolute_percentage_error,
+)
+from .probabilistic import (
+    continuous_ranked_probability_score,
+    interval_coverage,
+    interval_score,
+    weighted_quantile_loss,
 )
 from .queries import (
     dcg_score,
@@ -63,20 +70,25 @@ __all__ = [
     "brier_score_loss",
     "character_error_rate",
     "cohen_kappa_score",
+    "continuous_ranked_probability_score",
     "d2_absolute_error_score",
     "d2_pinball_score",
     "d2_tweedie_score",
     "dcg_score",
+    "expected_calibration_error",
     "explained_variance_score",
     "f1_score",
     "fbeta_score",
     "hamming_loss",
     "hinge_loss",
     "hit_rate",
+    "interval_coverage",
+    "interval_score",
     "jaccard_score",
     "log_loss",
     "matthews_corrcoef",
     "max_error",
+    "maximum_calibration_error",
     "mean_absolute_error",
     "mean_absolute_percentage_error",
     "mean_absolute_scaled_error",
@@ -103,6 +115,7 @@ __all__ = [
     "symmetric_mean_absolute_percentage_error",
     "top_k_accuracy_score",
     "weighted_absolute_percentage_error",
+    "weighted_quantile_loss",
     "word_error_rate",
 ]
 

@@ -29,6 +29,8 @@ _MODIFIER = re.compile(
 #: Short names that other fields use for other things: ACC is also the anomaly correlation, AUC any area, and CER the
 #: classification error rate.
 _AMBIGUOUS = {"acc", "auc", "ap", "phi", "prec", "kappa", "evs", "cer"}
+#: CRPS is also estimated from quantiles or from a fitted distribution.
+_AMBIGUOUS |= {"crps", "continuousrankedprobabilityscore"}
 #: Beside a score for which 1 is best, these mean its complement.
 _LOWER_IS_BETTER = {"loss", "error", "err"}
 

@@ -39,6 +39,9 @@ def command(
     train: Annotated[
         str | None, typer.Option(metavar="FILE", help="For MASE: a table whose --truth column is the training series.")
     ] = None,
+    qrels: Annotated[
+        str | None, typer.Option(metavar="FILE", help="TREC judgements. The first file is then read as a TREC run.")
+    ] = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
     json: options.Json = None,
@@ -47,13 +50,19 @@ def command(
     from ..files import write_json
     from ..scoring import score
     from ..tables import Request, read_table
+    from ..tables.trec import read_run
 
-    require_safe({"--json": json}, [file, train, *options.files_named(against or ())])
+    require_safe({"--json": json}, [file, train, qrels, *options.files_named(against or ())])
     names = options.selected(metric, against=against)
     claims = [_claim(item) for given in claim or () for item in re.split(r",\s*(?=[A-Za-z])", given)]
     settings = options.assignments(option or [], "--option")
     is_text = options.take_text([*names, *(name for name, _ in claims)])
-    table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels", text=is_text))
+    if qrels:
+        if any((truth, pred, weight, kind, train, decimal)):
+            raise UsageError("TREC files have fixed columns. Beside --qrels, leave out the options for tables.")
+        table = read_run(file, qrels, encoding)
+    else:
+        table = read_table(file, Request(truth, pred, weight, decimal, encoding, labels=kind == "labels", text=is_text))
     if train:
         series = ",".join(table.names("truth"))
         settings["y_train"] = read_table(train, Request(series, series, None, decimal, encoding)).case.truth

@@ -16,6 +16,7 @@ from ..core.family import Family
 from ..core.metric import Metric, Task
 from ..core.schema import Holds
 from ..errors import UsageError
+from ..families.calibration.family import CALIBRATION
 from ..families.common.columns import are_probabilities, whole_columns
 from ..families.labels.family import LABELS
 from ..families.regression.family import REGRESSION
@@ -69,6 +70,8 @@ class Questions:
     @cached_property
     def families(self) -> list[Family]:
         """Those that the table seems to be meant for. Of whole numbers, classes are the likelier reading."""
+        if self.table.family:
+            return [one for one in catalogue.families_in_use() if one.name == self.table.family]
         suited = [one for one in catalogue.families_in_use() if one.suits(self.table.case)]
         # Any text could be class labels, so a family of sentences says more.
         of_text = [one for one in suited if one.schema.truth.holds is Holds.TEXT]
@@ -84,6 +87,8 @@ class Questions:
     def ask(self, metric: Metric) -> Question:
         """Raises UsageError if these columns, or the options given, do not suit the metric."""
         case, family, taken = self.table.case, metric.family, keywords(metric)
+        if self.table.family not in (None, family.name):
+            raise UsageError(f"These files hold input for the {self.table.family} family. Choose one of its metrics.")
         if case.sample_weight is not None and "sample_weight" not in taken:
             raise UsageError("It has no weighted form. Leave out --weight.")
         if family is LABELS and (case.truth.dtype.kind == "U") != (case.prediction.dtype.kind == "U"):
@@ -105,12 +110,12 @@ class Questions:
                 raise UsageError("pos_label is for two classes and no average. Leave it out, or pass average=None.")
             if name == "multiclass" and given.get("weights") and "labels" not in given:
                 given |= self._order_of_classes()
-        elif family is SCORES:
+        elif family in (SCORES, CALIBRATION):
             name, case = self._scored(taken, given, shown)
         else:
             name, case = _posed(metric, case)
         task = next((task for task in metric.tasks if task.domain.name == name), metric.tasks[0])
-        settings = {**metric.defaults, **task.defaults, **given}
+        settings = {**metric.defaults, **task.defaults, **self.table.settings, **given}
         for key, value in settings.items():
             idle = key == "pos_label" and key not in given
             if key in taken and not idle and not isinstance(value, np.ndarray) and value != "binary":
@@ -191,4 +196,4 @@ def _indicator(labels: Array, positive: Any) -> Array:
 
 def option_names(metric: Metric) -> set[str]:
     names = set(keywords(metric)) - {"sample_weight"}
-    return names | ({"pos_label"} if metric.family is SCORES else set())
+    return names | ({"pos_label"} if metric.family in (SCORES, CALIBRATION) else set())

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from ..core.case import Case
+from ..core.case import Case, Settings
 from ..core.encoding import Array
 from ..errors import UsageError
 from ..families.common.columns import whole_columns
@@ -24,6 +24,9 @@ class Table:
     path: str
     case: Case
     sheet: Sheet
+    #: For a format that holds one family's input: that family's name, and the settings that go with the format.
+    family: str | None = None
+    settings: Settings = field(default_factory=dict)
 
     def names(self, role: str) -> list[str]:
         return [column.name for column in self.sheet.columns if column.role == role]
@@ -31,15 +34,12 @@ class Table:
 
 def read_table(path: str | Path, request: Request) -> Table:
     """CSV, TSV or Parquet. "-" is standard input."""
-    try:
-        data = sys.stdin.buffer.read() if str(path) == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise UsageError(f"Could not read {path}: {error.strerror}. Give a CSV, TSV or Parquet file.") from error
+    data = file_bytes(path, "a CSV, TSV or Parquet file")
     try:
         if data.startswith(b"PAR1") and b"\0" in data:
             sheet = arrow.read_parquet(data, request)
         else:
-            sheet = delimited.read(_decoded(data, request.encoding or "utf-8"), request)
+            sheet = delimited.read(text_of(data, request.encoding or "utf-8"), request)
         if not sheet.places:
             raise UsageError("there are no rows below the header. Add the data.")
         cells.parse(sheet, request)
@@ -73,7 +73,14 @@ def read_case(
     return table.case.but(**whole) if len(whole) == 2 else table.case
 
 
-def _decoded(data: bytes, encoding: str) -> str:
+def file_bytes(path: str | Path, wanted: str) -> bytes:
+    try:
+        return sys.stdin.buffer.read() if str(path) == "-" else Path(path).read_bytes()
+    except OSError as error:
+        raise UsageError(f"Could not read {path}: {error.strerror}. Give {wanted}.") from error
+
+
+def text_of(data: bytes, encoding: str) -> str:
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except LookupError as error:

@@ -7,6 +7,7 @@ import re
 from typing import Any, Callable, TypedDict
 
 from .binding import Binding
+from .bounds import bounds_among, interval_options
 from .origins import origin_of
 
 #: Our name for each option, and the names that people give it. No one metric has two options that share a name.
@@ -101,7 +102,8 @@ def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
 
 def _data_parameters(parameters: list[inspect.Parameter]) -> list[inspect.Parameter]:
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    others = [p for p in named if p.name not in SIDE_DATA]
+    bounds = bounds_among(named, leaning)
+    others = [p for p in named if p.name not in SIDE_DATA and not (bounds and p is bounds.upper)]
     return (others if len(others) >= 2 else named)[:2]
 
 
@@ -112,6 +114,7 @@ def obstacle(function: Callable[..., Any]) -> str | None:
     if parameters and len(data) < 2 and not any(p.kind is p.VAR_POSITIONAL for p in parameters):
         return "it does not take two arguments"
     known = {name for names in SYNONYMS.values() for name in names.split()}
+    known.update(p.name for p in bounds_among(parameters, leaning) or ())
     needed = [p for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     unknown = [p.name for p in needed if p not in data and p.name not in known]
     return f"it also needs {', '.join(unknown)}; give that a default" if unknown else None
@@ -145,6 +148,9 @@ def bind(
         keyword = next((synonym for synonym in synonyms.split() if synonym in extras), None)
         if keyword:
             options[option] = keyword
+    if bounds := bounds_among(parameters, leaning):
+        options = interval_options(bounds, options, extras)
+        order = "prediction-first" if data[0] is bounds.lower else "truth-first"
     fields = ["{y_true}", "{y_pred}"]
     roles = ["truth", "prediction"]
     if order == "prediction-first" or (not order and len(data) == 2 and leaning(data[0].name) > leaning(data[1].name)):

@@ -15,6 +15,8 @@ ARGUMENTS = ("y_true", "y_pred", "sample_weight")
 PLAIN_CALL = "({y_true}, {y_pred}{keywords})"
 MAX_RESULT_VALUES = 10_000
 
+#: From a table whose rows hold a query's number, an item's number and perhaps a value. VALUE is made of one query's.
+_BY_QUERY = "{{'q%d' % q: VALUE for q, rows in itertools.groupby({0}.tolist(), lambda row: row[0])}}"
 #: How each container is made from the NumPy array `{0}`. Reports print the text that the worker runs.
 CONTAINERS = {
     "array": "{0}",
@@ -22,6 +24,9 @@ CONTAINERS = {
     "tuple": "tuple({0}.tolist())",
     "set": "set({0}.tolist())",
     "dict": "dict({0}.tolist())",
+    "dicts_by_query": _BY_QUERY.replace("VALUE", "{{'d%03d' % item: value for _, item, value in rows}}"),
+    "lists_by_query": _BY_QUERY.replace("VALUE", "['d%03d' % item for _, item in rows]"),
+    "sets_by_query": _BY_QUERY.replace("VALUE", "{{'d%03d' % item for _, item in rows}}"),
     "series": "pd.Series({0})",
     "reversed_series": "pd.Series({0}).rename(lambda row: {rows} - 1 - row)",
     "shifted_series": "pd.Series({0}).rename(lambda row: row + 1)",
@@ -33,7 +38,12 @@ CONTAINERS = {
     "tensor": "torch.as_tensor({0})",
     "float_tensor": "torch.as_tensor({0}).double()",
 }
-IMPORTS = {"np.": "import numpy as np", "pd.": "import pandas as pd", "torch.": "import torch"}
+IMPORTS = {
+    "np.": "import numpy as np",
+    "pd.": "import pandas as pd",
+    "torch.": "import torch",
+    "itertools.": "import itertools",
+}
 
 
 class Unsupported(Exception):

@@ -7,13 +7,15 @@ from types import MappingProxyType
 import numpy as np
 
 from ...core.case import Case
-from ...core.encoding import Array, ragged
+from ...core.encoding import Array, flattened, is_ragged, ragged
 from ...core.family import Family
 from ...core.probes import Draws, Form
 from ...core.scenarios import Domain
 from ...core.schema import Field, Holds, Schema
 from ..common.mistakes import GENERAL
 
+#: The argument that says where each query ends, if the items of all come end to end.
+GROUP = "group"
 #: The general mistakes that do not take a row for a number.
 _OF_ANY_MEAN = (
     *("sum-for-mean", "n-minus-one", "n-plus-one", "divided-twice", "negated", "complement", "scaled", "rounded"),
@@ -61,6 +63,19 @@ def _table(draws: Draws, rows: int) -> Case:
     return Case(np.stack([one.truth for one in queries]), np.stack([one.prediction for one in queries]))
 
 
+def _groups(draws: Draws, rows: int) -> Case:
+    queries = _queries(draws, rows)
+    sizes = np.array([len(query) for query in queries.truth])
+    return Case(flattened(queries.truth), flattened(queries.prediction), options={GROUP: sizes})
+
+
+def _nested(draws: Draws, rows: int) -> Case:
+    table = _table(draws, rows)
+    keys = np.indices(table.truth.shape).reshape(2, -1) + 1
+    truth, prediction = (np.column_stack([*keys, values.ravel()]) for values in (table.truth, table.prediction))
+    return Case(truth, prediction, containers={"truth": "dicts_by_query", "prediction": "dicts_by_query"})
+
+
 class Rankings(Family):
     name = "ranking"
     title = "Ranking"
@@ -74,7 +89,13 @@ class Rankings(Family):
         Field("y_pred", Holds.RAGGED, r"ranked|rankings?|retrieved|recommend(ed|ations?)|recos?"),
     )
     containers = ("array", "list", "tensor")
-    parameters = MappingProxyType({"k": "K top_n topn topK topN cutoff cut_off at at_k n N"})
+    parameters = MappingProxyType(
+        {
+            "k": "K top_n topn topK topN cutoff cut_off at at_k n N",
+            GROUP: "groups group_size group_sizes query_sizes group_id group_ids qid qids query_id query_ids indexes",
+        }
+    )
+    usual_metrics = ("ndcg", "map", "mrr", "r_precision")
     mistakes = tuple(mistake for mistake in GENERAL if mistake.id in _OF_ANY_MEAN)
     forms = (
         Form("queries", "queries of different lengths", "queries", _queries),
@@ -82,11 +103,19 @@ class Rankings(Family):
         Form("query-table", "a table of queries", "query table", _table),
         Form("ranked-ids", "ranked ids", "ranked ids", _one_ranking),
         Form("rankings", "lists of ranked ids", "rankings", _rankings),
+        Form("groups", "items in groups", "groups", _groups),
+        Form("nested-dictionaries", "nested dictionaries", "nested dictionaries", _nested),
     )
+
+    @property
+    def further_options(self) -> set[str]:
+        return {*super().further_options, GROUP}
 
     def posed(self, data: Case, domain: Domain) -> Case | None:
         """Two columns are one query. Two tables have a query in each row, and an item in each column."""
         truth, prediction = data.truth, data.prediction
+        if is_ragged(truth):
+            return data if domain.admits(data) else None
         if truth.shape != prediction.shape or {truth.dtype.kind, prediction.dtype.kind} - set("biuf"):
             return None
         if truth.ndim == 1 and data.sample_weight is not None:

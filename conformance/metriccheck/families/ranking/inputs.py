@@ -12,7 +12,8 @@ from ...core.encoding import Array
 from ...core.family import Behaviour
 from ...core.metric import Choice, Convention, Support, Task
 from ...core.scenarios import Domain, Layout, Random, Scenario, Tier
-from . import reading, scenarios
+from ..common.order import in_the_other_order
+from . import keyed, reading, scenarios
 from .changes import each_query, holds_ids
 from .family import RANKINGS, ids, numbers_of
 from .scenarios import USUAL_K, Shape
@@ -74,13 +75,12 @@ def _domain(
     )
 
 
-def _in_either_order(name: str, convert: Callable[[Case], Case]) -> list[Layout]:
+def _in_either_order(name: str, convert: Callable[[Case], Case | None]) -> list[Layout]:
     """For parameters whose names do not say which is which."""
 
-    def swapped(case: Case) -> Case:
-        case, other = convert(case), {"truth": "prediction", "prediction": "truth"}
-        containers = {other.get(role, role): container for role, container in case.containers.items()}
-        return case.but(truth=case.prediction, prediction=case.truth, containers=containers)
+    def swapped(case: Case) -> Case | None:
+        converted = convert(case)
+        return converted and in_the_other_order(converted)
 
     return [Layout(name, convert), Layout(f"{name}, in the other order", swapped)]
 
@@ -93,14 +93,18 @@ def _stacked(case: Case) -> Case:
     return case.but(truth=np.stack(list(case.truth)), prediction=np.stack(list(case.prediction)))
 
 
+def _of_scored(shape: Shape) -> list[Scenario]:
+    return [*scenarios.of_grades(shape), *scenarios.of_scores(shape)]
+
+
 def _scored(
     name: str,
     shape: Shape,
-    convert: Callable[[Case], Case],
+    convert: Callable[[Case], Case | None],
     understood_by: Callable[[Behaviour], bool] = reading.reads_scores,
 ) -> Domain:
-    more = [*scenarios.of_grades(shape), *scenarios.of_scores(shape)]
-    return _domain(name, shape, more, _in_either_order("grades and scores", convert), understood_by, scored=True)
+    layouts = _in_either_order("grades and scores", convert)
+    return _domain(name, shape, _of_scored(shape), layouts, understood_by, scored=True)
 
 
 def _id_layouts(shape: Shape) -> list[Layout]:
@@ -131,19 +135,31 @@ def _as_ranked_grades(case: Case) -> Case:
     return case.but(truth=grades, prediction=np.array([USUAL_K]), containers=containers)
 
 
+_QUERIES = Shape(_as_scores)
 _ONE_QUERY = Shape(_as_scores, one_query=True)
 _ONE_RANKING = Shape(_as_ids, one_query=True, leaves_some_out=True)
 _RANKINGS = Shape(_as_ids, leaves_some_out=True)
 _GRADED = Shape(_as_scores, one_query=True, leaves_some_out=True)
 _SCORED = (
-    _scored("queries", Shape(_as_scores), lambda case: case),
+    _scored("queries", _QUERIES, lambda case: case),
     _scored("one query", _ONE_QUERY, _unwrapped),
     _scored("query table", Shape(_as_scores, same_length=True), _stacked),
     _scored("a value per query", _ONE_QUERY, _stacked, reading.scores_each_query),
+    _domain("groups", _QUERIES, _of_scored(_QUERIES), keyed.GROUPED, reading.reads_groups, scored=True),
+    _scored("nested dictionaries", Shape(_as_scores, leaves_some_out=True), keyed.as_nested_dictionaries),
 )
 _LISTED = (
     _domain("ranked ids", _ONE_RANKING, scenarios.of_ids(_ONE_RANKING), _id_layouts(_ONE_RANKING)),
     _domain("rankings", _RANKINGS, scenarios.of_ids(_RANKINGS), _id_layouts(_RANKINGS)),
+    _domain(
+        "ids by query",
+        _RANKINGS,
+        scenarios.of_ids(_RANKINGS),
+        [
+            *_in_either_order("two dictionaries of lists", partial(keyed.as_ids_by_query, "list")),
+            *_in_either_order("dictionaries of sets and of lists", partial(keyed.as_ids_by_query, "set")),
+        ],
+    ),
     _domain(
         "graded ids",
         _GRADED,

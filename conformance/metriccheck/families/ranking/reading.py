@@ -15,6 +15,7 @@ from ...core.family import Behaviour
 from ...core.outcome import Outcome
 from ...worker.signatures import SYNONYMS
 from .changes import each_query, holds_ids, perfectly_ranked, renamed, rescaled
+from .family import GROUP
 
 #: Enough plain cases to show what a value depends on.
 _ASKED = 6
@@ -71,6 +72,10 @@ reads_scores, reads_ids = partial(_reads, rescaled), partial(_reads, renamed)
 
 def reads_grades_and_k(plain: Behaviour) -> bool:
     return _has_k(plain.parameters[:2]) and reads_ids(plain)
+
+
+def reads_groups(plain: Behaviour) -> bool:
+    return GROUP in plain.options and reads_scores(plain)
 
 
 def scores_each_query(plain: Behaviour) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.case import Case
 from ...core.encoding import Array, ragged
-from ...core.scenarios import Random, Scenario, Tier, Trigger
+from ...core.scenarios import Random, Scenario, Tier, Trigger, always, never
 from ..common import scenarios
 from ..common.changes import with_cell
 from .changes import each_query, with_grades, with_scores
@@ -129,7 +129,12 @@ def of_grades(shape: Shape) -> list[Scenario]:
 
 def of_scores(shape: Shape) -> list[Scenario]:
     def scores(count: int, change: Callable[[Array], Array], **lengths: int) -> Callable[[Random], Iterator[Case]]:
-        return shape.drawn(count, lambda _, case: with_scores(case, change), **lengths)
+        def of_retrieved(values: Array) -> Array:
+            changed, is_retrieved = values.copy(), np.isfinite(values)
+            changed[is_retrieved] = change(values[is_retrieved])
+            return changed
+
+        return shape.drawn(count, lambda _, case: with_scores(case, of_retrieved), **lengths)
 
     def below_zero(random: Random, case: Case) -> Case:
         return with_grades(case, lambda grades: np.where(grades > 0, 1, -1))
@@ -142,12 +147,14 @@ def of_scores(shape: Shape) -> list[Scenario]:
 
         def tie(truth: Array, values: Array) -> tuple[Array, Array]:
             runs = np.cumsum(np.diff(truth[np.argsort(-values)], prepend=-1) != 0)
-            return truth, 1 - runs[places(values)] / 32
+            return truth, np.where(np.isfinite(values), 1 - runs[places(values)] / 32, values)
 
         return each_query(case, tie)
 
     def retyped(random: Random, case: Case) -> Case:
         truth, prediction = ("bool", "float64", "int32")[random.integers(3)], ("float32", "int64")[random.integers(2)]
+        # No integer stands for the score of an item that was not retrieved.
+        prediction = "float32" if shape.leaves_some_out else prediction
         return each_query(case, lambda y, p: (y.astype(truth), (p * 4096).astype(prediction)))
 
     def held_in(container: str) -> Callable[[Random, Case], Case]:
@@ -166,11 +173,15 @@ def of_scores(shape: Shape) -> list[Scenario]:
         Scenario(
             "large-scores", Trigger.SCALE, "on scores above 1", scores(4, lambda values: values * 4096), Tier.EDGE
         ),
-        Scenario("close-scores", Trigger.OFFSET, "on scores that float32 would tie", close, Tier.EXTREME),
+        Scenario(
+            "close-scores", Trigger.OFFSET, "on scores that float32 would tie", close, Tier.EXTREME, realistic=never
+        ),
         Scenario("dtypes", Trigger.DTYPE, "on other types of number", shape.drawn(12, retyped), Tier.UNUSUAL),
         Scenario("sequences", Trigger.CONTAINER, "on lists", shape.drawn(4, held_in("list")), Tier.UNUSUAL),
         *([Scenario("series", Trigger.CONTAINER, "on Series with an index", series, Tier.UNUSUAL)] * shape.one_query),
-        Scenario("negative-grades", Trigger.INVALID, "when a grade is negative", negative, Tier.INVALID),
+        Scenario(
+            "negative-grades", Trigger.INVALID, "when a grade is negative", negative, Tier.INVALID, realistic=never
+        ),
         Scenario("nan", Trigger.INVALID, "when a score is NaN", nan, Tier.INVALID),
     ]
 
@@ -186,6 +197,8 @@ def of_ids(shape: Shape) -> list[Scenario]:
     repeated = shape.drawn(10, lambda _, case: each_query(case, repeat), shortest=2, longest=USUAL_K - 1)
     empty = shape.drawn(3, nothing_retrieved)
     return [
-        Scenario("repeated-ids", Trigger.INVALID, "when an id is retrieved twice", repeated, Tier.UNUSUAL),
+        Scenario(
+            "repeated-ids", Trigger.INVALID, "when an id is retrieved twice", repeated, Tier.UNUSUAL, realistic=always
+        ),
         Scenario("nothing-retrieved", Trigger.DEGENERATE, "when a ranking is empty", empty, Tier.UNUSUAL),
     ]

@@ -18,6 +18,8 @@ ADAPTERS = {
     "catboost": ("catboost",),
     "statsmodels": ("statsmodels",),
     "sktime": ("sktime",),
+    "pytrec_eval": ("pytrec-eval-terrier", "numpy"),
+    "ranx": ("ranx",),
     "river": ("river",),
     "pyspark": ("pyspark", "numpy"),
 }

@@ -44,6 +44,8 @@ FUNCTIONS = {
     "top_k_accuracy": "top_k_accuracy_score",
     "hinge": "hinge_loss",
 }
+#: Rankings, as tables of queries by items.
+FUNCTIONS.update({"ndcg": "ndcg_score", "dcg": "dcg_score"})
 
 #: Its default member is a full CART tree in every release. The size of a subset is known only once X is.
 RANDOM_PATCHES = """\

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import torch
 import torchmetrics
-from torchmetrics import classification, functional
+from torchmetrics import classification, functional, regression
 
 from ..binding import Binding
 from ..classes import bind_class
 from ..signatures import bind
+from . import torchmetrics_queries
 
 #: The metric, its function and its class.
 REGRESSION = (
@@ -44,6 +45,8 @@ FIXED = {
     ("accuracy", "multiclass"): "average='micro'",
     ("hamming", "multiclass"): "average='micro'",
     ("top_k_accuracy", "multiclass"): "average='micro'",
+    ("mce", "binary"): "norm='max'",
+    ("mce", "multiclass"): "norm='max'",
 }
 #: Parameters with one of our names and another meaning, or fewer values.
 OTHER_MEANINGS = {"adjusted", "k", "sample_weight", "zero_division"}
@@ -83,8 +86,27 @@ def _pair(metric: str, function: str, kind: str, task: str = "") -> list[Binding
     return found
 
 
+def _of_forecasts() -> list[Binding]:
+    """Calibration errors, and the CRPS."""
+    found = [
+        binding
+        for metric in ("ece", "mce")
+        for task in ("binary", "multiclass")
+        for binding in _pair(metric, f"{task}_calibration_error", f"{task.title()}CalibrationError", task)
+    ]
+    function, kind = "continuous_ranked_probability_score", "ContinuousRankedProbabilityScore"
+    if hasattr(regression, kind):
+        functions = functional.regression
+        plain = bind(getattr(functions, function), function, f"from {functions.__name__} import {function}")
+        streamed = bind_class(getattr(regression, kind), kind, f"from {regression.__name__} import {kind}", None, False)
+        streamed.twin = function
+        found += [_finish(binding, "crps", "ensembles") for binding in (plain, streamed)]
+    return found
+
+
 def bindings() -> list[Binding]:
     found = [binding for row in REGRESSION for binding in _pair(*row)]
+    found += _of_forecasts() + torchmetrics_queries.bindings()
     for metric, function, kind in CLASSIFICATION:
         for task in ("binary", "multiclass", "multilabel"):
             if (metric, task) == ("accuracy", "multilabel"):
