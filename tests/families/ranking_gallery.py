@@ -35,6 +35,50 @@ def by_score(y_true, y_score):
     return np.asarray(y_true, float)[np.argsort(y_score)[::-1]]
 
 
+def in_groups(values, sizes):
+    return np.split(np.asarray(values), np.cumsum(sizes)[:-1])
+
+
+@right("mrr")
+def mrr_of_nested_dictionaries(qrels, run, k=10):
+    def reciprocal_rank(query):
+        ranked = sorted(run[query], key=run[query].get, reverse=True)[:k]
+        return next((1 / rank for rank, doc in enumerate(ranked, 1) if qrels[query].get(doc, 0) > 0), 0)
+
+    return sum(map(reciprocal_rank, qrels)) / len(qrels)
+
+
+@faulty("ndcg", "ideal-from-retrieved")
+def ndcg_of_nested_dictionaries(results, qrels, k):
+    def of_query(query):
+        grades = [qrels[query].get(doc, 0) for doc in sorted(results[query], key=results[query].get, reverse=True)]
+        return discounted(grades[:k]) / (discounted(sorted(grades, reverse=True)[:k]) or 1)
+
+    return np.mean([of_query(query) for query in results])
+
+
+@right("recall_at_k", input="dictionaries of sets and of lists")
+def recall_by_user(recommended, relevant, k=10):
+    return np.mean([len(relevant[user] & set(items[:k])) / len(relevant[user]) for user, items in recommended.items()])
+
+
+@right("dcg")
+def dcg_of_group_sizes(labels, preds, group, k=10):
+    queries = zip(in_groups(labels, group), in_groups(preds, group), strict=True)
+    return np.mean([discounted(by_score(*query)[:k]) for query in queries])
+
+
+@right("hit_rate", input="a query id for each item")
+def hit_rate_of_query_ids(y_true, y_score, groups, k=3):
+    return np.mean([by_score(y_true[groups == one], y_score[groups == one])[:k].any() for one in np.unique(groups)])
+
+
+@faulty("precision_at_k", "ascending")
+def precision_of_group_sizes(y_true, y_score, group_sizes, k=5):
+    queries = zip(in_groups(y_true, group_sizes), in_groups(y_score, group_sizes), strict=True)
+    return np.mean([np.count_nonzero(grades[np.argsort(scores)][:k]) / k for grades, scores in queries])
+
+
 @right("ndcg", gain="exponential", no_relevant=1)
 def ndcg_of_groups(labels, predictions, k=10):
     gains = [2 ** by_score(*query) - 1 for query in zip(labels, predictions, strict=True)]

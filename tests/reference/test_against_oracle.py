@@ -12,8 +12,9 @@ import oracle
 from metriccheck.catalogue import METRICS
 from oracle.calls import calls
 
-#: Rankings take other input, and are drawn in tests/families.
-each_metric = pytest.mark.parametrize("name", [name for name in oracle.FORMULAS if name not in oracle.ranking.FORMULAS])
+#: These take other input, and are drawn in tests/families.
+ELSEWHERE = oracle.ranking.FORMULAS | oracle.forecasts.FORMULAS
+each_metric = pytest.mark.parametrize("name", [name for name in oracle.FORMULAS if name not in ELSEWHERE])
 
 
 def outcome(function, undefined, *arguments, **options):

@@ -30,8 +30,9 @@ def score(
 ) -> Score:
     """A metric that has no value on the table is reported as such, beside the others."""
     claimed = [(catalogue.find(name), Figure.read(text)) for name, text in claims]
-    questions = Questions(table, options or {})
-    metrics = [catalogue.find(name) for name in names] or questions.usual_metrics(kind)
+    named = [catalogue.find(name) for name in names]
+    questions = Questions(table, options or {}, named)
+    metrics = named or questions.usual_metrics(kind)
     metrics = list(dict.fromkeys([*metrics, *(metric for metric, _ in claimed)]))
     known = {name for metric in metrics for name in option_names(metric)}
     if unknown := sorted(questions.options.keys() - known):

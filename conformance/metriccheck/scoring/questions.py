@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,6 +20,7 @@ from ..errors import UsageError
 from ..families.calibration.family import CALIBRATION
 from ..families.common.columns import are_probabilities, whole_columns
 from ..families.labels.family import LABELS
+from ..families.probabilistic.family import PROBABILISTIC
 from ..families.regression.family import REGRESSION
 from ..families.scores.family import SCORES
 from ..tables import Table
@@ -47,12 +49,14 @@ class Question:
 
 
 class Questions:
-    def __init__(self, table: Table, options: Settings) -> None:
+    def __init__(self, table: Table, options: Settings, named: Sequence[Metric] = ()) -> None:
         self.table, self.options = table, options
         self._whole = whole_columns(table.case)
         self._class_columns: dict[Any, int] | None = None
         y, p = table.case.truth, table.case.prediction
-        if p.ndim > y.ndim:
+        # An ensemble's members, or an interval's bounds, are several columns but no classes.
+        are_forecasts = bool(named) and all(metric.family is PROBABILISTIC for metric in named)
+        if p.ndim > y.ndim and not are_forecasts:
             self._class_columns = class_columns(table.names("pred"), self.true_classes, p)
 
     @cached_property

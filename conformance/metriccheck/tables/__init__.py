@@ -65,7 +65,8 @@ def read_case(
     for note in table.sheet.notes:
         print(note, file=sys.stderr)
     whole, case = whole_columns(table.case), table.case
-    if case.prediction.ndim > case.truth.ndim:
+    # Targets with fractions are no classes, and their columns may be an ensemble or an interval.
+    if case.prediction.ndim > case.truth.ndim and ("truth" in whole or case.truth.dtype.kind == "U"):
         classes = np.unique(whole.get("truth", case.truth)).tolist()
         if columns := class_columns(table.names("pred"), classes, case.prediction):
             # A function is given classes that are numbered as its columns are.

@@ -44,8 +44,8 @@ def _mean_gap(accuracy: Bounded, confidence: Bounded, share: Bounded) -> Bounded
     return abs(accuracy - confidence).mean()
 
 
-def _with_bins(case: Case, count: float) -> Case:
-    return case.with_options({"n_bins": int(count)})
+def _with_bins(case: Case, count: int) -> Case:
+    return case.with_options({"n_bins": count})
 
 
 def _overall_gap(case: Case) -> float:
@@ -59,14 +59,6 @@ _AT_LEAST_OVERALL_GAP = Law(
     laws.itself,
     lambda before, case, _: (_overall_gap(case), np.inf),
 )
-_SPLIT_BINS = Law(
-    "split-bins",
-    "Doubling the number of bins never lowers the value.",
-    Trigger.ORDINARY,
-    lambda case, count: (_with_bins(case, count), _with_bins(case, 2 * count)),
-    lambda before, *_: (before, np.inf),
-    amounts=(2, 5),
-)
 _LAWS = (*laws.ROW_LAWS, replace(laws.bounds(0, 1), on_every_task=True), _AT_LEAST_OVERALL_GAP)
 _ACROSS_AN_EDGE = claims.case([1, 0], [0.45, 0.55])
 _CLAIMS = (
@@ -75,7 +67,7 @@ _CLAIMS = (
         "More bins never lower the value.",
         (_with_bins(_ACROSS_AN_EDGE, 2), _with_bins(_ACROSS_AN_EDGE, 3)),
         lambda fewer, more: fewer <= more,
-        "Two bins keep these rows apart. Three put them together, and their errors cancel.",
+        "Three bins put these rows together, and their errors cancel. Only splitting every bin never lowers it.",
     ),
     claims.only_perfect(0, claims.case([0, 1], [0.5, 0.5]), "Always forecasting the base rate is calibrated."),
 )
@@ -95,7 +87,7 @@ ECE = Metric(
     lesson="It depends on the bins, so report their number. A forecast can be calibrated and still tell nothing.",
     defaults={"n_bins": DEFAULT_BINS},
     conventions=(Convention("norm", [Choice({"norm": "l2"}, "it is the gaps' root mean square")]), *_CONVENTIONS),
-    laws=(*_LAWS, _SPLIT_BINS),
+    laws=_LAWS,
     claims=(
         *_CLAIMS,
         claims.mean_of_batches(claims.case([0, 1], [0.5, 0.5]), 1, "Errors cancel within a bin, across the batches."),

@@ -5,10 +5,12 @@ from __future__ import annotations
 from types import MappingProxyType
 
 from ...core.case import Case
-from ...core.family import Family
+from ...core.family import Behaviour, Family
 from ...core.scenarios import Domain
 from ...core.schema import Field, Schema
+from ..labels.family import LABELS
 from ..scores.family import SCORES
+from .reading import has_usual_bins
 
 #: The general mistakes that make sense of labels and binned probabilities.
 _GENERAL = (
@@ -34,6 +36,10 @@ class Calibration(Family):
 
     def posed(self, data: Case, domain: Domain) -> Case | None:
         return SCORES.posed(data, domain)
+
+    def is_meant_despite(self, other: Family, plain: Behaviour) -> bool:
+        """On predictions of 0 and 1, ECE is the share of wrong labels."""
+        return other is LABELS and has_usual_bins(plain)
 
 
 CALIBRATION = Calibration()

@@ -18,7 +18,7 @@ from ..common.columns import AS_COLUMNS
 from ..common.order import in_the_other_order
 from ..scores.inputs import PROBABILITIES, PROBABILITY_TABLES, probabilities, table
 from .family import CALIBRATION
-from .reading import USUAL_BINS, has_parameter, reads_probabilities
+from .reading import USUAL_BINS, has_parameter, has_usual_bins, reads_probabilities, with_top_confidence
 
 #: Long enough that bins hold several rows. Each is a prime plus 1, so that no quantile falls on a row.
 _PROBE_ROWS = (54, 60, 62, 68, 72, 74, 80, 84, 90, 98, 102, 104)
@@ -27,11 +27,17 @@ _QUORUM = 0.75
 #: The scores' scenarios that are replaced here, or that are about a logarithm's clip.
 _NOT_TAKEN = ("agreement", "given-eps", "certain", "near-certain", "narrow-near-certain", "not-normalised")
 
+#: Those that no confidence in a likeliest class can bring.
+_NO_CONFIDENCES = ("zeros", "hard-scores", "other-labels", "tiny")
 
-def _sharp_table(random: Random, rows: int) -> Case:
-    """Its confidences reach every bin above chance, and are too high in some and too low in others."""
+
+def _table(random: Random, rows: int) -> Case:
+    """Half the lengths give confidences in every bin above chance, too high in some and too low in others.
+
+    The rest give low ones, which share their bins with the other classes' probabilities if a function pools them.
+    """
     case = table(random, rows)
-    odds = case.prediction ** random.uniform(0.5, 6, (case.rows, 1))
+    odds = case.prediction ** random.uniform(0.3, 6 if rows % 4 < 2 else 0.7, (case.rows, 1))
     return case.but(prediction=odds / odds.sum(axis=1, keepdims=True))
 
 
@@ -67,14 +73,20 @@ def _scenarios(sample: Sampler, of_scores: Domain) -> list[Scenario]:
     def at(*edges: float, outcomes: Sequence[int] = (0, 1)) -> Callable[[Random], Iterator[Case]]:
         return partial(_beside_neighbours, sample, edges, outcomes)
 
-    is_binary = of_scores is PROBABILITIES
+    def rounded(random: Random) -> Iterator[Case]:
+        return (case.but(prediction=case.prediction.round()) for case in probes(random))
+
+    of_vectors = [
+        Scenario("zeros", Trigger.ZERO, "when a probability is 0", at(0.0)),
+        Scenario("hard-scores", Trigger.ZERO, "when every probability is 0 or 1", rounded, Tier.EDGE),
+    ]
     return [
         replace(of_scores.plain, make=probes),
         *(scenario for scenario in of_scores.scenarios if scenario.id not in _NOT_TAKEN),
         Scenario("edges", Trigger.TIES, "when a probability is on a bin's edge", at(0.5, 0.75, 0.5, 0.625)),
         Scenario("tenths", Trigger.TIES, "on probabilities such as 0.7", at(0.6, 0.7, 0.8, 0.9)),
         Scenario("ones", Trigger.ZERO, "when a probability is 1", at(1.0)),
-        *[Scenario("zeros", Trigger.ZERO, "when a probability is 0", at(0.0))] * is_binary,
+        *(of_vectors if of_scores is PROBABILITIES else ()),
     ]
 
 
@@ -99,6 +111,22 @@ def _reads_confidences(plain: Behaviour) -> bool:
     return has_parameter("conf", plain) and reads_probabilities(plain)
 
 
+def _reads_logits(plain: Behaviour) -> bool:
+    """A function of probabilities puts logits into bins too, so the names or the values must show more."""
+    if has_parameter("logit", plain):
+        return reads_probabilities(plain)
+    return not has_parameter("prob|conf", plain) and has_usual_bins(plain)
+
+
+def _reads_rows(plain: Behaviour) -> bool:
+    """A function of vectors takes two tables cell by cell, and its largest gap is often the top label's too."""
+
+    def with_the_rest_even(case: Case) -> Case:
+        return with_top_confidence(case, case.prediction.max(axis=1))
+
+    return bool(plain.answered) and plain.is_unmoved_by(with_the_rest_even) and _unless_named("logit", plain)
+
+
 def _of_logits(name: str, domain: Domain) -> Domain:
     """No logit puts a probability exactly on an edge."""
     return replace(
@@ -107,7 +135,7 @@ def _of_logits(name: str, domain: Domain) -> Domain:
         scenarios=[scenario for scenario in domain.scenarios if scenario.id not in ("edges", "ties", "tiny")],
         from_integers=None,
         layouts=[Layout("logits", _logits, gives_logits=True)],
-        understood_by=partial(_unless_named, "prob|conf"),
+        understood_by=_reads_logits,
     )
 
 
@@ -126,7 +154,7 @@ _CONFIDENCES = replace(
     _BINARY,
     name="confidences",
     scenarios=[
-        replace(scenario, tier=Tier.UNUSUAL, realistic=never) if scenario.id in ("zeros", "other-labels") else scenario
+        replace(scenario, tier=Tier.UNUSUAL, realistic=never) if scenario.id in _NO_CONFIDENCES else scenario
         for scenario in _BINARY.scenarios
     ],
     understood_by=_reads_confidences,
@@ -134,12 +162,13 @@ _CONFIDENCES = replace(
 _TABLES = replace(
     PROBABILITY_TABLES,
     family=CALIBRATION,
-    sample=_sharp_table,
-    scenarios=_scenarios(_sharp_table, PROBABILITY_TABLES),
-    layouts=(AS_DRAWN, _OTHER_ORDER, Layout("one-hot targets", _one_hot)),
+    sample=_table,
+    scenarios=_scenarios(_table, PROBABILITY_TABLES),
+    layouts=(AS_DRAWN, _OTHER_ORDER),
     understood_by=partial(_unless_named, "logit"),
     quorum=_QUORUM,
 )
+_ONE_HOT = replace(_TABLES, name="one-hot", layouts=[Layout("one-hot targets", _one_hot)], understood_by=_reads_rows)
 
 _TOP_LABEL = Convention(
     "confidence", [Choice({"confidence": "top label"}, "the confidence is that in the likelier class")], departs=False
@@ -159,6 +188,7 @@ TASKS = (
     _task(_BINARY, _TOP_LABEL),
     _task(_CONFIDENCES, _TOP_LABEL),
     _task(_TABLES, _CLASSWISE),
+    _task(_ONE_HOT, _CLASSWISE),
     _task(_of_logits("logits", _TABLES), _CLASSWISE),
     _task(_of_logits("binary logits", _BINARY), _TOP_LABEL),
 )

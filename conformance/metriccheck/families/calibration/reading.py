@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +14,7 @@ from metricref.calibration import expected_gap, largest_gap
 from ...core.bounded import ROUNDOFF
 from ...core.case import Case, Settings
 from ...core.data import Data
+from ...core.encoding import Array
 from ...core.family import Behaviour
 from .binning import FROM_THE_DATA
 from .textbook import textbook
@@ -36,11 +36,17 @@ def has_parameter(pattern: str, plain: Behaviour) -> bool:
     return any(re.search(pattern, name, re.IGNORECASE) for name in plain.parameters[:2])
 
 
-def _squeezed(start: float, step: int, case: Case) -> Case:
-    """Every confidence lies in one bin. A step of -1 hands them to the rows in the other order."""
-    confidence = start + np.linspace(0, _NARROW, case.rows)[::step]
-    if case.prediction.ndim == 1:
-        return case.but(prediction=confidence)
+def _squeezed(start: float, turn: float, case: Case) -> Case:
+    """Every confidence lies in one bin, rising from the misses to the hits. `turn` rotates them among the rows."""
+    is_vector = case.prediction.ndim == 1
+    came_true = case.truth == (1 if is_vector else case.prediction.argmax(axis=1))
+    places = (came_true.argsort(kind="stable").argsort() + int(turn * case.rows)) % case.rows
+    confidence = start + _NARROW * places / case.rows
+    return case.but(prediction=confidence) if is_vector else with_top_confidence(case, confidence)
+
+
+def with_top_confidence(case: Case, confidence: Array) -> Case:
+    """The other classes share the rest evenly."""
     is_top = case.prediction == case.prediction.max(axis=1, keepdims=True)
     rest = (1 - confidence) / (is_top.shape[1] - 1)
     return case.but(prediction=np.where(is_top, confidence[:, None], rest[:, None]))
@@ -48,14 +54,13 @@ def _squeezed(start: float, step: int, case: Case) -> Case:
 
 def _has_fixed_bins(few: Behaviour) -> bool:
     """Within one bin it does not matter which row has which confidence, but it matters where that bin lies."""
-    cases = [_squeezed(_HIGH, 1, case) for case, _ in few.answered]
+    cases = [_squeezed(_HIGH, 0, case) for case, _ in few.answered]
     in_one_bin = replace(few, answered=list(zip(cases, few.run(cases), strict=True)))
-    return in_one_bin.is_unmoved_by(partial(_squeezed, _HIGH, -1)) and not in_one_bin.is_unmoved_by(
-        partial(_squeezed, _LOWER, 1)
-    )
+    ignores_pairing = in_one_bin.is_unmoved_by(partial(_squeezed, _HIGH, 1 / 4))
+    return ignores_pairing and not in_one_bin.is_unmoved_by(partial(_squeezed, _LOWER, 0))
 
 
-def _fits(few: Behaviour, candidates: Iterator[Settings]) -> bool:
+def _fits(few: Behaviour, candidates: Sequence[Settings]) -> bool:
     def gives(case: Case, settings: Settings, got: object) -> bool:
         values = [formula(Data(case, ROUNDOFF["float64"]), settings).value for formula in _FORMULAS]
         return isinstance(got, float) and any(
@@ -63,22 +68,32 @@ def _fits(few: Behaviour, candidates: Iterator[Settings]) -> bool:
         )
 
     readings = ({**settings, "confidence": about} for settings in candidates for about in (None, "top label"))
-    return any(all(gives(case, one, outcome.value) for case, outcome in few.answered) for one in readings)
+    return len(few.answered) == _ASKED and any(
+        all(gives(case, one, outcome.value) for case, outcome in few.answered) for one in readings
+    )
 
 
-def each_row_alone(confidence: np.ndarray, bins: np.ndarray, n_bins: int) -> np.ndarray:
+def each_row_alone(confidence: Array, bins: Array, n_bins: int) -> Array:
     return np.arange(len(bins))
 
 
+def _first_answers(plain: Behaviour) -> Behaviour:
+    return replace(plain, answered=[pair for pair in plain.answered if pair[1].finite][:_ASKED])
+
+
+def _usual_counts(plain: Behaviour) -> tuple[int, ...]:
+    return (USUAL_BINS,) if "n_bins" in plain.options else (DEFAULT_BINS, *FIXED_BINS)
+
+
+def has_usual_bins(plain: Behaviour) -> bool:
+    return _fits(_first_answers(plain), [{"n_bins": count} for count in _usual_counts(plain)])
+
+
 def reads_probabilities(plain: Behaviour) -> bool:
-    few = replace(plain, answered=[pair for pair in plain.answered if pair[1].finite][:_ASKED])
-    if len(few.answered) < _ASKED:
-        return False
-    takes_bins, known = "n_bins" in plain.options, (DEFAULT_BINS, *FIXED_BINS)
+    few, counts = _first_answers(plain), _usual_counts(plain)
     if _has_fixed_bins(few):
         # A right function with an unusual number of bins inside could not be told from a wrong one.
-        unusual = ({"n_bins": count} for count in range(2, max(known)) if count not in known)
-        return takes_bins or _fits(few, ({"n_bins": count} for count in known)) or not _fits(few, unusual)
-    rules = itertools.product([USUAL_BINS] if takes_bins else known, FROM_THE_DATA)
-    unbinned: Settings = {"n_bins": 1, "misplace": each_row_alone}
-    return _fits(few, iter([unbinned, *({"n_bins": count, "binning": binning} for count, binning in rules)]))
+        unusual = [{"n_bins": count} for count in range(2, max(counts)) if count not in counts]
+        return "n_bins" in plain.options or has_usual_bins(plain) or not _fits(few, unusual)
+    following_the_data = [{"n_bins": count, "binning": binning} for count in counts for binning in FROM_THE_DATA]
+    return _fits(few, [{"n_bins": 1, "misplace": each_row_alone}, *following_the_data])

@@ -107,7 +107,14 @@ _TWO_INTERVALS = claims.case([2.0, 4.0], [[1.0, 3.0], [1.0, 3.0]], alpha=0.25)
 INTERVAL_SCORE = Metric(
     name="interval_score",
     title="Interval score",
-    aliases=("winkler", "winkler_score", "winkler_interval_score", "mean_winkler_score", "mwi_score", "mwis"),
+    aliases=(
+        "winkler",
+        "winkler_score",
+        "winkler_interval_score",
+        "mean_winkler_score",
+        "regression_mwi_score",
+        "mwis",
+    ),
     formula="mean(u - l + (2/α)·(max(l - y, 0) + max(y - u, 0)))",
     tex=r"\mathrm{mean}\left(u-l+\frac{2}{\alpha}(l-y)_{+}+\frac{2}{\alpha}(y-u)_{+}\right)",
     reference=metricref.interval_score,
@@ -171,6 +178,12 @@ def _counts(identifier: str, cause: str, counted: Callable[[Array, Array, Array]
     return Mistake(identifier, cause, fix, lambda right, d, s: _share(d, counted(d.truth, *d.prediction.T)))
 
 
+def _with_nan_as_a_miss(right: Formula, d: Data, s: Settings) -> Bounded:
+    if not np.isnan(np.c_[d.truth, d.prediction]).any():
+        raise ValueError("no row holds NaN")
+    return right(d, s)
+
+
 _OPEN = {
     "neither": "a target on a bound is not covered",
     "left": "a target on the upper bound is not covered",
@@ -213,6 +226,13 @@ COVERAGE = Metric(
     ),
     claims=[claims.only_perfect(1, claims.case([2.0], [[-1e9, 1e9]]), "An interval that says nothing covers too.")],
     mistakes=(
+        Mistake(
+            "nan-not-covered",
+            "A row with NaN counts as a miss, since every comparison with NaN is false.",
+            "Refuse such rows, or leave them out of the count and of the total.",
+            _with_nan_as_a_miss,
+            [Trigger.INVALID],
+        ),
         _counts("lower-bound-only", "Only the lower bound is checked.", lambda y, lower, upper: y >= lower),
         _counts("upper-bound-only", "Only the upper bound is checked.", lambda y, lower, upper: y <= upper),
         _counts(

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from importlib.metadata import version
-
-import ranx  # noqa: F401
 
 from ..binding import Binding
 from .tables import row
 
+# Compiling takes longer than a call may, and again for each type of input. The same source runs without it.
+os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
+import ranx  # noqa: F401
+
 SETUP = """\
+import os
+os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
 import ranx
 def evaluate(qrels, run, metric, k=None):
     return ranx.evaluate(ranx.Qrels(qrels), ranx.Run(run), metric if k is None else f"{metric}@{k}")
