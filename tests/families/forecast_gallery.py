@@ -56,7 +56,7 @@ def by_flooring(y_true, y_prob, n_bins=10):
     return weighted_gap(y_true, y_prob, floored(y_prob, n_bins))
 
 
-@right("expected_calibration_error", "ece", input="logits")
+@right("expected_calibration_error", "ece")
 def of_logits(logits, labels, num_bins=15):
     p = softmax(logits, axis=1)
     return weighted_gap(p.argmax(1) == labels, p.max(1), closed_right(p.max(1), num_bins))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -98,7 +99,9 @@ def words(command: str) -> list[str]:
 def assignments(values: list[str], option: str) -> dict[str, Any]:
     """NAME=VALUE pairs. A bare NAME is true."""
     pairs = {}
-    for item in names(values):
+    # A comma within brackets belongs to a list, as in quantiles=[0.1,0.9].
+    items = (item.strip() for value in values for item in re.split(r",(?![^\[]*\])", value))
+    for item in filter(None, items):
         name, equals, text = item.partition("=")
         if not name or (equals and not text):
             raise UsageError(f"{option} {item} is incomplete. Write NAME=VALUE.")

@@ -104,12 +104,13 @@ def discounts(q: Queries, ranks: NDArray[np.int64]) -> Numbers:
 
 def discounted_gain(q: Queries, hits: Hits, depth: NDArray[np.int64]) -> Numbers:
     hits = hits.within(depth)
-    end = np.minimum(hits.last, depth[hits.query])
-    by_rank = discounts(q, np.arange(1, end.max(initial=0) + 1))
-    discount = by_rank[hits.first - 1]
+    # A logarithm costs the most, so each rank that holds a hit gets one.
+    ranks, places = np.unique(hits.first, return_inverse=True)
+    discount = discounts(q, ranks)[places]
     if (hits.first < hits.last).any():
         # Tied items take the mean discount of the ranks that they share.
-        running = by_rank.cumsum()
+        end = np.minimum(hits.last, depth[hits.query])
+        running = discounts(q, np.arange(1, end.max() + 1)).cumsum()
         further_ranks = running[end - 1] - running[hits.first - 1]
         discount = (discount + further_ranks) / q.arithmetic.array(hits.last - hits.first + 1)
     return q.total(hits, gains(q, hits.grade) * discount)

@@ -68,16 +68,22 @@ def rank(items: Items, ties: str) -> Ranking:
     distinct, level = np.unique(items.scores[is_listed], return_inverse=True)
     # Whole numbers that rise with the query, and within it as the score falls.
     places = query * len(distinct) - level
-    tie_breakers = {"last": [-np.arange(len(query))], "best": [-grades], "worst": [grades]}
-    order = np.lexsort((*tie_breakers.get(ties, ()), places))
-    places, grades, ranks = places[order], grades[order], _ranks(query)
-    hit = np.flatnonzero(grades > 0)
-    top, bottom = np.searchsorted(places, places[hit]), np.searchsorted(places, places[hit], "right") - 1
-    first, last = (ranks[top], ranks[bottom]) if ties in SHARED else (ranks[hit], ranks[hit])
+    # Sorting values is several times quicker than finding their order, and only the hits need an order.
+    every_place, hit = np.sort(places), np.flatnonzero(grades > 0)
+    hit = hit[np.argsort(places[hit])]
+    top, bottom = np.searchsorted(every_place, places[hit]), np.searchsorted(every_place, places[hit], "right") - 1
+    has_ties = bool((top != bottom).any())
+    if has_ties and ties not in SHARED:
+        tie_breakers = {"last": [-np.arange(len(query))], "best": [-grades], "worst": [grades]}
+        order = np.lexsort((*tie_breakers.get(ties, ()), places))
+        top = bottom = np.flatnonzero(grades[order] > 0)
+        hit = order[top]
+    listed = np.bincount(query, minlength=count)
+    before = (np.cumsum(listed) - listed)[query[hit]]
     return Ranking(
-        Hits(query[hit], grades[hit], first, last),
+        Hits(query[hit], grades[hit], top - before + 1, bottom - before + 1),
         ideal,
         relevant=np.bincount(ideal.query, minlength=count),
-        listed=np.bincount(query, minlength=count),
-        has_ties=bool((top != bottom).any()),
+        listed=listed,
+        has_ties=has_ties,
     )

@@ -20,8 +20,9 @@ from ..scores.inputs import PROBABILITIES, PROBABILITY_TABLES, probabilities, ta
 from .family import CALIBRATION
 from .reading import USUAL_BINS, has_parameter, has_usual_bins, reads_probabilities, with_top_confidence
 
-#: Long enough that bins hold several rows. Each is a prime plus 1, so that no quantile falls on a row.
-_PROBE_ROWS = (54, 60, 62, 68, 72, 74, 80, 84, 90, 98, 102, 104)
+#: Even a hundred bins hold two rows each, or the value would be the mean absolute error.
+#: Each is a prime plus 1, so that no quantile falls on a row.
+_PROBE_ROWS = (212, 224, 228, 230, 234, 240, 242, 252, 258, 264, 270, 282)
 #: One bin decides the largest gap, so other bins give the same value on some probes.
 _QUORUM = 0.75
 #: The scores' scenarios that are replaced here, or that are about a logarithm's clip.
