@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import metriccheck
-from families.forecast_gallery import FAULTY, OTHER, RIGHT, by_flooring, pinball, with_both_bounds
+from families.forecast_gallery import FAULTY, OTHER, RIGHT, by_flooring, of_two_bounds, pinball, with_both_bounds
 from metriccheck.catalogue import METRICS
 from metriccheck.catalogue.naming import Certainty, claim_of
 from metriccheck.core.case import Case
@@ -63,6 +63,14 @@ def test_a_pinball_loss_with_sample_weights_stays_one():
 def test_functions_without_a_telling_name_are_known_by_their_values():
     assert chosen(lambda y_true, y_prob: by_flooring(y_true, y_prob, 15)) == ["ece"]
     assert chosen(lambda y, low, high: with_both_bounds(y, low, high)) == ["coverage"]
+
+
+@pytest.mark.slow
+def test_the_parts_of_a_result_on_intervals_are_checked():
+    def evaluate(y, lower, upper, alpha=0.1):
+        return {"coverage": with_both_bounds(y, lower, upper), "winkler": of_two_bounds(y, lower, upper, alpha)}
+
+    assert chosen(evaluate) == ["coverage", "interval_score"]
 
 
 def test_bounds_of_something_other_than_targets_are_no_interval():

@@ -50,6 +50,10 @@ LIBRARIES = {
             "BinaryAUROC": ["wrong batching", "wrong scale", "fragile invalid"],
             "BinaryAccuracy": ["wrong batching"],
             "MulticlassF1Score": [],
+            "binary_calibration_error": ["wrong zero"],
+            "ContinuousRankedProbabilityScore": ["fragile dtype"],
+            "RetrievalMAP": ["wrong sign"],
+            "retrieval_normalized_dcg": [],
         }
     ),
     "keras": Known(
@@ -76,6 +80,8 @@ LIBRARIES = {
         off=tuple(f"MeanSquaredLogError(square_root=True) with {w}_weight" for w in ("sample", "horizon")),
     ),
     "river": Known({"MSE": ["fragile state"], "R2": ["wrong weights"], "F1": []}),
+    "pytrec_eval": Known({"ndcg_cut": ["limit offset"], "map": []}),
+    "ranx": Known({"ndcg": ["fragile dtype"], "mrr": []}),
     "pyspark": Known({"r2": ["wrong weights"]}),
     "tfjs": Known({"meanSquaredError": ["fragile dtype"], "r2Score": ["fragile shape"], "precision": []}),
     "yardstick": Known({"rsq_trad_vec": [], "mape_vec": ["variant ordinary"], "precision_vec": []}),
@@ -116,13 +122,14 @@ def test_every_call_is_right_on_an_easy_case(target):
 
 def test_known_defects_are_found_and_no_other_is_serious(target, results):
     for name, expected in LIBRARIES[target.name].findings.items():
-        found = {f"{finding.kind} {finding.trigger}" for finding in results[name].findings}
+        found = {f"{finding.kind} {finding.trigger}" for finding in (*results[name].findings, *results[name].limits)}
         assert found >= set(expected), name
         assert bool(results[name].failures()) == any(e.startswith(("wrong", "unstable")) for e in expected), name
 
 
 def test_every_snippet_reproduces_with_the_library_alone(target, results, tmp_path):
     findings = [f for result in results.values() if result.name not in MODELS for f in result.findings]
+    findings = findings or [limit for result in results.values() for limit in result.limits]
     assert findings and not any("metriccheck" in finding.snippet for finding in findings)
     crashes = [finding for finding in findings if "died of signal" in str(finding.got)]
     for finding in crashes:

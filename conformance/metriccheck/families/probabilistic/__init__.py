@@ -2,4 +2,5 @@
 
 from . import ensembles, intervals, quantiles
 
-METRICS = (ensembles.CRPS, intervals.INTERVAL_SCORE, intervals.COVERAGE, quantiles.WEIGHTED_QUANTILE_LOSS)
+#: The first one's cases stand for the family, and two bounds are an ensemble too.
+METRICS = (intervals.INTERVAL_SCORE, intervals.COVERAGE, ensembles.CRPS, quantiles.WEIGHTED_QUANTILE_LOSS)

@@ -123,14 +123,16 @@ def _mean_over_members(d: Data, term: Callable[[Bounded], Bounded]) -> Bounded:
 
 
 def _with_spread_times(right: Formula, d: Data, s: Settings) -> Bounded:
-    error = _mean_over_members(d, abs)
-    return error - (error - right(d, s)) * s["factor"]
+    error = _mean_over_members(d, Bounded.__abs__)
+    return error - (error - right(d, s)) * float(s["factor"])
 
 
 def _unsorted(right: Formula, d: Data, s: Settings) -> Bounded:
     members = d.prediction.shape[1]
-    half_spread = d.mean((d.p * np.arange(1 - members, members, 2)).mean(axis=1)) / (members - bool(s.get("fair")))
-    return _mean_over_members(d, abs) - half_spread
+    half_spread: Bounded = d.mean((d.p * np.arange(1 - members, members, 2)).mean(axis=1)) / (
+        members - bool(s.get("fair"))
+    )
+    return _mean_over_members(d, Bounded.__abs__) - half_spread
 
 
 def _spread(identifier: str, cause: str, factor: float) -> Mistake:

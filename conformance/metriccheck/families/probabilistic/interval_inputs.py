@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def _crossed(case: Case) -> Case:
     return case.but(prediction=np.r_[case.prediction[:1, ::-1], case.prediction[1:]])
 
 
-_ONE_SIDED = scenarios.changed(_sample, 2, *(lambda case, at=at: at_place(case, at) for at in (-0.7, 0.4, 1.6)))
+_ONE_SIDED = scenarios.changed(_sample, 2, *(partial(at_place, place=at) for at in (-0.7, 0.4, 1.6)))
 _SCENARIOS = (
     *scenarios.of_rows(_sample),
     Scenario("on-bounds", Trigger.TIES, "when a target is on a bound", scenarios.changed(_sample, 12, _on_bounds)),
@@ -138,7 +139,7 @@ def _values(few: Behaviour, change: Callable[[Case], Case]) -> Array:
 def _heeds_both_bounds(few: Behaviour) -> bool:
     """A function of other tables, such as one of class scores, may read only one column or neither."""
     within = _values(few, lambda case: at_place(case, 0.5))
-    return all((_values(few, lambda case, at=at: at_place(case, at)) != within).all() for at in (-2, 3))
+    return all((_values(few, partial(at_place, place=at)) != within).all() for at in (-2, 3))
 
 
 def is_in_the_targets_unit(few: Behaviour) -> bool:
