@@ -77,6 +77,14 @@ def _scenarios(sample: Sampler, of_scores: Domain) -> list[Scenario]:
     def rounded(random: Random) -> Iterator[Case]:
         return (case.but(prediction=case.prediction.round()) for case in probes(random))
 
+    def two_classes_of_three(random: Random) -> Iterator[Case]:
+        return (case.but(truth=case.truth % 2) for case in (table(random, 9, classes=3) for _ in range(4)))
+
+    of_tables = [
+        Scenario(
+            "two-of-three", Trigger.DEGENERATE, "when two of three classes occur", two_classes_of_three, Tier.UNUSUAL
+        )
+    ]
     of_vectors = [
         Scenario("zeros", Trigger.ZERO, "when a probability is 0", at(0.0)),
         Scenario("hard-scores", Trigger.ZERO, "when every probability is 0 or 1", rounded, Tier.EDGE),
@@ -87,7 +95,7 @@ def _scenarios(sample: Sampler, of_scores: Domain) -> list[Scenario]:
         Scenario("edges", Trigger.TIES, "when a probability is on a bin's edge", at(0.5, 0.75, 0.5, 0.625)),
         Scenario("tenths", Trigger.TIES, "on probabilities such as 0.7", at(0.6, 0.7, 0.8, 0.9)),
         Scenario("ones", Trigger.ZERO, "when a probability is 1", at(1.0)),
-        *(of_vectors if of_scores is PROBABILITIES else ()),
+        *(of_vectors if of_scores is PROBABILITIES else of_tables),
     ]
 
 
