@@ -46,7 +46,7 @@ LIBRARIES = {
     "torchmetrics": Known(
         {
             "r2_score": ["wrong scale", "unstable offset"],
-            "MeanAbsoluteError": ["fragile dtype", "fragile size"],
+            "MeanAbsoluteError": ["fragile dtype", "limit size"],
             "BinaryAUROC": ["wrong batching", "wrong scale", "fragile invalid"],
             "BinaryAccuracy": ["wrong batching"],
             "MulticlassF1Score": [],
