@@ -5,27 +5,30 @@ import pytest
 
 import metriccheck
 from families.forecast_gallery import FAULTY, OTHER, RIGHT, by_flooring, of_two_bounds, pinball, with_both_bounds
+from families.test_ranking import chosen
 from metriccheck.catalogue import METRICS
 from metriccheck.catalogue.naming import Certainty, claim_of
 from metriccheck.core.case import Case
 from metriccheck.core.expectation import expect
 from metriccheck.judge.recognition import is_meant_as
 from metriccheck.judge.runner import Runner
-from metriccheck.selection import select
 from metriccheck.targets import InProcessTarget
 from metriccheck.worker.signatures import obstacle
 from seeds import SEEDS
 
+ECE = """
+import numpy as np
+
+def ece(y, p, n_bins):
+    bins = np.minimum((p * n_bins).astype(int), n_bins - 1)
+    return sum(abs((y - p)[bins == number].sum()) for number in range({bins})) / len(y)
+"""
+
 
 def each(gallery):
-    marks = [pytest.mark.slow if index % 6 != 5 else () for index in range(len(gallery))]
+    marks = [pytest.mark.slow if index % 7 != 6 else () for index in range(len(gallery))]
     entries = [pytest.param(*e, id=e[0].id, marks=mark) for e, mark in zip(gallery, marks, strict=True)]
     return pytest.mark.parametrize(("function", "metric", "expected"), entries)
-
-
-def chosen(function):
-    target = InProcessTarget(function)
-    return [metric.name for _, metric in select(target, target.contents().subjects, []).jobs]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -71,6 +74,15 @@ def test_the_parts_of_a_result_on_intervals_are_checked():
         return {"coverage": with_both_bounds(y, lower, upper), "winkler": of_two_bounds(y, lower, upper, alpha)}
 
     assert chosen(evaluate) == ["coverage", "interval_score"]
+
+
+@pytest.mark.slow
+def test_a_diff_speaks_only_of_the_input_that_a_function_takes(cli, tmp_path):
+    for name, bins in (("old", "n_bins"), ("new", "n_bins - 1")):
+        (tmp_path / f"{name}.py").write_text(ECE.format(bins=bins))
+    run = cli("diff", str(tmp_path / "old.py"), str(tmp_path / "new.py"))
+    assert "Now wrong on ordinary input." in run.stdout
+    assert "one-hot" not in run.stdout and "logits" not in run.stdout
 
 
 def test_bounds_of_something_other_than_targets_are_no_interval():

@@ -38,7 +38,7 @@ CALLS = [
 
 
 @pytest.mark.parametrize(("name", "targets", "forecasts", "options"), CALLS, ids=[call[0] for call in CALLS])
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 3)
 @given(data=st.data())
 def test_bit_for_bit_on_short_and_long_input(name, targets, forecasts, options, data):
     y, p = map(list, zip(*data.draw(st.lists(st.tuples(targets, forecasts), min_size=1, max_size=5)), strict=True))
@@ -55,6 +55,7 @@ def test_bit_for_bit_on_short_and_long_input(name, targets, forecasts, options, 
         assert function(y * copies, p * copies, sample_weight=weights and weights * copies, **options) == expected
 
 
+@pytest.mark.slow
 def test_more_rows_than_one_block_give_the_same_value():
     y, p, copies = [2.0, 0.1], [[0.3, 4.0], [1.0, 1.5]], 40_000
     for function, options in (

@@ -35,6 +35,7 @@ def compare_values(
         _releases(target, _taking(s, shared), metric, seed) for target, s in zip(targets, subjects, strict=True)
     )
     tasks = [PairedTask(old[name], new[name]) for name in old if name in new]
+    tasks = _meant(tasks) if len(metric.main_tasks) > 1 else tasks
     changes: list[Change] = []
     for task in tasks:
         task.run()
@@ -45,6 +46,12 @@ def compare_values(
         before, after = streaming.run(*tasks[0].old).findings, streaming.run(*tasks[0].new).findings
         changes += compare_findings(metric.name, subjects[1].name, before, after)
     return changes, sum(task.cases for task in tasks)
+
+
+def _meant(tasks: list[PairedTask]) -> list[PairedTask]:
+    """Where a function needs only one of the shapes, its numbers in the others mean nothing."""
+    matching = [task for task in tasks if task.old.profile.matches or task.new.profile.matches]
+    return matching or [task for task in tasks if task.old.profile.answers or task.new.profile.answers] or tasks
 
 
 def _taking(subject: Subject, shared: set[str]) -> Subject:
