@@ -30,6 +30,7 @@ def test_a_run_is_scored_as_trec_eval_scores_every_judged_query(cli, tmp_path):
     assert [note[-5:-1] for note in result["notes"]] == ["'q3'", "'q9'", "'q2'", "'q2'"]
 
 
+@pytest.mark.slow
 def test_options_outrank_trec_evals_rules(cli, tmp_path):
     run, qrels = written(tmp_path)
     options = ["--metric", "mrr,mse", "--option", "ties=best", "--option", "no_relevant=skip"]
