@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .calibration import expected_calibration_error, maximum_calibration_error
 from .clusters import (
     adjusted_mutual_info_score,
     adjusted_rand_score,
@@ -27,6 +28,12 @@ from .percentages import (
     root_mean_squared_percentage_error,
     symmetric_mean_absolute_percentage_error,
     weighted_absolute_percentage_error,
+)
+from .probabilistic import (
+    continuous_ranked_probability_score,
+    interval_coverage,
+    interval_score,
+    weighted_quantile_loss,
 )
 from .queries import (
     dcg_score,
@@ -81,11 +88,13 @@ __all__ = [
     "character_error_rate",
     "cohen_kappa_score",
     "completeness_score",
+    "continuous_ranked_probability_score",
     "d2_absolute_error_score",
     "d2_pinball_score",
     "d2_tweedie_score",
     "davies_bouldin_score",
     "dcg_score",
+    "expected_calibration_error",
     "explained_variance_score",
     "f1_score",
     "fbeta_score",
@@ -94,10 +103,13 @@ __all__ = [
     "hinge_loss",
     "hit_rate",
     "homogeneity_score",
+    "interval_coverage",
+    "interval_score",
     "jaccard_score",
     "log_loss",
     "matthews_corrcoef",
     "max_error",
+    "maximum_calibration_error",
     "mean_absolute_error",
     "mean_absolute_percentage_error",
     "mean_absolute_scaled_error",
@@ -129,6 +141,7 @@ __all__ = [
     "top_k_accuracy_score",
     "v_measure_score",
     "weighted_absolute_percentage_error",
+    "weighted_quantile_loss",
     "word_error_rate",
 ]
 

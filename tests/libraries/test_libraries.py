@@ -46,7 +46,7 @@ LIBRARIES = {
     "torchmetrics": Known(
         {
             "r2_score": ["wrong scale", "unstable offset"],
-            "MeanAbsoluteError": ["fragile dtype", "fragile size"],
+            "MeanAbsoluteError": ["fragile dtype", "limit size"],
             "BinaryAUROC": ["wrong batching", "wrong scale", "fragile invalid"],
             "BinaryAccuracy": ["wrong batching"],
             "MulticlassF1Score": [],
@@ -54,6 +54,10 @@ LIBRARIES = {
             "adjusted_rand_score": ["wrong size"],
             "v_measure_score": ["wrong degenerate"],
             "calinski_harabasz_score": [],
+            "binary_calibration_error": ["wrong zero"],
+            "ContinuousRankedProbabilityScore": ["fragile dtype"],
+            "RetrievalMAP": ["wrong sign"],
+            "retrieval_normalized_dcg": [],
         }
     ),
     "keras": Known(
@@ -80,6 +84,8 @@ LIBRARIES = {
         off=tuple(f"MeanSquaredLogError(square_root=True) with {w}_weight" for w in ("sample", "horizon")),
     ),
     "river": Known({"MSE": ["fragile state"], "R2": ["wrong weights"], "F1": []}),
+    "pytrec_eval": Known({"ndcg_cut": ["limit offset"], "map": []}),
+    "ranx": Known({"ndcg": ["fragile dtype"], "mrr": []}),
     "pyspark": Known({"r2": ["wrong weights"]}),
     "tfjs": Known({"meanSquaredError": ["fragile dtype"], "r2Score": ["fragile shape"], "precision": []}),
     "yardstick": Known({"rsq_trad_vec": [], "mape_vec": ["variant ordinary"], "precision_vec": []}),

@@ -12,8 +12,8 @@ import oracle
 from metriccheck.catalogue import METRICS
 from oracle.calls import calls
 
-#: Rankings and clusterings are compared in tests/families.
-ELSEWHERE = oracle.ranking.FORMULAS | oracle.clustering.FORMULAS
+#: These take other input, and are compared in tests/families.
+ELSEWHERE = oracle.ranking.FORMULAS | oracle.clustering.FORMULAS | oracle.forecasts.FORMULAS
 each_metric = pytest.mark.parametrize("name", [name for name in oracle.FORMULAS if name not in ELSEWHERE])
 
 

@@ -19,8 +19,9 @@ pytestmark = [
 ]
 
 
-#: The ranking metrics take other input, and are compared in tests/families.
-SHARED = [name for name in oracle.FORMULAS if hasattr(sklearn.metrics, name) and name not in oracle.ranking.FORMULAS]
+#: These take other input, and are compared in tests/families.
+ELSEWHERE = oracle.ranking.FORMULAS | oracle.clustering.FORMULAS
+SHARED = [name for name in oracle.FORMULAS if hasattr(sklearn.metrics, name) and name not in ELSEWHERE]
 
 
 def is_documented_difference(name, y, p, options):

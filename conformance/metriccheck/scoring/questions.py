@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,8 +17,10 @@ from ..core.family import Family
 from ..core.metric import Metric, Task
 from ..core.schema import Holds
 from ..errors import UsageError
+from ..families.calibration.family import CALIBRATION
 from ..families.common.columns import are_probabilities, whole_columns
 from ..families.labels.family import LABELS
+from ..families.probabilistic.family import PROBABILISTIC
 from ..families.regression.family import REGRESSION
 from ..families.scores.family import SCORES
 from ..tables import Table
@@ -46,12 +49,14 @@ class Question:
 
 
 class Questions:
-    def __init__(self, table: Table, options: Settings) -> None:
+    def __init__(self, table: Table, options: Settings, named: Sequence[Metric] = ()) -> None:
         self.table, self.options = table, options
         self._whole = whole_columns(table.case)
         self._class_columns: dict[Any, int] | None = None
         y, p = table.case.truth, table.case.prediction
-        if p.ndim > y.ndim:
+        # An ensemble's members, or an interval's bounds, are several columns but no classes.
+        are_forecasts = bool(named) and all(metric.family is PROBABILISTIC for metric in named)
+        if p.ndim > y.ndim and not are_forecasts:
             self._class_columns = class_columns(table.names("pred"), self.true_classes, p)
 
     @cached_property
@@ -69,6 +74,8 @@ class Questions:
     @cached_property
     def families(self) -> list[Family]:
         """Those that the table seems to be meant for. Of whole numbers, classes are the likelier reading."""
+        if self.table.family:
+            return [one for one in catalogue.families_in_use() if one.name == self.table.family]
         suited = [one for one in catalogue.families_in_use() if one.suits(self.table.case)]
         # Any text could be class labels, so a family of sentences says more.
         of_text = [one for one in suited if one.schema.truth.holds is Holds.TEXT]
@@ -84,6 +91,8 @@ class Questions:
     def ask(self, metric: Metric) -> Question:
         """Raises UsageError if these columns, or the options given, do not suit the metric."""
         case, family, taken = self.table.case, metric.family, keywords(metric)
+        if self.table.family not in (None, family.name):
+            raise UsageError(f"These files hold input for the {self.table.family} family. Choose one of its metrics.")
         if case.sample_weight is not None and "sample_weight" not in taken:
             raise UsageError("It has no weighted form. Leave out --weight.")
         if family is LABELS and (case.truth.dtype.kind == "U") != (case.prediction.dtype.kind == "U"):
@@ -105,12 +114,12 @@ class Questions:
                 raise UsageError("pos_label is for two classes and no average. Leave it out, or pass average=None.")
             if name == "multiclass" and given.get("weights") and "labels" not in given:
                 given |= self._order_of_classes()
-        elif family is SCORES:
+        elif family in (SCORES, CALIBRATION):
             name, case = self._scored(taken, given, shown)
         else:
             name, case = _posed(metric, case)
         task = next((task for task in metric.tasks if task.domain.name == name), metric.tasks[0])
-        settings = {**metric.defaults, **task.defaults, **given}
+        settings = {**metric.defaults, **task.defaults, **self.table.settings, **given}
         for key, value in settings.items():
             idle = key == "pos_label" and key not in given
             if key in taken and not idle and not isinstance(value, np.ndarray) and value != "binary":
@@ -191,4 +200,4 @@ def _indicator(labels: Array, positive: Any) -> Array:
 
 def option_names(metric: Metric) -> set[str]:
     names = set(keywords(metric)) - {"sample_weight"}
-    return names | ({"pos_label"} if metric.family is SCORES else set())
+    return names | ({"pos_label"} if metric.family in (SCORES, CALIBRATION) else set())
