@@ -10,7 +10,7 @@ from ..comparison.change import Change
 from ..comparison.consistency import self_check
 from ..comparison.inventory import Inventory, called_for, inventory_of, what_changed
 from ..comparison.snapshot import Snapshot, take_snapshot
-from ..engine import Listing, check_pins, survey
+from ..engine import Job, Listing, check_pins
 from ..errors import BrokenTarget, UsageError
 from ..judge import Plan
 from ..parallel import Progress, on_workers
@@ -18,6 +18,7 @@ from ..report import Report
 from ..targets import Target
 from .coverage import borrowed, functions_in, renewed, required_of
 from .entries import Baseline
+from .intentions import Intentions
 from .review import Review, review_job, updated
 
 
@@ -33,6 +34,8 @@ class Audit:
     signatures: dict[str, Mapping[str, str]] = field(default_factory=dict)
     #: Set if every function is unchecked, which is no pass.
     nothing_judged: UsageError | None = None
+    jobs: list[Job] = field(default_factory=list)
+    load_error: str | None = None
 
     @property
     def changes(self) -> list[Change]:
@@ -56,29 +59,37 @@ def audit(
     versions: Mapping[str, str],
     updating: bool = False,
     with_snapshots: bool = False,
+    intentions: Intentions | None = None,
+    several_workers: bool = True,
 ) -> Audit:
     """Raises UsageError if nothing can be checked, unless that is a change from the baseline."""
     name, accepted, record = open_target().name, baseline or Baseline(), with_snapshots or baseline is not None
+    intended = intentions or Intentions()
     required = required_of(accepted, name, names, versions)
     another = partial(open_target, also=functions_in(required))
+
+    def review(worker: Target, job: Job) -> Review:
+        return review_job(worker, job, intended.plan_for(job, plan), accepted, versions, record=record)
+
     with another() as target:
         try:
-            listing = survey(target, names)
+            listing = intended.survey(target, names)
         except BrokenTarget as error:
             return _of_broken_target(error, name, [] if updating else required)
-        check_pins(plan, listing.jobs)
-        review = partial(review_job, plan=plan, baseline=accepted, versions=versions, record=record)
-        reviews = on_workers(target, another, listing.jobs, review, progress)
+        if not intended.among_others:
+            check_pins(plan, listing.jobs)
+        reviews = on_workers(target, another if several_workers else None, listing.jobs, review, progress)
         report = listing.report(target, [one.result for one in reviews], plan.seed)
-        found = Audit(report, reviews, signatures=signatures_of(target))
-        others = [] if names else listing.others
+        found = Audit(report, reviews, signatures=signatures_of(target), jobs=listing.jobs)
+        others = [] if names else [subject for subject in listing.others if intended.is_likely(subject.name)]
         # A baseline holds such a function to its snapshot instead.
         report.self_checks = [] if baseline else list(filter(None, (self_check(target, subject) for subject in others)))
         found.snapshots = [one.snapshot for one in reviews if one.snapshot]
         found.snapshots += [take_snapshot(target, subject) for subject in others] if record else []
         found.covered = required_of(accepted, name, names, {**versions, **report.versions})
         found.other_changes = unreviewed_changes(target, listing, found.covered, borrowed(accepted, name, names))
-        if not listing.jobs and (updating or not any(change.fails for change in found.changes)):
+        is_empty = not listing.jobs and not intended.among_others
+        if is_empty and (updating or not any(change.fails for change in found.changes)):
             found.nothing_judged = listing.nothing_to_check(target, names)
             if updating or not report.unchecked:
                 raise found.nothing_judged
@@ -105,4 +116,4 @@ def _of_broken_target(error: BrokenTarget, name: str, covered: list[Snapshot]) -
     now = Inventory(load_error=error.reason)
     if not (changes := [change for old in covered for change in what_changed(old, None, now)]):
         raise error
-    return Audit(Report(name, []), other_changes=changes, covered=covered)
+    return Audit(Report(name, []), other_changes=changes, covered=covered, load_error=error.reason)

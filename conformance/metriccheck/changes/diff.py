@@ -8,22 +8,31 @@ from collections.abc import Sequence
 from ..comparison.change import Change
 from ..comparison.inventory import Inventory, called_for
 from ..comparison.snapshot import Snapshot
+from ..core.case import Case
 from ..engine import Job, MetricJob
 from ..errors import BrokenTarget
 from ..parallel import Progress, quietly, side_by_side
 from ..report import Report
 from ..targets import Subject
 from ..targets.base import function_of
+from .data import compare_on_data
 from .functions import compare_inventories
 from .models import compare_models
-from .record import Diff
+from .record import Diff, NothingCompared
 from .reports import Saved
 from .sides import Side
 from .signatures import compare_signatures
 from .values import compare_values
 
 
-def run_diff(old: Side, new: Side, names: Sequence[str] = (), seed: int = 0, progress: Progress = quietly) -> Diff:
+def run_diff(
+    old: Side,
+    new: Side,
+    names: Sequence[str] = (),
+    seed: int = 0,
+    progress: Progress = quietly,
+    data: Case | None = None,
+) -> Diff:
     sides = old, new
     side_by_side(sides, Side.start)
     before = _inventory(old, names)
@@ -34,7 +43,9 @@ def run_diff(old: Side, new: Side, names: Sequence[str] = (), seed: int = 0, pro
 
     diff = compare_inventories(before, after, lambda one: not names or one.name in names, judged, progress)
     if not diff.compared and not diff.fails and not any(one.name for one in (*before.snapshots, *after.snapshots)):
-        raise new.listing(names).nothing_to_check(new, names)
+        raise NothingCompared(str(new.listing(names).nothing_to_check(new, names)), diff)
+    if data is not None and not after.load_error:
+        compare_on_data(diff, old, new, names, data)
     new_versions = {} if after.load_error else new.versions
     return dataclasses.replace(
         diff, old=old.label, new=new.label, seed=seed, old_versions=old.versions, new_versions=new_versions

@@ -10,7 +10,20 @@ from typing import Any
 
 from ..comparison.change import KINDS, Change
 from ..core.encoding import to_plain
+from ..errors import UsageError
 from ..report import SCHEMA
+
+
+@dataclass
+class OwnValue:
+    """On the user's own rows. A side that lacks the function, or gives no value, has None."""
+
+    subject: str
+    old: Any
+    new: Any
+    #: Under "old" or "new", why that side gave no value.
+    problems: dict[str, str] = field(default_factory=dict)
+    file: str | None = None
 
 
 @dataclass
@@ -26,6 +39,7 @@ class Diff:
     new_versions: dict[str, str] = field(default_factory=dict)
     #: What either side holds that was not compared, and why.
     not_compared: dict[str, str] = field(default_factory=dict)
+    data: list[OwnValue] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.changes = sorted(self.changes, key=lambda change: KINDS.index(change.kind))
@@ -39,7 +53,16 @@ class Diff:
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Diff:
-        return cls(**_fields(record, changes=[Change(**change) for change in record["changes"]]))
+        data = [OwnValue(**value) for value in record.get("data", ())]
+        return cls(**_fields(record, changes=[Change(**change) for change in record["changes"]], data=data))
+
+
+class NothingCompared(UsageError):
+    """In a project, one such file does not end the run, and its diff still says what came and went."""
+
+    def __init__(self, message: str, diff: Diff) -> None:
+        super().__init__(message)
+        self.diff = diff
 
 
 @dataclass

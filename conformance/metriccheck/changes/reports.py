@@ -16,7 +16,7 @@ from ..engine import NOT_IN_TARGET
 from ..errors import UsageError
 from ..report import Finding, Report, Result, Verdict
 from .functions import compare_inventories
-from .record import Diff
+from .record import Diff, NothingCompared
 from .signatures import compare_signatures
 
 
@@ -32,6 +32,9 @@ class Saved:
     #: Release 0.1.0 saved none.
     snapshots: Sequence[Snapshot] = ()
     load_error: str | None = None
+    #: Of a report on a project: the files that were imported, and what the command named.
+    files: Sequence[str] = ()
+    targets: Sequence[str] = ()
 
     def covers(self, name: str | None) -> bool:
         return not self.only or name in self.only
@@ -97,6 +100,8 @@ def compare_reports(old: Saved, new: Saved, names: Sequence[str] = ()) -> Diff:
 
     diff = compare_inventories(old.inventory(), new.inventory(), is_wanted, judged)
     if not diff.compared and not diff.fails:
-        raise UsageError(f"{old.label} and {new.label} have no metric in common. Check the same ones in both.")
+        raise NothingCompared(
+            f"{old.label} and {new.label} have no metric in common. Check the same ones in both.", diff
+        )
     diff.old_versions, diff.new_versions = old.report.versions, new.report.versions
     return dataclasses.replace(diff, old=old.label, new=new.label, seed=old.report.seed, cases=None)

@@ -22,8 +22,14 @@ from ..targets.base import Contents
 
 
 class Side(Target):
-    def __init__(self, label: str, open_target: Callable[..., Target], versions: dict[str, str] | None = None) -> None:
-        self.label = label
+    def __init__(
+        self,
+        label: str,
+        open_target: Callable[..., Target],
+        versions: dict[str, str] | None = None,
+        survey: Callable[[Target, Sequence[str]], Listing] = survey,
+    ) -> None:
+        self.label, self._survey = label, survey
         self._examined: dict[tuple[str, str], tuple[Result, list[Entry]]] = {}
         self._listings: dict[tuple[str, ...], Listing] = {}
         self._snapshots: dict[tuple[str | None, str], Snapshot] = {}
@@ -57,7 +63,7 @@ class Side(Target):
 
     def listing(self, names: Sequence[str]) -> Listing:
         if tuple(names) not in self._listings:
-            self._listings[tuple(names)] = survey(self, names)
+            self._listings[tuple(names)] = self._survey(self, names)
         return self._listings[tuple(names)]
 
     def job(self, snapshot: Snapshot, names: Sequence[str]) -> Job:
@@ -67,19 +73,19 @@ class Side(Target):
 
     def examine(self, job: Job, seed: int) -> tuple[Result, list[Entry]]:
         if (key := (job.name, job.subject.name)) not in self._examined:
-            with self._afresh():
+            with self.afresh():
                 self._examined[key] = examine(self, job, Plan(seed))
         return self._examined[key]
 
     def snapshot(self, function: Job | Subject) -> Snapshot:
         key = (function.name, function.subject.name) if isinstance(function, Job) else (None, function.name)
         if key not in self._snapshots:
-            with self._afresh():
+            with self.afresh():
                 self._snapshots[key] = take_snapshot(self, function)
         return self._snapshots[key]
 
     @contextlib.contextmanager
-    def _afresh(self) -> Iterator[None]:
+    def afresh(self) -> Iterator[None]:
         """Every call is really made, as the checks for hidden state need."""
         self._thread.afresh = True
         try:

@@ -9,7 +9,7 @@ import typer
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
-from .opening import opener
+from .checked import Checked
 from .score import Decimal, Encoding
 
 if TYPE_CHECKING:
@@ -17,8 +17,13 @@ if TYPE_CHECKING:
 
 
 def command(
-    target: Annotated[
-        str | None, typer.Argument(help="An adapter such as sklearn; a file, notebook or module; or file.py:name.")
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TARGET]...",
+            help="Folders, files, notebooks, packages or modules; file.py:name; or an adapter such as sklearn. "
+            "By default, the whole project.",
+        ),
     ] = None,
     metric: options.Metrics = None,
     against: options.Against = None,
@@ -34,7 +39,9 @@ def command(
     requirements: options.With = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
-    fail_on: Annotated[str, typer.Option(metavar="VERDICT", help="Exit 1 at this verdict or worse.")] = "unstable",
+    fail_on: Annotated[
+        str | None, typer.Option(metavar="VERDICT", help="Exit 1 at this verdict or worse. By default, unstable.")
+    ] = None,
     limits: Annotated[
         bool, typer.Option("--limits", help="Show failures on extreme or invalid input, and count them as fragile.")
     ] = False,
@@ -44,36 +51,51 @@ def command(
     update: Annotated[bool, typer.Option("--update", help="Write what is found to the baseline.")] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Fail too if an entry of the baseline has gone.")] = False,
     data: Annotated[str | None, typer.Option(metavar="FILE", help="Add this table's rows to the cases.")] = None,
-    truth: Annotated[str | None, typer.Option(metavar="COLUMN", help="The targets in --data.")] = None,
-    pred: Annotated[str | None, typer.Option(metavar="COLUMN", help="The predictions in --data.")] = None,
-    weight: Annotated[str | None, typer.Option(metavar="COLUMN", help="The sample weights in --data.")] = None,
+    truth: options.Truth = None,
+    pred: options.Pred = None,
+    weight: options.Weight = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
     json: options.Json = None,
     junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the report as JUnit XML.")] = None,
     html: options.Html = None,
+    sarif: Annotated[str | None, typer.Option(metavar="FILE|-", help="Write the report as SARIF.")] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="REF", help="In SARIF, put findings on the lines changed since this commit.")
+    ] = None,
+    any_files: Annotated[
+        bool, typer.Option("--any-files", help="For hooks: check whatever these changed files affect, if anything.")
+    ] = False,
+    no_config: options.NoConfig = False,
     verbose: options.Verbose = False,
 ) -> None:
     """Judge an implementation. This runs its code, which may not write outside a scratch folder."""
     from rich.console import Console
 
     from ..baseline import read_baseline, update_baseline
-    from ..baseline.audit import audit
     from ..files import write_json, write_text
     from ..judge import Plan
-    from ..report import at_least
+    from ..project.checking import ProjectAudit, Run
+    from ..project.places import Places
+    from ..report import DEFAULT_FAIL_ON, at_least
     from ..views import baseline as baseline_view
+    from ..views import project as project_view
     from ..views import terminal
 
+    checked = Checked.of(targets or [], worker, not no_config, any_files, model)
+    fail_on, baseline = fail_on or checked.config.fail_on or DEFAULT_FAIL_ON, baseline or checked.baseline
     at_least(fail_on, fail_on)
-    outputs = {"--baseline": baseline if update else None, "--json": json, "--junit": junit, "--html": html}
+    if since and not sarif:
+        raise UsageError("--since only places the findings of --sarif. Add --sarif FILE, or use: metriccheck diff")
+    places = Places(since)
+    outputs = {"--json": json, "--junit": junit, "--html": html, "--sarif": sarif}
     inputs_read = [
         data,
         None if update else baseline,
-        *options.files_named([target, *(against or ())], [worker], python),
+        *options.files_named([*(targets or ()), *(against or ())], [worker], python),
     ]
-    require_safe(outputs, inputs_read, baseline_option="--baseline")
-    options.use_formulas_in(target)
+    require_safe({"--baseline": baseline if update else None, **outputs}, inputs_read, baseline_option="--baseline")
+    checked.use_formulas()
     names = options.selected(metric, model, against)
     pins = options.assignments(convention, "--convention") if convention else None
     if pins:
@@ -89,27 +111,27 @@ def command(
     if (update or strict) and not baseline:
         raise UsageError("--update and --strict need a baseline. Add --baseline FILE.")
     accepted = read_baseline(baseline, update) if baseline else None
-    open_target, versions = opener(
-        target, worker, python, requirements, timeout, order=order, model=model, container=inputs
-    )
-    with options.progress() as progress:
-        found = audit(open_target, accepted, names, plan, progress, versions, update, with_snapshots=bool(json))
-    report = found.report
-    report.versions = versions | report.versions
-    if baseline and update:
+    hints = {"order": order, "model": model, "container": inputs}
+    found = checked.audit(Run(names, plan, accepted, update, bool(json)), python, requirements, timeout, hints)
+    report, project = found.report, found if isinstance(found, ProjectAudit) else None
+    if baseline and update and not found.nothing_judged:
         update_baseline(baseline, found)
     fresh = baseline_view.only_new(report, found.reviews) if baseline else report
-    if "-" not in (json, junit, html):
-        terminal.show(fresh, console := Console(highlight=False), fail_on, verbose)
+    if "-" not in outputs.values():
+        shown = project_view.without_helpers(fresh) if project and not verbose else fresh
+        terminal.show(shown, console := Console(highlight=False), fail_on, verbose)
+        for line in project_view.what_was_passed_over(project, verbose) if project else ():
+            print(line)
         if baseline:
             from ..views.changes import show_changes
 
             show_changes(found.changes, console, verbose)
-            print(f"\n{baseline_view.summary(baseline, found, fail_on, verbose, update)}")
+            print(f"\n{baseline_view.summary(baseline, found, fail_on, verbose, update and not found.nothing_judged)}")
     if json:
         # A diff of saved reports reads these.
         extras = {"only": names, "signatures": found.signatures, "snapshots": list(map(vars, found.snapshots))}
         record = report.to_json() | extras
+        record = project_view.annotated(record, project) if project else record
         write_json(json, baseline_view.annotated(record, found) if baseline else record)
     if junit:
         from ..views.junit import render_junit
@@ -119,10 +141,16 @@ def command(
         from ..views.html import render_report
 
         write_text(html, render_report(report.with_self_checks_as_results(), found.changes))
+    if sarif:
+        from ..views.sarif import render_sarif
+
+        write_json(sarif, render_sarif(fresh, fail_on, found.changes, places))
     stale = strict and any(review.gone for review in found.reviews)
     if not update and (fresh.fails(fail_on) or stale or any(change.fails for change in found.changes)):
         raise typer.Exit(1)
-    if found.nothing_judged:
+    if project and project.asked_in_vain:
+        raise project.asked_in_vain
+    if found.nothing_judged and not any_files:
         raise found.nothing_judged
     if data:
         _require_data_judged(data, report)

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import os
-import re
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
-from .opening import adapter_for, opener
+from .score import Decimal, Encoding
+from .sides import Operand, Sides
 
 if TYPE_CHECKING:
-    from ..changes.reports import Saved
     from ..changes.sides import Side
+    from ..parallel import Progress
 
-_SIDE = "A requirement such as scikit-learn==1.5.2, a Python, a file of metrics, or a report saved by check --json."
+_SIDE = (
+    "git:REF, a folder or a file of metrics; a requirement such as scikit-learn==1.5.2, a requirements .txt "
+    "or a Python; or a report saved by check --json."
+)
 
 
 def command(
@@ -35,44 +37,63 @@ def command(
     requirements: options.With = None,
     seed: options.Seed = 0,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    data: Annotated[str | None, typer.Option(metavar="FILE", help="Show each function's values on these rows.")] = None,
+    truth: options.Truth = None,
+    pred: options.Pred = None,
+    weight: options.Weight = None,
+    decimal: Decimal = None,
+    encoding: Encoding = None,
+    no_config: options.NoConfig = False,
     json: options.Json = None,
     markdown: options.Markdown = None,
     html: options.Html = None,
     verbose: options.Verbose = False,
 ) -> None:
-    """Show what changes between two releases, and which is right. Exits 1 if numbers change other than by a fix."""
+    """Show what changes between two commits or releases. Exits 1 if numbers change other than by a fix."""
     from rich.console import Console
 
     from ..changes.diff import run_diff, saved_now
+    from ..changes.projects import compare_projects
+    from ..changes.record import Diff
     from ..changes.reports import Saved, compare_reports
     from ..files import write_json, write_text
+    from ..parallel import quietly
+    from ..tables import read_case
     from ..views import changes, changes_markdown
 
-    inputs_read = options.files_named([old, new, target, *(against or ())])
+    def compare(before: Side | Saved, after: Side | Saved, progress: Progress = quietly) -> Diff:
+        if not sides.saved and not isinstance(before, Saved) and not isinstance(after, Saved):
+            return run_diff(before, after, names, seed, progress, rows)
+        like = next((side for side in (before, after) if isinstance(side, Saved)), None) or sides.saved[0]
+        old_report, new_report = (
+            side if isinstance(side, Saved) else saved_now(side, like, names, progress, is_new=side is after)
+            for side in (before, after)
+        )
+        return compare_reports(old_report, new_report, names)
+
+    inputs_read = options.files_named([old, new, target, *(against or ())], (), data)
     require_safe({"--json": json, "--markdown": markdown, "--html": html}, inputs_read)
-    saved = {word: _read(word) for word in (old, new) if word.endswith(".json")}
-    if saved and not target:
-        target = next(iter(saved.values())).report.target
-    # The old side's formulas are the standard, so that a changed formula does not pass as a fix.
-    for word in (target, new, old):
-        options.use_formulas_in(word)
-    names = options.selected(metric, model, against)
     hints = {"order": order, "model": model, "container": inputs}
     with ExitStack() as stack:
-        before, after = (
-            saved.get(word) or stack.enter_context(_side(word, target, requirements or [], timeout, hints))
-            for word in (old, new)
-        )
-        progress = stack.enter_context(options.progress())
-        if isinstance(before, Saved) or isinstance(after, Saved):
-            like = next(iter(saved.values()))
-            reports = (
-                side if isinstance(side, Saved) else saved_now(side, like, names, progress, is_new=side is after)
-                for side in (before, after)
-            )
-            diff = compare_reports(next(reports), next(reports), names)
+        operands = Operand.of(old, stack), Operand.of(new, stack)
+        sides = Sides(*operands, target, requirements or [], timeout, hints, not no_config)
+        if data and sides.saved:
+            raise UsageError("A saved report cannot be run on --data. Give its code or its release, as in git:main.")
+        if model and sides.is_project:
+            raise UsageError("--model takes one file or class. Give two files, or --target forest.py:Forest.")
+        parts = sides.parts(stack) if sides.is_project else None
+        # The old side's formulas are the standard, so that a changed formula does not pass as a fix.
+        for word in () if parts else (sides.target, new, old):
+            options.use_formulas_in(word)
+        names = options.selected(metric, model, against)
+        text = options.take_text(names)
+        rows = read_case(data, truth, pred, weight, decimal=decimal, encoding=encoding, text=text) if data else None
+        if parts:
+            whole = Diff(old, new, [], sides.saved[0].report.seed) if sides.saved else Diff(old, new, [], seed, 0)
+            diff = compare_projects(*parts, whole, compare, stack.enter_context(options.progress()))
         else:
-            diff = run_diff(before, after, names, seed, progress)
+            before, after = (one.saved or stack.enter_context(sides.single(one)) for one in operands)
+            diff = compare(before, after, stack.enter_context(options.progress()))
     if "-" not in (json, markdown, html):
         changes.show_diff(diff, Console(highlight=False), verbose)
     if json:
@@ -83,34 +104,6 @@ def command(
         from ..views.html import render_diff
 
         write_text(html, render_diff(diff.to_json()))
+    if data and not diff.fails and not any(one.old is not None and one.new is not None for one in diff.data):
+        raise UsageError(f"No function gave a value on {data} on both sides. Check --truth and --pred.")
     raise typer.Exit(int(diff.fails))
-
-
-def _read(path: str) -> Saved:
-    from ..changes.reports import Saved
-    from ..comparison.snapshot import Snapshot
-    from ..files import read_json
-    from ..report import HOW_TO_SAVE, Report
-
-    def saved(record: dict[str, Any]) -> Saved:
-        report, snapshots = Report.from_json(record), list(map(Snapshot.from_json, record.get("snapshots", ())))
-        return Saved(path, report, record.get("only", ()), record.get("signatures", {}), snapshots)
-
-    return read_json(path, saved, "report", HOW_TO_SAVE)
-
-
-def _side(word: str, target: str | None, shared: list[str], timeout: float, hints: dict[str, Any]) -> Side:
-    from ..changes.sides import Side
-    from ..environments import parse
-
-    python, requirements = None, shared
-    if re.fullmatch(r".+\.(py|ipynb)(:[\w.]+)?", word):
-        target = word
-    elif "/" in word or os.sep in word:
-        python, target = word, target or "sklearn"
-    elif re.fullmatch(r"[\d.]+", word):
-        raise UsageError(f"{word} names no package. Write it as in scikit-learn=={word}.")
-    else:
-        package = parse(word).name
-        requirements, target = [word, *shared], target or ("sklearn" if package == "sklearn" else adapter_for(package))
-    return Side(word, *opener(target, None, python, requirements, timeout, **hints))

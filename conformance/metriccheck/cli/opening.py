@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from ..errors import UsageError
 from . import options
 
 if TYPE_CHECKING:
+    from ..environments import Environment
     from ..targets import Target
 
 
@@ -23,6 +24,18 @@ def adapter_for(package: str) -> str:
         if package == needs[0] or (package == adapter and needs[0].startswith(package)):
             return adapter
     raise UsageError(f"No adapter calls {package}. Say what to run, as in --target my_metrics.py.")
+
+
+def built_for(
+    targets: Sequence[str], requirements: Sequence[str], modules: Collection[str], only_what_is_imported: bool = False
+) -> Environment:
+    from ..environments import environment
+    from ..worker.adapters import ADAPTERS
+
+    for target in targets:
+        requirements = _with_needs(target, requirements)
+    own = {module for target in targets if target in ADAPTERS for module in _imports_of(target)}
+    return environment(requirements, partial(print, file=sys.stderr), {*modules, *own}, only_what_is_imported)
 
 
 def _with_needs(target: str, requirements: Sequence[str]) -> list[str]:
@@ -60,6 +73,7 @@ def opener(
     python: str | None,
     requirements: Sequence[str] | None,
     timeout: float,
+    only_what_is_imported: bool = False,
     **hints: Any,
 ) -> tuple[Callable[..., Target], dict[str, str]]:
     """What opens the target, and the versions installed if an environment was built for it."""
@@ -73,9 +87,7 @@ def opener(
         )
     versions: dict[str, str] = {}
     if target and requirements:
-        from ..environments import environment
-
-        built = environment(_with_needs(target, requirements), partial(print, file=sys.stderr), _imports_of(target))
+        built = built_for([target], requirements, _imports_of(target), only_what_is_imported)
         python, versions = built.python, built.versions
         hints["versions"] = versions
     command = options.words(worker) if worker else None

@@ -42,6 +42,10 @@ Inputs = Annotated[
 ]
 Exec = Annotated[str | None, typer.Option("--exec", metavar="COMMAND", help="Check a worker written in any language.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show everything that was found.")]
+Truth = Annotated[str | None, typer.Option(metavar="COLUMN", help="The targets in --data.")]
+Pred = Annotated[str | None, typer.Option(metavar="COLUMN", help="The predictions in --data.")]
+Weight = Annotated[str | None, typer.Option(metavar="COLUMN", help="The sample weights in --data.")]
+NoConfig = Annotated[bool, typer.Option("--no-config", help="Do not read [tool.metriccheck].")]
 DEFAULT_TIMEOUT = 20.0
 
 

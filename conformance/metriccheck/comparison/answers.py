@@ -21,6 +21,8 @@ from .snapshot import Snapshot
 
 #: The probes are well conditioned, so two ways to write one formula agree on at least this share of their digits.
 _DIGITS_KEPT = 2 / 3
+#: However many rows a user's table has, a change by a larger share is worth showing.
+_MOST_ROUNDING = 1e-3
 #: A value that needs more bits than this and still fits float32 was rounded to it, and is not just a round number.
 _ROUND_BITS = 18
 
@@ -113,6 +115,16 @@ def _within_rounding(old: Snapshot, probe_id: str, roundoff: float) -> Expectati
         # A value near zero may be the difference of two that are of the usual size.
         size = np.maximum(size, np.median(np.abs(_finite_values(old, form_of(probe_id)))))
     return Expectation(value, size * (roundoff**_DIGITS_KEPT + (probe.case.rows if probe else 0) * roundoff))
+
+
+def within_rounding_of(value: Value, old: Snapshot, rows: int) -> Expectation:
+    """For a value on other rows than the probes', whose units are unknown."""
+    roundoff = ROUNDOFF[old.precision or _evident_precision(old)]
+    share = roundoff**_DIGITS_KEPT + min(rows * roundoff, _MOST_ROUNDING)
+    # A value near zero may be the difference of two that are of the usual size.
+    return Expectation(
+        value, np.abs(value) * share + roundoff * np.median(np.abs(_finite_values(old)) if old.forms else 0)
+    )
 
 
 def _evident_precision(snapshot: Snapshot) -> str:

@@ -52,6 +52,8 @@ class Change:
     checks: list[str] = field(default_factory=list)
     #: For a fix, the verdict that the fault deserved.
     verdict: Verdict | None = None
+    #: In a project, where the function is.
+    file: str | None = None
 
     @property
     def fails(self) -> bool:

@@ -47,14 +47,21 @@ def cache_folder() -> Path:
 
 
 def environment(
-    requirements: Sequence[str], announce: Callable[[str], None] = lambda text: None, modules: Collection[str] = ()
+    requirements: Sequence[str],
+    announce: Callable[[str], None] = lambda text: None,
+    modules: Collection[str] = (),
+    only_what_is_imported: bool = False,
 ) -> Environment:
-    """`modules` are those that the target imports. One environment serves every target whose modules import in it."""
+    """`modules` are those that the target imports. One environment serves every target whose modules import in it.
+
+    A package of which the target names no module is tried whole, unless `only_what_is_imported`.
+    """
     parsed = sorted(map(parse, requirements), key=str)
+    whole = [] if only_what_is_imported else [requirement.name for requirement in parsed]
     try:
-        return _cached(parsed, announce, sorted(modules), own_folder=False)
+        return _cached(parsed, announce, sorted(modules), whole, own_folder=False)
     except _DoesNotServe:
-        return _cached(parsed, announce, sorted(modules), own_folder=True)
+        return _cached(parsed, announce, sorted(modules), whole, own_folder=True)
     except OSError as error:
         raise UsageError(
             f"Could not use {cache_folder()}: {error.strerror}. Set METRICCHECK_CACHE to a folder that can be written."
@@ -66,7 +73,11 @@ class _DoesNotServe(Exception):
 
 
 def _cached(
-    requirements: list[Requirement], announce: Callable[[str], None], modules: list[str], own_folder: bool
+    requirements: list[Requirement],
+    announce: Callable[[str], None],
+    modules: list[str],
+    whole: list[str],
+    own_folder: bool,
 ) -> Environment:
     """A folder counts as built only once its marker is written, and only one process builds it."""
     wanted, names = list(map(str, requirements)), [requirement.name for requirement in requirements]
@@ -78,12 +89,12 @@ def _cached(
         record = _intact_record(marker, requirements) if python.exists() else None
         if record is None:
             announce(f"Building an environment for {' '.join(wanted)}")
-            _build(folder, python, requirements, modules)
+            _build(folder, python, requirements, modules, whole)
             record = {"requirements": wanted, "installed": _installed(folder), "modules": modules}
             write_json(marker, record)
         elif untried := sorted(set(modules) - set(record["modules"])):
             try:
-                _try_imports(python, names, untried)
+                _try_imports(python, [name for name in names if name in record["installed"]], untried, whole)
             except Unavailable:
                 raise _DoesNotServe from None
             write_json(marker, record | {"modules": [*record["modules"], *untried]})
@@ -117,7 +128,7 @@ def _intact_record(marker: Path, requirements: Sequence[Requirement]) -> dict[st
     return None
 
 
-def _build(folder: Path, python: Path, requirements: list[Requirement], modules: list[str]) -> None:
+def _build(folder: Path, python: Path, requirements: list[Requirement], modules: list[str], whole: list[str]) -> None:
     wanted, names = list(map(str, requirements)), [requirement.name for requirement in requirements]
     problems = []
     for interpreter, pins in _candidates(wanted, names):
@@ -128,7 +139,9 @@ def _build(folder: Path, python: Path, requirements: list[Requirement], modules:
             uv("pip", "install", "--python", str(python), "--no-deps", "-r", "-", given=lines)
             if unmet := _unmet(requirements, _installed(folder)):
                 raise Unavailable(f"uv finished, but {unmet[0]}.")
-            _try_imports(python, [name for name in (*names, *COMPANIONS) if name in pins], modules)
+            _try_imports(
+                python, [name for name in (*names, *COMPANIONS) if name in pins], modules, [*whole, *COMPANIONS]
+            )
             return
         except Unavailable as error:
             problems.append(str(error))
@@ -184,8 +197,13 @@ def _of_its_day(
         return None
 
 
-def _try_imports(python: Path, names: Sequence[str], modules: Sequence[str]) -> None:
-    command = [str(python), "-I", str(Path(__file__).with_name("trial_import.py")), ",".join(names), ",".join(modules)]
+def _try_imports(python: Path, names: Sequence[str], modules: Sequence[str], whole: Sequence[str]) -> None:
+    command = [
+        str(python),
+        "-I",
+        str(Path(__file__).with_name("trial_import.py")),
+        *map(",".join, (names, modules, whole)),
+    ]
     try:
         done = subprocess.run(command, capture_output=True, errors="replace", timeout=_IMPORT_SECONDS)
     except subprocess.TimeoutExpired as error:

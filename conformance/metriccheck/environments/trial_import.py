@@ -1,6 +1,7 @@
 """Run by a new environment's Python, 3.8 or newer: fails unless what the target needs of the distributions imports.
 
-The arguments are the distributions' names and the modules that the target imports, each joined by commas.
+The arguments, each joined by commas, are the distributions' names, the modules that the target imports, and the
+distributions to try whole if it imports none of their modules.
 """
 
 from __future__ import annotations
@@ -28,9 +29,10 @@ def try_module(name: str) -> None:
 
 
 if __name__ == "__main__":
-    distributions, modules = (argument.split(",") for argument in sys.argv[1:])
-    for distribution in distributions:
+    distributions, modules, whole = (argument.split(",") for argument in sys.argv[1:])
+    for distribution in filter(None, distributions):
         packages = {file.parts[0] for file in files(distribution) or () if file.parts[1:] == ("__init__.py",)}
         needed = [module for module in modules if module.partition(".")[0] in packages]
-        for module in needed or sorted(filter(str.isidentifier, packages - NOT_THE_LIBRARY)):
+        everything = sorted(filter(str.isidentifier, packages - NOT_THE_LIBRARY)) if distribution in whole else []
+        for module in needed or everything:
             try_module(module)

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from ..changes.record import Diff, History
 from ..comparison.change import KINDS, Change
-from .changes_text import LEGEND, alike, drift_note, grid, mark, names, short, span_text, unchanged, values
+from .changes_text import LEGEND, alike, drift_note, grid, mark, names, own_values, short, span_text, unchanged, values
 from .terminal import STYLES
 from .text import printable
 
@@ -38,6 +38,11 @@ def show_diff(diff: Diff, console: Console, verbose: bool = False) -> None:
     show_changes(shown, console, verbose)
     if not verbose and (note := drift_note(diff)):
         _line(console, "\n", (f"{note} --verbose shows it.", "dim"))
+    if diff.data:
+        _line(console, "\nOn your data")
+        rows = list(map(own_values, diff.data))
+        for name, old_value, new_value in rows:
+            _line(console, f"  {name:{max(len(row[0]) for row in rows)}}  {old_value} → {new_value}")
     if diff.not_compared:
         _line(console, "\nNot compared")
         for name, reason in diff.not_compared.items():

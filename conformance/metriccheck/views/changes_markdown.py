@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..changes.record import Diff, History
-from .changes_text import LEGEND, alike, drift_note, grid, mark, names, short, span_text, unchanged, values
+from .changes_text import LEGEND, alike, drift_note, grid, mark, names, own_values, short, span_text, unchanged, values
 from .markdown import escaped, table
 from .text import printable
 
@@ -13,6 +13,7 @@ def _changes(diff: Diff) -> list[str]:
     rows = [[g[0].kind, names(g), g[0].summary, values(g[0]) if g[0].case else ""] for g in groups]
     listed = table(["Kind", "In", "Change", "On the smallest input, for the first named"], rows) if rows else ""
     blocks = list(filter(None, [listed, escaped(drift_note(diff))])) or [escaped(unchanged(diff))]
+    blocks += [table(["On your data", "Old", "New"], map(own_values, diff.data))] if diff.data else []
     left_out = [[name, reason] for name, reason in diff.not_compared.items()]
     return blocks + ([table(["Not compared", "Why"], left_out)] if left_out else [])
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from packaging.version import Version
 
 from ..catalogue import named
-from ..changes.record import Diff, History, Row
+from ..changes.record import Diff, History, OwnValue, Row
 from ..comparison.change import Change
 from ..report import Verdict
 from .text import number, printable
@@ -30,7 +30,12 @@ def names(group: Sequence[Change | Row]) -> str:
     def is_evident(one: Change | Row) -> bool:
         return not one.subject[:1].isupper() and named(one.name) is not None and named(one.name) is named(one.subject)
 
-    return ", ".join(dict.fromkeys(one.name if is_evident(one) else one.subject for one in group))
+    def name(one: Change | Row) -> str:
+        if isinstance(one, Change) and one.file:
+            return f"{one.file}:{one.subject}"
+        return one.name if is_evident(one) else one.subject
+
+    return ", ".join(dict.fromkeys(map(name, group)))
 
 
 def unchanged(diff: Diff) -> str:
@@ -45,6 +50,15 @@ def values(change: Change) -> str:
     return "; ".join(f"{word} {number(value)[:120]}" for word, value in parts.items() if value is not None).replace(
         "\n", " "
     )
+
+
+def own_values(value: OwnValue) -> tuple[str, str, str]:
+    """The function, and what each side gave on the user's rows."""
+
+    def said(side: str, answer: object) -> str:
+        return number(answer) if answer is not None else f"({value.problems.get(side, 'absent')[:120]})"
+
+    return ":".join(filter(None, [value.file, value.subject])), said("old", value.old), said("new", value.new)
 
 
 def describe_change(change: Change) -> str:

@@ -17,6 +17,7 @@ from .models import bind_model
 from .reading.importing import import_own_modules_from_source
 from .reading.slicing import Interest
 from .reading.sources import Source, open_file, open_module, open_notebook
+from .reading.syntax import words_of
 
 SOURCE_SUFFIXES = (".py", ".ipynb")
 
@@ -48,7 +49,8 @@ def split_target(target: str) -> tuple[str, str | None]:
 def load(request: dict[str, Any]) -> Loaded:
     """Puts this process under guard first. TMPDIR is its own folder, which its parent removes."""
     place, name = split_target(request["target"])
-    working, path, is_adapter = os.getcwd(), os.path.abspath(place), adapters.exists(request["target"])
+    path, is_adapter = os.path.abspath(place), adapters.exists(request["target"])
+    working, roots = request.get("working") or os.getcwd(), request.get("import_roots", [])
     is_file = place.endswith(SOURCE_SUFFIXES)
     if is_file and not os.path.isfile(path):
         raise Absent(f"there is no file {place}. Check the path.")
@@ -58,7 +60,7 @@ def load(request: dict[str, Any]) -> Loaded:
     # Jupyter runs a notebook in its own folder. An adapter may need a local server, as Spark's does.
     guard_process(os.environ["TMPDIR"], project if place.endswith(".ipynb") else working, project, is_adapter)
     if not is_adapter or place not in adapters.ADAPTERS:
-        sys.path.insert(0, working)
+        _extend_path([working, *roots], request.get("package_folders", []))
         import_own_modules_from_source()
     _require_versions(request.get("versions", {}))
     if is_adapter:
@@ -66,13 +68,23 @@ def load(request: dict[str, Any]) -> Loaded:
         # An adapter from another package cannot import ours, so it gives the fields as a dict.
         bindings = [Binding(**item) if isinstance(item, dict) else item for item in adapter.bindings()]
         return Loaded(bindings, versions=adapter.versions())
-    interest = Interest(set(request["metric_names"]), name and name.partition(".")[0], bool(request.get("model")))
+    # What a named function depends on must run, as for one that has a metric's name.
+    named = {"".join(words_of(one.partition(".")[0])) for one in request.get("named", ())}
+    interest = Interest({*request["metric_names"], *named}, name and name.partition(".")[0], bool(request.get("model")))
     if place.endswith(".ipynb"):
         source = open_notebook(path, place, request["cells"], interest)
     else:
-        source = open_file(path, place, interest) if is_file else _open_module(place, interest)
+        source = open_file(path, place, interest, roots) if is_file else _open_module(place, interest)
     broken = {name: why.reason for name, why in source.missing.items() if why.broken_import and not why.handled}
     return _only(name, source, request, broken) if name else _everything_in(source, request, broken)
+
+
+def _extend_path(first: list[str], later: list[str]) -> None:
+    """`later` follow what is installed, but not the folders of an editable install, which may be another checkout."""
+    installed = [index for index, entry in enumerate(sys.path) if entry.endswith(("site-packages", "dist-packages"))]
+    after = installed[-1] + 1 if installed else len(sys.path)
+    sys.path[after:after] = later
+    sys.path[:0] = first
 
 
 def _only(name: str, source: Source, request: dict[str, Any], broken: dict[str, str]) -> Loaded:
@@ -109,17 +121,26 @@ def _everything_in(source: Source, request: dict[str, Any], broken: dict[str, st
     loaded = Loaded([], {**broken, **source.left_out}, broken_imports=broken)
     # A function that was covered is still followed after it has moved to a module that this one imports.
     moved = [name for name in request.get("also", ()) if name in vars(source.module) or name in broken]
-    for name in dict.fromkeys([*own_names(source), *undefined, *moved]):
+    named = request.get("named", [])
+    found = [name for name in (*own_names(source), *undefined, *moved) if _is_wanted(name, request)]
+    for name in dict.fromkeys([*found, *named]):
         try:
             if name in undefined and not source.names_a_metric(name):
                 raise LookupError(source.missing[name].reason)
-            loaded.bindings.append(_bind(source, name, request, asked_for=False))
+            loaded.bindings.append(_bind(source, name, request, asked_for=name in named))
             loaded.skipped.pop(name, None)
         except LookupError as reason:
             loaded.skipped[name] = str(reason)
-    loaded.unchecked = [name for name in loaded.skipped if name not in broken and may_be_a_metric(source, name)]
+    loaded.skipped = {name: why for name, why in loaded.skipped.items() if name in named or _is_wanted(name, request)}
+    loaded.unchecked = [
+        name for name in loaded.skipped if name in named or (name not in broken and may_be_a_metric(source, name))
+    ]
     loaded.imported = [name for name in outline.imports if name not in moved] if outline else []
     return loaded
+
+
+def _is_wanted(name: str, request: dict[str, Any]) -> bool:
+    return not request.get("only_named") and name.partition(".")[0] not in request.get("leave_out", ())
 
 
 def _bind(source: Source, name: str, request: dict[str, Any], asked_for: bool) -> Binding:

@@ -18,6 +18,7 @@ from typing import Sequence
 from ..failures import Missing, describe_error, lacks_resource
 from . import importing
 from .evidence import remember_source
+from .packages import import_root
 from .running import Reading
 from .slicing import Interest
 from .steps import steps_of
@@ -60,12 +61,10 @@ def open_module(name: str, interest: Interest) -> Source:
     return Source(importlib.import_module(name), interest, f"from {name} import {{name}}")
 
 
-def open_file(path: str, shown: str, interest: Interest) -> Source:
-    """`shown` is the path as the user wrote it."""
-    folder, parts = os.path.dirname(path), [os.path.basename(path)[: -len(".py")]]
-    while os.path.isfile(os.path.join(folder, "__init__.py")):
-        folder, package = os.path.split(folder)
-        parts.insert(0, package)
+def open_file(path: str, shown: str, interest: Interest, roots: Sequence[str] = ()) -> Source:
+    """`shown` is the path as the user wrote it. `roots` are the folders from which the project's imports start."""
+    folder = import_root(path, roots)
+    parts = os.path.relpath(path, folder)[: -len(".py")].split(os.sep)
     if len(parts) > 1 and all(part.isidentifier() for part in parts):
         # Relative imports need the file to be loaded as part of its package.
         sys.path.insert(0, folder)

@@ -1,0 +1,94 @@
+"""What `check` and `init` run on, and the check itself."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..errors import UsageError
+from . import options
+from .opening import opener
+from .scope import Scope
+
+if TYPE_CHECKING:
+    from ..baseline.audit import Audit
+    from ..project.checking import Run
+    from ..project.config import Config
+
+
+@dataclass
+class Checked:
+    #: The only word, if there is just one.
+    target: str | None = None
+    worker: str | None = None
+    #: None for an adapter or a worker, which belong to no project.
+    scope: Scope | None = None
+    any_files: bool = False
+    model: str | None = None
+
+    @classmethod
+    def of(
+        cls, words: Sequence[str], worker: str | None, with_config: bool, any_files: bool, model: str | None
+    ) -> Checked:
+        from ..worker.adapters import ADAPTERS
+
+        target = words[0] if len(words) == 1 and not any_files else None
+        if worker and (words or any_files):
+            raise UsageError("Give either a target or --exec, as in: metriccheck check sklearn")
+        if worker or target in ADAPTERS:
+            return cls(target, worker)
+        scope = Scope.of(words, with_config and not model, any_files)
+        if model and not (target and scope.is_one_target):
+            raise UsageError(f"--model takes one file or class, as in forest.py:Forest --model {model}.")
+        return cls(target, None, scope, any_files, model)
+
+    @property
+    def config(self) -> Config:
+        from ..project.config import Config
+
+        return self.scope.finder.project.config if self.scope and self.scope.is_configured else Config()
+
+    @property
+    def baseline(self) -> str | None:
+        from ..baseline.file import SHIPPED
+        from ..project.layout import shown
+
+        file, name = self.config.file, self.config.baseline
+        return shown(file.parent / name) if file and name and not name.startswith(SHIPPED) else name
+
+    def use_formulas(self) -> None:
+        """Before --metric is read, since it may name one."""
+        if not self.scope or self.scope.is_one_target:
+            options.use_formulas_in(self.target)
+        else:
+            self.scope.use_formulas()
+
+    def audit(
+        self, run: Run, python: str | None, requirements: Sequence[str] | None, timeout: float, hints: Mapping[str, Any]
+    ) -> Audit:
+        from ..baseline.audit import audit
+        from ..project.checking import audit_project
+        from ..project.opening import import_hints
+
+        versions: Mapping[str, str] = {}
+        if scope := self.scope:
+            scope.choose_environment(python, requirements)
+            if not self.model:
+                scope.add_installed_modules()
+            python, requirements, versions = scope.python, None, scope.versions
+        if scope and not (self.target and scope.is_one_target):
+            with scope.opener(timeout, hints) as files, options.progress() as progress:
+                found: Audit = audit_project(scope.members, files, scope.records(), scope.words, run, progress)
+            found.report.versions = {**versions, **found.report.versions}
+            return found
+        if scope:
+            hints = {**hints, **import_hints(scope.finder.project, scope.members[0]), "versions": versions}
+        open_target, built = opener(self.target, self.worker, python, requirements, timeout, **hints)
+        versions = {**versions, **built}
+        with options.progress() as progress:
+            found = audit(
+                open_target, run.baseline, run.names, run.plan, progress, versions, run.updating, run.with_snapshots
+            )
+        found.report.versions = {**versions, **found.report.versions}
+        return found

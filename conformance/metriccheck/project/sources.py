@@ -1,0 +1,117 @@
+"""What a file defines and imports, read without running it."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import UsageError
+from ..targets.notebooks import code_cells
+from ..worker.reading.evidence import Outline
+from ..worker.reading.syntax import DEFINITIONS, IMPORTS, imported, in_scope, targets
+
+
+class Import(NamedTuple):
+    #: How many dots it starts with.
+    level: int
+    module: str
+    #: What is taken from the module: a name, "*", or "" for the module itself.
+    name: str
+    alias: str
+
+
+@dataclass
+class SourceFile:
+    path: Path
+    trees: list[ast.Module] = field(default_factory=list)
+    #: Some or all of it could not be parsed here. The project's own Python may be newer.
+    unreadable: bool = False
+
+    @classmethod
+    def read(cls, path: Path) -> SourceFile:
+        source = cls(path)
+        try:
+            texts: Sequence[str | bytes] = code_cells(str(path)) if path.suffix == ".ipynb" else [path.read_bytes()]
+        except (OSError, UsageError):
+            return cls(path, unreadable=True)
+        for text in texts:
+            with contextlib.suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
+                source.trees.append(ast.parse(text))
+                continue
+            # A notebook's scraps are often no Python, and hide nothing unless they define something.
+            source.unreadable |= isinstance(text, bytes) or "def " in text
+        return source
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.trees)
+
+    @cached_property
+    def defined(self) -> dict[str, ast.stmt]:
+        """Each name that it defines or assigns, and the statement. `rmse = rmse(y, p)` does not hide a function."""
+        statements = [node for tree in self.trees for node in in_scope(tree)]
+        assignments = [node for node in statements if isinstance(node, (ast.Assign, ast.AnnAssign))]
+        assigned = {one.id: node for node in assignments for one in targets(node) if isinstance(one, ast.Name)}
+        return {**assigned, **{node.name: node for node in statements if isinstance(node, DEFINITIONS)}}
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        """Those inside functions too."""
+        return [one for tree in self.trees for node in ast.walk(tree) if isinstance(node, IMPORTS) for one in _of(node)]
+
+
+def _of(statement: ast.Import | ast.ImportFrom) -> Iterator[Import]:
+    if isinstance(statement, ast.Import):
+        return (Import(0, module, "", alias) for alias, module in imported(statement).items())
+    module = statement.module or ""
+    return (Import(statement.level, module, one.name, one.asname or one.name) for one in statement.names)
+
+
+class Sources:
+    """The files that imports lead to from these folders. Each is read once."""
+
+    def __init__(self, roots: Sequence[Path]) -> None:
+        self._roots = roots
+        self._read: dict[Path, SourceFile] = {}
+
+    def __getitem__(self, path: Path) -> SourceFile:
+        if path not in self._read:
+            self._read[path] = SourceFile.read(path)
+        return self._read[path]
+
+    def module(self, name: str, roots: Sequence[Path] | None = None) -> Path | None:
+        stems = (root.joinpath(*name.split(".")) for root in roots or self._roots)
+        files = (file for stem in stems for file in (stem / "__init__.py", stem.parent / f"{stem.name}.py"))
+        return next((file for file in files if file.is_file()), None)
+
+    def _resolved(self, path: Path, level: int, module: str) -> Path | None:
+        if level:
+            return self.module(module, path.parents[level - 1 : level]) if level <= len(path.parents) else None
+        is_script = not (path.parent / "__init__.py").exists()
+        return self.module(module, [path.parent, *self._roots] if is_script else self._roots)
+
+    def imported_by(self, path: Path) -> set[Path]:
+        modules = {(one.level, name) for one in self[path].imports for name in (one.module, f"{one.module}.{one.name}")}
+        return set(filter(None, (self._resolved(path, level, name) for level, name in modules)))
+
+    def taken_from_others(self, path: Path, passing: frozenset[Path] = frozenset()) -> dict[str, tuple[Path, str]]:
+        """Each name that it imports from another file, with the file that defines it and its name there."""
+        origins: dict[str, tuple[Path, str]] = {}
+        for one in self[path].imports:
+            other = self._resolved(path, one.level, one.module) if one.name else None
+            if other is None or other in passing:
+                continue
+            offered = {name: (other, name) for name in self[other].defined}
+            if one.name not in offered:
+                offered |= self.taken_from_others(other, passing | {path})
+            if one.name == "*":
+                origins |= {name: origin for name, origin in offered.items() if not name.startswith("_")}
+            elif one.name in offered:
+                origins[one.alias] = offered[one.name]
+        return {name: origin for name, origin in origins.items() if name not in self[path].defined}
