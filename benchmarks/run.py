@@ -1,6 +1,6 @@
 """Times every feature beside its peer, and prints a Markdown table.
 
-python benchmarks/run.py [commands] [reference] [own_formulas] [forest] [score] [growth]
+python benchmarks/run.py [commands] [reference] [own_formulas] [forest] [score] [growth] [project]
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ import importlib
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-PARTS = ("commands", "reference", "own_formulas", "forest", "score", "growth")
+PARTS = ("commands", "reference", "own_formulas", "forest", "score", "growth", "project")
 
 
 def measure(part: str) -> list[dict]:

@@ -26,11 +26,18 @@ def compare_on_data(diff: Diff, old: Side, new: Side, names: Sequence[str], data
     for subject in {**before, **after}:
         was = _outcome(old, before[subject], data) if subject in before else None
         now = _outcome(new, after[subject], data) if subject in after else None
+        if any(one and _is_per_row(one, data) for one in (was, now)):
+            continue
         problems = {side: one.message for side, one in (("old", was), ("new", now)) if one and one.value is None}
         diff.data.append(OwnValue(subject, was and was.value, now and now.value, problems))
         if was and now and subject not in explained and _has_moved(old, before[subject], data, was, now):
             summary = f"On your data it gave {was.answer}, and now gives {now.answer}."
             diff.changes.append(Change(after[subject].name, subject, Kind.CHANGED, Trigger.ORDINARY, summary))
+
+
+def _is_per_row(outcome: Outcome, data: Case) -> bool:
+    """Such a result is no figure to report, and would put the user's rows into the report."""
+    return isinstance(outcome.value, list) and len(outcome.value) == data.rows
 
 
 def _has_moved(old: Side, function: MetricJob | Subject, data: Case, was: Outcome, now: Outcome) -> bool:

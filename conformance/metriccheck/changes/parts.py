@@ -56,7 +56,7 @@ class Code(Part):
 
     @property
     def functions(self) -> set[str]:
-        return {name for name in self.member.signs if self.member.wants(name)} - self.member.leave_out
+        return set(filter(self.member.wants, self.member.own_names))
 
     @property
     def is_worth_importing(self) -> bool:

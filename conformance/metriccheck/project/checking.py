@@ -90,7 +90,7 @@ def audit_project(
     whole.asked_in_vain = _asked_in_vain(chosen, parts, opener)
     if not whole.report.results:
         whole.nothing_judged = UsageError(
-            f"Found no {' or '.join(run.names) or 'metric'} to check in {label}. "
+            f"Found no {' or '.join(run.names) or 'metric'} to check in {'this folder' if label == '.' else label}. "
             "Name a function and its metric, as in file.py:name --metric r2."
         )
     return whole
@@ -158,4 +158,5 @@ def _asked_in_vain(members: Sequence[Member], parts: Mapping[str, Audit], opener
         missed += [qualified(member.name, name) for name in named if {name, member.name} & unchecked]
     if not missed:
         return None
-    return UsageError(f"{', '.join(missed)} could not be checked, although asked for by name. The report says why.")
+    advice = " If it has moved or gone, correct [tool.metriccheck]." if opener.project.config.functions else ""
+    return UsageError(f"{', '.join(missed)} was asked for by name, but is unchecked. The report says why.{advice}")

@@ -43,6 +43,11 @@ class Member:
         """As against a module, which is imported by name."""
         return self.source is not None and self.name.endswith(self.source.path.name)
 
+    @property
+    def own_names(self) -> set[str]:
+        """Those that are checked here if they are metrics."""
+        return {*self.signs, *self.exports} - self.leave_out
+
     def wants(self, function: str) -> bool:
         return self.whole or any(top_name(name) == function for name in self.asked_for)
 

@@ -105,7 +105,11 @@ class Opener:
 
     def open(self, member: Member, also: Sequence[str] = ()) -> WorkerTarget:
         """`also` are imported functions to follow."""
-        hints = {**self.hints, "versions": dict(self.versions), "also": [*also, *member.exports]}
+        hints = {
+            **self.hints,
+            "versions": dict(self.versions),
+            "also": [*also, *(name for name in member.exports if name not in member.leave_out)],
+        }
         if member.name not in ADAPTERS:
             hints |= import_hints(self.project, member)
             hints["named"] = self.named_in(member)

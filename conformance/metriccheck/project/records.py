@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from ..baseline.entries import Baseline, Entry
 from ..comparison.snapshot import Snapshot
-from ..worker.loading import split_target
+from ..worker.loading import SOURCE_SUFFIXES, split_target
 from .members import Finder, Member, top_name
 
 _Record = TypeVar("_Record", Entry, Snapshot)
@@ -63,20 +63,19 @@ class Records:
 
     def _owner(self, record: Entry | Snapshot, held: set[tuple[str | Path, str]]) -> str:
         home, function = self._home(record), top_name(record.subject)
-        source = self._members[home].source if isinstance(home, str) else self._finder.sources[home]
-        is_file = record.target.partition(":")[0].endswith((".py", ".ipynb"))
-        is_deleted = isinstance(home, Path) and is_file and not home.exists()
-        has_left = is_deleted or (source and not source.unreadable and function not in source.defined)
-        heirs = [
-            member.name
-            for member in self._members.values()
-            if member.source and function in member.source.defined and (member.name, function) not in held
-        ]
+        is_deleted = isinstance(home, Path) and home.name.endswith(SOURCE_SUFFIXES) and not home.exists()
+        has_left = is_deleted or self._lacks(home, function)
+        heirs = [one.name for one in self._members.values() if function in one.own_names]
+        heirs = [name for name in heirs if (name, function) not in held]
         if has_left and len(heirs) == 1:
             return heirs[0] if self._members[heirs[0]].wants(function) else ELSEWHERE
         if isinstance(home, str):
             return home if self._members[home].wants(function) else ELSEWHERE
         return GONE if is_deleted and any(map(home.is_relative_to, self._folders)) else ELSEWHERE
+
+    def _lacks(self, home: str | Path, function: str) -> bool:
+        member = self._members[home] if isinstance(home, str) else self._finder.member(home)
+        return member.source is not None and not member.source.unreadable and function not in member.own_names
 
 
 def _of(owner: str, record: _Record) -> _Record:
