@@ -98,7 +98,9 @@ def _fit(runner: Runner, metric: Metric, task: Task) -> Profile | None:
     expected = (
         _first_values(metric, task, frozenset(subject.options), tuple(subject.required)) if value is not None else []
     )
-    if not any(one.admits(value, COARSE) for one in expected):
+    # An allowance that admits anything would start a search through every combination of conventions.
+    admitting = (one for one in expected if one.admits(value, COARSE))
+    if not any(one.conclusive or one.relative_error(value) <= COARSE for one in admitting):
         return None
     blank = _unidentified(runner, metric, task)
     profile = None if runner.misreads(blank) else identify_evident(runner, blank, _QUORUM)
