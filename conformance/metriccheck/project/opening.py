@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from ..baseline.intentions import Intentions
+from ..core.case import Case
+from ..core.outcome import Outcome
 from ..errors import UsageError
 from ..targets import Subject, WorkerTarget
 from ..targets.base import Contents, function_of
@@ -19,6 +21,7 @@ from .layout import Project, shown
 from .members import Member, top_name
 from .signs import Sign, private_metrics
 
+_TENSORS = {"tensor", "float_tensor"}
 _NOT_INSTALLED = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
 
 
@@ -58,6 +61,15 @@ class MemberTarget(WorkerTarget):
     def _what_to_install(self, message: str) -> str | None:
         missing = _NOT_INSTALLED.match(message)
         return missing and f"it needs {missing[1]}, which {self._python} lacks; install it, or pass --python or --with"
+
+    def run(self, subject: Subject, cases: Sequence[Case], preamble: str = "") -> list[Outcome]:
+        """Importing PyTorch takes seconds, which is too much for a helper that shows no sign of needing it."""
+        source, is_unlikely = self._member.source, self._member.signs.get(subject.function, Sign.WORDS) < Sign.WORDS
+        if source and is_unlikely and subject.function not in self._opening["named"]:
+            need_torch = all(_TENSORS.intersection(case.containers.values()) for case in cases)
+            if need_torch and not any(one.module.startswith("torch") for one in source.imports):
+                return [Outcome.not_run("its file does not use PyTorch")] * len(cases)
+        return super().run(subject, cases, preamble)
 
     def _exchange(self, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
         for reply in super()._exchange(request):
