@@ -117,7 +117,9 @@ def command(
     if baseline and update and not found.nothing_judged:
         update_baseline(baseline, found)
     fresh = baseline_view.only_new(report, found.reviews) if baseline else report
-    if "-" not in outputs.values():
+    if any_files and project and not project.parts and "-" not in outputs.values():
+        print("These files affect no metric.")
+    elif "-" not in outputs.values():
         shown = project_view.without_helpers(fresh) if project and not verbose else fresh
         terminal.show(shown, console := Console(highlight=False), fail_on, verbose)
         for line in project_view.what_was_passed_over(project, verbose) if project else ():

@@ -8,8 +8,10 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from ..catalogue import name_keys
 from ..errors import UsageError
 from ..worker.adapters import exists as is_adapter
+from ..worker.reading.syntax import mentions
 from .files import source_files
 from .members import Member
 from .signs import signs_in
@@ -30,6 +32,7 @@ def modules_of(package: Member, python: str | None) -> list[Member]:
     root = folder.parents[package.name.count(".")]
     sources, members = Sources([root]), {package.name: package}
     signs_of = cache(lambda file: signs_in(sources[file]))
+    keys = set(name_keys())
     offered: set[tuple[Path, str]] = set()
     for file in _public_files(folder):
         source, taken = sources[file], sources.taken_from_others(file)
@@ -39,7 +42,11 @@ def modules_of(package: Member, python: str | None) -> list[Member]:
         # A plain module imports for its own use, and a package's __init__.py for its users.
         if file.name == "__init__.py":
             public = {own: origin for own, origin in taken.items() if not own.startswith("_")}
-            origins |= {own: (other, real) for own, (other, real) in public.items() if signs_of(other)[real]}
+            origins |= {
+                own: (other, real)
+                for own, (other, real) in public.items()
+                if signs_of(other)[real] or mentions(own, keys)
+            }
         fresh = {own for own, origin in origins.items() if origin not in offered}
         member.exports = sorted(fresh & taken.keys())
         if member is not package:

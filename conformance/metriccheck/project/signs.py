@@ -25,6 +25,8 @@ _REDUCTION = re.compile(
     r"(nan|f|cum)?(sum|mean|median|max|min|std|var|prod|quantile|percentile)|average|norm|v?dot|inner|einsum|trace"
     r"|corr\w*|cov|count\w*|trapz|trapezoid|len|reduce\w*|dist|sumprod|\w+r|kendalltau"
 )
+#: Everyday functions that share a name with a metric.
+_NO_METRICS = {"map", "rand", "rand_like", "map_blocks", "tree_map", "map_batches"}
 _LOOPS = (ast.For, ast.While, ast.comprehension, ast.MatMult)
 
 
@@ -39,7 +41,13 @@ class Sign(IntEnum):
 def signs_in(source: SourceFile) -> dict[str, Sign]:
     """For each name that the file defines."""
     keys = frozenset(name_keys())
-    return {name: _sign(source, name, statement, keys) for name, statement in source.defined.items()}
+    private = private_metrics(source)
+
+    def sign(name: str, statement: ast.stmt) -> Sign:
+        is_helper = name.startswith("_") and name not in private
+        return Sign.NONE if is_helper else _sign(source, name, statement, keys)
+
+    return {name: sign(name, statement) for name, statement in source.defined.items()}
 
 
 def private_metrics(source: SourceFile) -> list[str]:
@@ -53,7 +61,8 @@ def _sign(source: SourceFile, name: str, statement: ast.stmt, keys: Collection[s
     if isinstance(statement, ast.ClassDef):
         is_loss = mentions(name, keys) or _is_general(words_of(name)[-1:])
         methods = [node for node in statement.body if isinstance(node, ast.FunctionDef)]
-        signs = [_of_function(source, method.name, method, keys) for method in methods]
+        public = (method for method in methods if method.name == "__call__" or not method.name.startswith("_"))
+        signs = (_of_function(source, method.name, method, keys) for method in public)
         # A network's layers combine two tensors too.
         return Sign.WORDS if is_loss or Sign.WORDS in signs else Sign.NONE
     if isinstance(statement, ast.FunctionDef):
@@ -81,11 +90,11 @@ def _of_function(source: SourceFile, name: str, function: ast.FunctionDef | ast.
         return Sign.WORDS
     if not returns or not parameters:
         return Sign.NONE
-    called = ["".join(dotted(node.func)[-1:]) for node in nodes if isinstance(node, ast.Call)]
+    called = {"".join(dotted(node.func)[-1:]) for node in nodes if isinstance(node, ast.Call)} - _NO_METRICS
     reduces = any(isinstance(node, _LOOPS) for node in nodes) or any(
         _REDUCTION.fullmatch(one) or one in source.outline.functions for one in called
     )
-    labels = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    labels = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     names_one = any(mentions(word, keys) for word in (name, *called, *filter(str.isidentifier, labels)))
     is_loop = any(map(_MODEL.fullmatch, parameters)) and any(map(_BATCHES.fullmatch, parameters))
     takes_counts = any(map(_COUNTS.fullmatch, parameters))

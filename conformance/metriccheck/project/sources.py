@@ -79,6 +79,7 @@ class Sources:
     def __init__(self, roots: Sequence[Path]) -> None:
         self._roots = roots
         self._read: dict[Path, SourceFile] = {}
+        self._taken: dict[Path, dict[str, tuple[Path, str]]] = {}
 
     def __getitem__(self, path: Path) -> SourceFile:
         if path not in self._read:
@@ -100,18 +101,23 @@ class Sources:
         modules = {(one.level, name) for one in self[path].imports for name in (one.module, f"{one.module}.{one.name}")}
         return set(filter(None, (self._resolved(path, level, name) for level, name in modules)))
 
-    def taken_from_others(self, path: Path, passing: frozenset[Path] = frozenset()) -> dict[str, tuple[Path, str]]:
+    def taken_from_others(self, path: Path) -> dict[str, tuple[Path, str]]:
         """Each name that it imports from another file, with the file that defines it and its name there."""
-        origins: dict[str, tuple[Path, str]] = {}
+        if path in self._taken:
+            return self._taken[path]
+        # As in Python, a file that is reached again through a circle of imports offers what it has so far.
+        origins = self._taken[path] = {}
         for one in self[path].imports:
-            other = self._resolved(path, one.level, one.module) if one.name else None
-            if other is None or other in passing:
-                continue
-            offered = {name: (other, name) for name in self[other].defined}
-            if one.name not in offered:
-                offered |= self.taken_from_others(other, passing | {path})
-            if one.name == "*":
-                origins |= {name: origin for name, origin in offered.items() if not name.startswith("_")}
-            elif one.name in offered:
-                origins[one.alias] = offered[one.name]
-        return {name: origin for name, origin in origins.items() if name not in self[path].defined}
+            if one.name and (other := self._resolved(path, one.level, one.module)):
+                found = self._origins(other, one)
+                origins |= {name: origin for name, origin in found.items() if name not in self[path].defined}
+        return origins
+
+    def _origins(self, module: Path, taken: Import) -> dict[str, tuple[Path, str]]:
+        if taken.name in self[module].defined:
+            return {taken.alias: (module, taken.name)}
+        passed_on = self.taken_from_others(module)
+        if taken.name != "*":
+            return {taken.alias: passed_on[taken.name]} if taken.name in passed_on else {}
+        offered = {**passed_on, **{name: (module, name) for name in self[module].defined}}
+        return {name: origin for name, origin in offered.items() if not name.startswith("_")}
