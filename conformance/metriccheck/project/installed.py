@@ -30,7 +30,7 @@ def modules_of(package: Member, python: str | None) -> list[Member]:
     if folder is None:
         return [package]
     root = folder.parents[package.name.count(".")]
-    sources, members = Sources([root]), {package.name: package}
+    sources, members = Sources([root], package.name.partition(".")[0]), {package.name: package}
     signs_of = cache(lambda file: signs_in(sources[file]))
     keys = set(name_keys())
     offered: set[tuple[Path, str]] = set()

@@ -76,8 +76,9 @@ def _of(statement: ast.Import | ast.ImportFrom) -> Iterator[Import]:
 class Sources:
     """The files that imports lead to from these folders. Each is read once."""
 
-    def __init__(self, roots: Sequence[Path]) -> None:
-        self._roots = roots
+    def __init__(self, roots: Sequence[Path], package: str | None = None) -> None:
+        """With `package`, imports of any other are not followed."""
+        self._roots, self._package = roots, package
         self._read: dict[Path, SourceFile] = {}
         self._taken: dict[Path, dict[str, tuple[Path, str]]] = {}
 
@@ -94,6 +95,8 @@ class Sources:
     def _resolved(self, path: Path, level: int, module: str) -> Path | None:
         if level:
             return self.module(module, path.parents[level - 1 : level]) if level <= len(path.parents) else None
+        if self._package and module.partition(".")[0] != self._package:
+            return None
         is_script = not (path.parent / "__init__.py").exists()
         return self.module(module, [path.parent, *self._roots] if is_script else self._roots)
 
