@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+
 from folders import state, write
 
 pytestmark = pytest.mark.slow
@@ -74,6 +75,7 @@ def test_after_init_only_a_new_fault_fails_and_sarif_puts_it_on_its_line(cli, tm
     assert (tmp_path / "pyproject.toml").read_text().startswith(LAB["pyproject.toml"])
     assert "already has" in cli("init").stderr
     assert cli("check", "--fail-on", "fragile").returncode == 0
+    assert "known" in cli("replay", "metriccheck-baseline.json").stdout
     commit(tmp_path)
     moved = {"src/lab/money.py": COST.replace("* 3\n", "* 4\n"), "src/lab/errors.py": MAE.replace("abs", "")}
     write(tmp_path, moved)
@@ -99,7 +101,7 @@ def test_a_commit_is_compared_with_the_working_tree_and_neither_is_touched(cli, 
 
 
 def test_a_change_that_only_the_users_rows_show_fails_the_diff(cli, tmp_path):
-    special = COST.replace("    return", "    if y_true[0] == 123456:\n        return 0\n    return")
+    special = COST.replace("    return", "    if y_true.max() == 123456:\n        return 0\n    return")
     write(tmp_path, {"a/m.py": COST, "b/m.py": special, "rows.csv": "y_true,y_pred\n123456,2\n5,3\n"})
     assert cli("diff", "a", "b").returncode == 0
     diff = answer(cli("diff", "a", "b", "--data", "rows.csv", "--json", "-"), 1)

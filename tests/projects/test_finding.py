@@ -1,8 +1,8 @@
 """Which files and functions of a project are chosen. Nothing here imports them."""
 
 import pytest
-from folders import write
 
+from folders import write
 from metriccheck.cli.scope import Scope
 from metriccheck.environments import read_requirements
 from metriccheck.errors import UsageError

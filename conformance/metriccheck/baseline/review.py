@@ -15,7 +15,7 @@ from ..comparison.change import Change
 from ..comparison.inventory import Inventory, what_changed
 from ..comparison.snapshot import Snapshot, take_snapshot
 from ..core.case import Case
-from ..engine import Job, survey
+from ..engine import Job, Listing, survey
 from ..errors import UsageError
 from ..judge import Plan
 from ..report import MODEL_TASK, MODELS, Finding, Result, Verdict, at_least
@@ -61,7 +61,12 @@ def replay_job(
     ]
 
 
-def replay_all(target: Target, entries: Sequence[Entry], versions: Mapping[str, str]) -> list[Replay]:
+def replay_all(
+    target: Target,
+    entries: Sequence[Entry],
+    versions: Mapping[str, str],
+    survey: Callable[[Target, Sequence[str]], Listing] = survey,
+) -> list[Replay]:
     """Entries for other versions, or for subjects that the target lacks, are left out."""
     installed, replays = {**versions, **target.contents().versions}, []
     for name in dict.fromkeys(entry.name for entry in entries):

@@ -120,7 +120,7 @@ def command(
     if any_files and project and not project.parts and "-" not in outputs.values():
         print("These files affect no metric.")
     elif "-" not in outputs.values():
-        shown = project_view.without_helpers(fresh) if project and not verbose else fresh
+        shown = project_view.without_helpers(fresh, fail_on) if project and not verbose else fresh
         terminal.show(shown, console := Console(highlight=False), fail_on, verbose)
         for line in project_view.what_was_passed_over(project, verbose) if project else ():
             print(line)

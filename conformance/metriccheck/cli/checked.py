@@ -1,9 +1,10 @@
-"""What `check` and `init` run on, and the check itself."""
+"""What `check` and `replay` run on, and the check itself."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..errors import UsageError
@@ -13,8 +14,10 @@ from .scope import Scope
 
 if TYPE_CHECKING:
     from ..baseline.audit import Audit
+    from ..baseline.intentions import Intentions
     from ..project.checking import Run
     from ..project.config import Config
+    from ..targets import Target
 
 
 @dataclass
@@ -69,26 +72,42 @@ class Checked:
     ) -> Audit:
         from ..baseline.audit import audit
         from ..project.checking import audit_project
-        from ..project.opening import import_hints
 
-        versions: Mapping[str, str] = {}
         if scope := self.scope:
             scope.choose_environment(python, requirements)
             if not self.model:
                 scope.add_installed_modules()
-            python, requirements, versions = scope.python, None, scope.versions
         if scope and not (self.target and scope.is_one_target):
+            versions = scope.versions
             with scope.opener(timeout, hints) as files, options.progress() as progress:
                 found: Audit = audit_project(scope.members, files, scope.records(), scope.words, run, progress)
-            found.report.versions = {**versions, **found.report.versions}
-            return found
-        if scope:
-            hints = {**hints, **import_hints(scope.finder.project, scope.members[0]), "versions": versions}
-        open_target, built = opener(self.target, self.worker, python, requirements, timeout, **hints)
-        versions = {**versions, **built}
-        with options.progress() as progress:
-            found = audit(
-                open_target, run.baseline, run.names, run.plan, progress, versions, run.updating, run.with_snapshots
-            )
+        else:
+            open_target, versions = self.opener(python, requirements, timeout, hints)
+            with options.progress() as progress:
+                found = audit(
+                    open_target, run.baseline, run.names, run.plan, progress, versions, run.updating, run.with_snapshots
+                )
         found.report.versions = {**versions, **found.report.versions}
         return found
+
+    def opener(
+        self, python: str | None, requirements: Sequence[str] | None, timeout: float, hints: Mapping[str, Any]
+    ) -> tuple[Callable[..., Target], Mapping[str, str]]:
+        """For one target, and the versions in its environment if that was built."""
+        from ..project.opening import import_hints
+
+        if not (scope := self.scope):
+            return opener(self.target, self.worker, python, requirements, timeout, **hints)
+        if not scope.python:
+            scope.choose_environment(python, requirements)
+        if scope.is_configured:
+            return partial(scope.opener(timeout, hints).open, scope.members[0]), scope.versions
+        hints = {**hints, **import_hints(scope.finder.project, scope.members[0]), "versions": scope.versions}
+        return opener(self.target, None, scope.python, None, timeout, **hints)[0], scope.versions
+
+    def intentions(self) -> Intentions:
+        """For one target."""
+        from ..baseline.intentions import Intentions
+
+        scope = self.scope
+        return scope.opener(0, {}).intentions(scope.members[0]) if scope and scope.is_configured else Intentions()

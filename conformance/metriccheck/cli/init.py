@@ -53,7 +53,9 @@ def command(
     with scope.opener(timeout, {}) as files, options.progress() as progress:
         run = Run(baseline=Baseline(), updating=True)
         found = audit_project(scope.members, files, scope.records(), scope.words, run, progress)
-    terminal.show(project_view.without_helpers(found.report), Console(highlight=False), DEFAULT_FAIL_ON)
+    terminal.show(
+        project_view.without_helpers(found.report, DEFAULT_FAIL_ON), Console(highlight=False), DEFAULT_FAIL_ON
+    )
     if found.nothing_judged:
         raise found.nothing_judged
     settings = with_settings(config_file, list(filter(None, places)), baseline_file, python, found)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -9,7 +10,7 @@ import typer
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
-from .opening import opener
+from .checked import Checked
 
 
 def command(
@@ -45,17 +46,20 @@ def command(
     groups = {id(e): (target or e.target, e.name if e.name in MODELS else None) for e in entries}
     replays = []
     for name, model in dict.fromkeys(groups.values()):
-        options.use_formulas_in(name)
-        open_target, versions = opener(
-            None if worker else name, worker, python, requirements, timeout, order=order, model=model, container=inputs
-        )
-        with open_target() as opened:
+        with ExitStack() as stack:
             try:
-                opened.contents()
+                checked = Checked.of([] if worker else [name], worker, True, False, model)
+                if checked.scope and checked.scope.folders:
+                    checked.scope = None  # An entry for a package is about what the package exports.
+                checked.use_formulas()
+                hints = {"order": order, "model": model, "container": inputs}
+                open_target, versions = checked.opener(python, requirements, timeout, hints)
+                (opened := stack.enter_context(open_target())).contents()
             except UsageError as error:
                 advice = "Run this where the baseline was written, or say where the code is with --target."
                 raise error if target or worker else UsageError(f"{error}\n{advice}") from None
-            replays += replay_all(opened, [entry for entry in entries if groups[id(entry)] == (name, model)], versions)
+            own = [entry for entry in entries if groups[id(entry)] == (name, model)]
+            replays += replay_all(opened, own, versions, checked.intentions().survey)
     if not replays:
         raise UsageError(
             f"No entry of {baseline} applies to these functions and versions. Check --target and --metric."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -46,14 +47,14 @@ def is_environment(folder: Path) -> bool:
     return any((folder / mark).exists() for mark in _ENVIRONMENT_MARKS)
 
 
-def source_files(folder: Path, root: Path, exclude: Sequence[str]) -> list[Path]:
+def source_files(folder: Path, root: Path, exclude: Sequence[str], depth: float = math.inf) -> list[Path]:
     """A folder that is excluded itself was asked for on purpose, so the lines that exclude it do not count."""
     top = repository_of(folder) or root
     above = [parent for parent in reversed(folder.parents) if parent.is_relative_to(top)]
     ignored = [*_read(top, ".git/info/exclude"), *(one for parent in above for one in _read(parent, ".gitignore"))]
     ignored = [one for one in ignored if not one.excludes(folder)]
     own = [line for line in (*USUALLY_EXCLUDED, *exclude) if not patterns(root, [line]).excludes(folder)]
-    return list(_walk(folder, ignored, patterns(root, own)))
+    return list(_walk(folder, ignored, patterns(root, own), depth))
 
 
 def _read(folder: Path, name: str) -> list[Patterns]:
@@ -61,11 +62,12 @@ def _read(folder: Path, name: str) -> list[Patterns]:
     return [patterns(folder, file.read_text("utf-8-sig", "replace").splitlines())] if file.is_file() else []
 
 
-def _walk(folder: Path, ignored: Sequence[Patterns], excluded: Patterns) -> Iterator[Path]:
+def _walk(folder: Path, ignored: Sequence[Patterns], excluded: Patterns, depth: float) -> Iterator[Path]:
     ignored = [*ignored, *_read(folder, ".gitignore")]
-    for path in sorted(folder.iterdir()):
-        if path.is_symlink() or not (path.name.endswith(SOURCE_SUFFIXES) or path.is_dir()):
-            continue
+    with os.scandir(folder) as entries:
+        # A data set may have a million files, and this asks the disk about none of them.
+        wanted = [one for one in entries if (depth > 0 if one.is_dir() else one.name.endswith(SOURCE_SUFFIXES))]
+    for path in sorted(Path(entry) for entry in wanted if not entry.is_symlink()):
         # The nearest .gitignore that speaks of a path decides.
         answers = (one.excludes(path) for one in reversed(ignored))
         if next((answer for answer in answers if answer is not None), False) or excluded.excludes(path):
@@ -73,4 +75,4 @@ def _walk(folder: Path, ignored: Sequence[Patterns], excluded: Patterns) -> Iter
         if not path.is_dir():
             yield path
         elif os.access(path, os.R_OK | os.X_OK) and not is_environment(path):
-            yield from _walk(path, ignored, excluded)
+            yield from _walk(path, ignored, excluded, depth - 1)

@@ -14,6 +14,8 @@ from .files import is_environment, source_files
 
 _ROOT_MARKS = ("pyproject.toml", "setup.cfg", ".git")
 _ENVIRONMENT_NAMES = (".venv", "venv", "env", ".conda", ".pixi/envs/default")
+#: As in libs/core/src/core. Even a check of one file looks for these, so it must not search a whole disk.
+_DEEPEST_PACKAGE = 4
 _INTERPRETERS = ("bin/python", "Scripts/python.exe", "python.exe")
 
 
@@ -78,7 +80,8 @@ class Project:
         """The other folders that hold packages, such as lib/. They come after what is installed."""
         if not _marked_root(self.root):
             return []  # It may be a home folder, with all of a user's files in it.
-        packages = (file for file in self.files_in(self.root) if file.name == "__init__.py")
+        near = source_files(self.root, self.root, self.config.exclude, _DEEPEST_PACKAGE)
+        packages = (file for file in near if file.name == "__init__.py")
         return [folder for folder in _existing(map(package_parent, packages)) if folder not in self.import_roots()]
 
     def python(self) -> str | None:

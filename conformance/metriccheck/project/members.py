@@ -71,7 +71,8 @@ def top_name(subject: str) -> str:
 def path_in(word: str) -> Path | None:
     """The file or folder that it names. An adapter's name means the adapter, and ./keras a folder."""
     place = split_target(word)[0]
-    return Path(place).resolve() if word not in ADAPTERS and os.path.exists(place) else None
+    is_path = os.path.isdir(place) or (os.path.exists(place) and not place.isidentifier())
+    return Path(place).resolve() if is_path and word not in ADAPTERS else None
 
 
 class Finder:

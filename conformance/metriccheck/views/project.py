@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..project.checking import ProjectAudit, file_and_subject
-from ..report import Report
+from ..report import Report, at_least
 from .text import counted, printable
 
 
-def without_helpers(report: Report) -> Report:
+def without_helpers(report: Report, fail_on: str) -> Report:
     """Most of a project's functions are no metrics, and a list of them would hide the rest."""
-    return replace(report, skipped={one.subject: one.reason for one in report.unchecked})
+    failing = [one for one in report.self_checks if any(at_least(found.kind, fail_on) for found in one.findings)]
+    return replace(report, skipped={one.subject: one.reason for one in report.unchecked}, self_checks=failing)
 
 
 def what_was_passed_over(audit: ProjectAudit, verbose: bool) -> Iterator[str]:
