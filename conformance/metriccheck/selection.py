@@ -188,5 +188,5 @@ def _why_it_has_no_value(outcome: Outcome) -> str:
     if isinstance(outcome.value, list):
         return f"it returns {len(outcome.value)} numbers; {_WRAP_IT}"
     if outcome.value is not None:
-        return f"its values do not follow from its input as that metric's would; {_WRAP_IT}"
+        return f"its values do not show that it reads its input as that metric does; {_WRAP_IT}"
     return f"on plain arrays it gives {textwrap.shorten(outcome.message, _MESSAGE_LENGTH)}; {_WRAP_IT}"

@@ -142,3 +142,10 @@ def test_a_share_outside_a_tolerance_is_not_the_error_rate():
 
     assert unchecked(outside)
     assert not any(finding.cause for finding in metriccheck.check(outside, "hamming").failures())
+
+
+def test_a_formula_of_single_numbers_is_not_read_as_a_value_for_each_row():
+    def adjusted_r2(r2, n, p):
+        return 1 - (1 - r2) * (n - 1) / (n - p - 1)
+
+    assert unchecked(adjusted_r2)
