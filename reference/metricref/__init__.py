@@ -3,14 +3,32 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .agreement import index_of_agreement, kling_gupta_efficiency
+from .bias import mean_error, mean_percentage_error, percent_bias
+from .correlation import (
+    concordance_correlation,
+    concordance_index,
+    kendall_tau,
+    pearson_correlation,
+    spearman_correlation,
+)
 from .deviances import mean_gamma_deviance, mean_poisson_deviance, mean_tweedie_deviance
+from .diagnostic import (
+    negative_likelihood_ratio,
+    negative_predictive_value,
+    positive_likelihood_ratio,
+    specificity_score,
+)
 from .errors import InvalidInputError, UndefinedMetricError
 from .labels import accuracy_score, balanced_accuracy_score, cohen_kappa_score, hamming_loss, matthews_corrcoef
 from .losses import brier_score_loss, hinge_loss, log_loss
 from .percentages import (
     mean_absolute_percentage_error,
     mean_absolute_scaled_error,
+    median_absolute_percentage_error,
+    normalized_root_mean_squared_error,
     root_mean_squared_percentage_error,
+    root_mean_squared_scaled_error,
     symmetric_mean_absolute_percentage_error,
     weighted_absolute_percentage_error,
 )
@@ -26,6 +44,7 @@ from .queries import (
 )
 from .ranking import average_precision_score, roc_auc_score, top_k_accuracy_score
 from .regression import (
+    huber_loss,
     max_error,
     mean_absolute_error,
     mean_pinball_loss,
@@ -63,6 +82,8 @@ __all__ = [
     "brier_score_loss",
     "character_error_rate",
     "cohen_kappa_score",
+    "concordance_correlation",
+    "concordance_index",
     "d2_absolute_error_score",
     "d2_pinball_score",
     "d2_tweedie_score",
@@ -73,7 +94,11 @@ __all__ = [
     "hamming_loss",
     "hinge_loss",
     "hit_rate",
+    "huber_loss",
+    "index_of_agreement",
     "jaccard_score",
+    "kendall_tau",
+    "kling_gupta_efficiency",
     "log_loss",
     "matthews_corrcoef",
     "max_error",
@@ -81,7 +106,9 @@ __all__ = [
     "mean_absolute_percentage_error",
     "mean_absolute_scaled_error",
     "mean_average_precision",
+    "mean_error",
     "mean_gamma_deviance",
+    "mean_percentage_error",
     "mean_pinball_loss",
     "mean_poisson_deviance",
     "mean_reciprocal_rank",
@@ -89,7 +116,14 @@ __all__ = [
     "mean_squared_log_error",
     "mean_tweedie_deviance",
     "median_absolute_error",
+    "median_absolute_percentage_error",
     "ndcg_score",
+    "negative_likelihood_ratio",
+    "negative_predictive_value",
+    "normalized_root_mean_squared_error",
+    "pearson_correlation",
+    "percent_bias",
+    "positive_likelihood_ratio",
     "precision_at_k",
     "precision_score",
     "r2_score",
@@ -100,6 +134,9 @@ __all__ = [
     "root_mean_squared_error",
     "root_mean_squared_log_error",
     "root_mean_squared_percentage_error",
+    "root_mean_squared_scaled_error",
+    "spearman_correlation",
+    "specificity_score",
     "symmetric_mean_absolute_percentage_error",
     "top_k_accuracy_score",
     "weighted_absolute_percentage_error",

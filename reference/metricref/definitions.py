@@ -22,6 +22,10 @@ def variance(values: Value, w: Value) -> Value:
     return np.cov(values, aweights=w, ddof=0)
 
 
+def covariance(y: Value, p: Value, w: Value) -> Value:
+    return np.average((y - np.average(y, weights=w)) * (p - np.average(p, weights=w)), weights=w)
+
+
 def weighted_quantile(values: Value, level: Value, w: Value) -> Value:
     """The averaged inverted CDF, under which a whole weight equals repetition."""
     order = np.argsort(values)
@@ -63,6 +67,28 @@ def pinball(y: Value, p: Value, w: Value, alpha: Value) -> Value:
     return np.average(error * alpha + np.maximum(-error, 0), weights=w)
 
 
+def huber(y: Value, p: Value, w: Value, delta: Value) -> Value:
+    """Half the square of an error up to delta, and delta for each unit beyond."""
+    size = abs(y - p)
+    inner = np.minimum(size, delta)
+    return np.average(inner * (2 * size - inner), weights=w) / 2
+
+
+# Signed errors. `sign` is 1 for y - p, and -1 for p - y.
+
+
+def mean_error(y: Value, p: Value, w: Value, sign: int = 1) -> Value:
+    return sign * (np.average(y, weights=w) - np.average(p, weights=w))
+
+
+def mpe(y: Value, p: Value, w: Value, sign: int = 1, divide: Step = np.divide) -> Value:
+    return sign * np.average(divide(y - p, y), weights=w)
+
+
+def pbias(y: Value, p: Value, w: Value, sign: int = 1, divide: Step = np.divide) -> Value:
+    return divide(mean_error(y, p, w, sign), np.average(y, weights=w))
+
+
 # Relative errors
 
 
@@ -85,6 +111,22 @@ def rmspe(y: Value, p: Value, w: Value, divide: Step = np.divide, sqrt: Step = n
 def mase(y: Value, p: Value, w: Value, y_train: Value, seasonality: int, divide: Step = np.divide) -> Value:
     naive_errors = abs(y_train[seasonality:] - y_train[:-seasonality])
     return divide(mae(y, p, w), naive_errors.mean())
+
+
+def mdape(y: Value, p: Value, w: Value, divide: Step = np.divide, quantile: Step = weighted_quantile) -> Value:
+    return quantile(abs(divide(y - p, y)), 0.5, w)
+
+
+def nrmse(y: Value, p: Value, w: Value, scale: Value, divide: Step = np.divide, sqrt: Step = np.sqrt) -> Value:
+    """`scale` is a size of the targets, such as their mean or their range."""
+    return divide(rmse(y, p, w, sqrt), scale)
+
+
+def rmsse(
+    y: Value, p: Value, w: Value, y_train: Value, seasonality: int, divide: Step = np.divide, sqrt: Step = np.sqrt
+) -> Value:
+    naive_errors = y_train[seasonality:] - y_train[:-seasonality]
+    return sqrt(divide(mse(y, p, w), (naive_errors**2).mean()))
 
 
 # Logarithmic errors and deviances
@@ -149,6 +191,62 @@ def d2_tweedie(y: Value, p: Value, w: Value, power: Value, divide: Step = np.div
     return 1 - divide(tweedie_deviance(y, p, w, power), tweedie_deviance(y, mean, w, power))
 
 
+# Correlation and agreement
+
+
+def pearson(
+    y: Value, p: Value, w: Value, covariance: Step = covariance, divide: Step = np.divide, sqrt: Step = np.sqrt
+) -> Value:
+    """Of mean ranks, it is Spearman's coefficient."""
+    return divide(covariance(y, p, w), sqrt(variance(y, w) * variance(p, w)))
+
+
+def concordance(
+    y: Value, p: Value, w: Value, correction: Value = 1, covariance: Step = covariance, divide: Step = np.divide
+) -> Value:
+    """Lin's coefficient. For the moments of a sample, `correction` is n / (n - 1)."""
+    spread = correction * (variance(y, w) + variance(p, w))
+    return divide(2 * correction * covariance(y, p, w), spread + mean_error(y, p, w) ** 2)
+
+
+def kendall(
+    concordant: Value, discordant: Value, y_pairs: Value, p_pairs: Value, divide: Step = np.divide, sqrt: Step = np.sqrt
+) -> Value:
+    """Counts of pairs of rows. The variants differ in the pairs that each side counts: in tau-b, its untied ones."""
+    return divide(concordant - discordant, sqrt(y_pairs * p_pairs))
+
+
+def c_index(concordant: Value, tied: Value, comparable: Value, divide: Step = np.divide) -> Value:
+    """Counts of the pairs of rows whose true order is known. Tied predictions count half."""
+    return divide(concordant + tied / 2, comparable)
+
+
+def kge(
+    y: Value,
+    p: Value,
+    w: Value,
+    version: int = 2009,
+    correlation: Step = pearson,
+    divide: Step = np.divide,
+    sqrt: Step = np.sqrt,
+) -> Value:
+    """In 2012 the variability is that of the coefficients of variation. In 2021 the bias is in standard deviations."""
+    y_mean, p_mean = np.average(y, weights=w), np.average(p, weights=w)
+    y_deviation, p_deviation = sqrt(variance(y, w)), sqrt(variance(p, w))
+    if version == 2012:
+        variability = divide(divide(p_deviation, p_mean), divide(y_deviation, y_mean))
+    else:
+        variability = divide(p_deviation, y_deviation)
+    bias = divide(p_mean - y_mean, y_deviation) if version == 2021 else divide(p_mean, y_mean) - 1
+    return 1 - sqrt((correlation(y, p, w) - 1) ** 2 + (variability - 1) ** 2 + bias**2)
+
+
+def index_of_agreement(y: Value, p: Value, w: Value, exponent: int = 2, divide: Step = np.divide) -> Value:
+    mean = np.average(y, weights=w)
+    potential_errors = abs(p - mean) + abs(y - mean)
+    return 1 - divide(np.average(abs(y - p) ** exponent, weights=w), np.average(potential_errors**exponent, weights=w))
+
+
 # Labels. These take counts, or sums of weights. `actual` and `predicted` have one for each class.
 
 
@@ -204,6 +302,24 @@ def fbeta(tp: Value, fp: Value, fn: Value, divide: Step = np.divide, beta: Value
 
 def jaccard(tp: Value, fp: Value, fn: Value, divide: Step = np.divide) -> Value:
     return divide(tp, tp + fp + fn)
+
+
+def specificity(tn: Value, fp: Value, fn: Value, divide: Step = np.divide) -> Value:
+    """The recall of the negatives."""
+    return recall(tn, fn, fp, divide)
+
+
+def npv(tn: Value, fp: Value, fn: Value, divide: Step = np.divide) -> Value:
+    """The precision of the negatives."""
+    return precision(tn, fn, fp, divide)
+
+
+def lr_positive(tp: Value, fp: Value, fn: Value, tn: Value, divide: Step = np.divide) -> Value:
+    return divide(recall(tp, fp, fn, divide), 1 - specificity(tn, fp, fn, divide))
+
+
+def lr_negative(tp: Value, fp: Value, fn: Value, tn: Value, divide: Step = np.divide) -> Value:
+    return divide(1 - recall(tp, fp, fn, divide), specificity(tn, fp, fn, divide))
 
 
 # Scores

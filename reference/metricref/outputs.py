@@ -75,6 +75,9 @@ class Rows(Weights):
         mean = self.average(values)
         return self.average(values * values) - mean * mean
 
+    def covariance(self, first: Vector, second: Vector) -> Exact:
+        return self.average(first * second) - self.average(first) * self.average(second)
+
     def counted(self, where: NDArray[Any]) -> NDArray[Any]:
         return where if self.weights is None else where & (self.weights != 0)
 
@@ -115,6 +118,17 @@ def quantile(values: Vector, level: Any, w: Rows) -> Rational:
 def exactly(formula: Callable[..., Exact], **keywords: Any) -> Callable[[Output], Exact]:
     """A formula of `y`, `p` and `w`, for `score`."""
     return lambda o: formula(o.y, o.p, o, **keywords)
+
+
+def refusing_zero(reason: str, detail: str) -> Callable[[Exact, Exact], Exact]:
+    """A formula's `divide`."""
+
+    def divide(above: Exact, below: Exact) -> Exact:
+        if not below:
+            raise UndefinedMetricError(reason, detail)
+        return above / below
+
+    return divide
 
 
 def split(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> list[Output]:

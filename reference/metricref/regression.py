@@ -105,3 +105,16 @@ def mean_pinball_loss(
     """mean(alpha·max(y - p, 0) + (1 - alpha)·max(p - y, 0))"""
     level = inputs.number("alpha", alpha, 0, 1)
     return score(exactly(definitions.pinball, alpha=level), y_true, y_pred, sample_weight, multioutput)
+
+
+def huber_loss(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    multioutput: MultiOutput = "uniform_average",
+    delta: float = 1.0,
+) -> Score:
+    """The mean of (y - p)² / 2 where |y - p| ≤ delta, and of delta·(|y - p| - delta / 2) elsewhere."""
+    formula = exactly(definitions.huber, delta=inputs.number("delta", delta, 0))
+    return score(formula, y_true, y_pred, sample_weight, multioutput)

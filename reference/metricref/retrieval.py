@@ -31,7 +31,7 @@ def precision_score(
 ) -> Score:
     """tp / (tp + fp)"""
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
-    return _averaged(definitions.precision, tally, average, zero_division, "no predicted positives")
+    return averaged_ratio(definitions.precision, tally, average, zero_division, "no predicted positives")
 
 
 def recall_score(
@@ -46,7 +46,7 @@ def recall_score(
 ) -> Score:
     """tp / (tp + fn)"""
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
-    return _averaged(definitions.recall, tally, average, zero_division, "no actual positives")
+    return averaged_ratio(definitions.recall, tally, average, zero_division, "no actual positives")
 
 
 def f1_score(
@@ -61,7 +61,7 @@ def f1_score(
 ) -> Score:
     """2tp / (2tp + fp + fn)"""
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
-    return _averaged(definitions.fbeta, tally, average, zero_division, "no positives")
+    return averaged_ratio(definitions.fbeta, tally, average, zero_division, "no positives")
 
 
 def fbeta_score(
@@ -81,7 +81,7 @@ def fbeta_score(
     )
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
     reason = {0: "no predicted positives", math.inf: "no actual positives"}.get(beta, "no positives")
-    return _averaged(formula, tally, average, zero_division, reason)
+    return averaged_ratio(formula, tally, average, zero_division, reason)
 
 
 def jaccard_score(
@@ -96,10 +96,10 @@ def jaccard_score(
 ) -> Score:
     """tp / (tp + fp + fn)"""
     tally = tallied(y_true, y_pred, sample_weight, labels, pos_label, average)
-    return _averaged(definitions.jaccard, tally, average, zero_division, "no positives")
+    return averaged_ratio(definitions.jaccard, tally, average, zero_division, "no positives")
 
 
-def _averaged(
+def averaged_ratio(
     formula: definitions.Step, tally: Tally, average: str | None, zero_division: float | None, reason: str
 ) -> Score:
     if not (isinstance(zero_division, float | np.floating) and math.isnan(zero_division)):

@@ -6,10 +6,11 @@ undefined, it raises ZeroDivisionError.
 
 import mpmath
 
-from . import labels, ranking, regression, scores, text
+from . import correlation, labels, ranking, regression, scores, text
 from .arithmetic import BITS, fractions, nearest
 
 FORMULAS = regression.FORMULAS | labels.FORMULAS | scores.FORMULAS | ranking.FORMULAS | text.FORMULAS
+FORMULAS |= correlation.FORMULAS
 
 
 def value(name, y_true, y_pred, sample_weight=None, **options):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import metricref
 
-from . import labels, regression, text
+from . import correlation, labels, regression, text
 
 one_of = st.sampled_from
 ANY = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-9, 9) | st.integers(-(2**70), 2**70)
@@ -24,6 +24,14 @@ KEYWORDS = {
     "alpha": [0.5, 0.1, 0.25, 0.9, 0, 1],
     "power": [1.5, 0, 1, 2, 3, -1, -0.3, 1.1, 2.5, 12],
     "seasonality": [1, 2],
+    "sign": ["y-p", "p-y"],
+    "delta": [1, 0.1, 2.5, 0, 1e9],
+    "normalization": ["mean", "range", "std", "iqr"],
+    "version": [2009, 2012, 2021],
+    "exponent": [1, 2],
+    "variant": ["a", "b", "c"],
+    "ddof": [0, 1],
+    "higher": ["longer", "riskier"],
     "normalize": [True, False],
     "adjusted": [True, False],
     "beta": [2, 0.5, 0.1, 0, math.inf],
@@ -54,6 +62,8 @@ def calls(draw, name, tame=False):
         options["sample_weight"] = draw(table(draw(one_of(TAME_WEIGHTS if tame else WILD_WEIGHTS)), rows).filter(any))
     if name in text.FORMULAS:
         return *_sentences(draw, options, rows), options
+    if name in correlation.FORMULAS:
+        return draw(table(numbers, rows)), draw(table(numbers, rows)), options
     kind = _outputs if name in regression.FORMULAS else _labels if name in labels.FORMULAS else _scores
     return *kind(draw, name, parameters, options, rows, numbers), options
 
@@ -83,11 +93,12 @@ def _outputs(draw, name, parameters, options, rows, numbers):
 def _labels(draw, name, parameters, options, rows, numbers):
     one_label = name in ("balanced_accuracy_score", "matthews_corrcoef", "cohen_kappa_score")
     task = draw(one_of(["binary", "multiclass"] + ["multilabel"] * (not one_label)))
+    task = "binary" if (two_classes := "likelihood" in name) else task
     known = CLASSES[0][:3] if task == "multilabel" else draw(one_of(CLASSES))
     if "average" in parameters:
         extra = {"binary": ["binary"] * 3, "multilabel": ["samples"] * 2}.get(task, [])
         options["average"] = draw(one_of(extra + AVERAGES))
-    if options.get("average") == "binary":
+    if two_classes or options.get("average") == "binary":
         options["pos_label"] = draw(one_of(known[:2]))
     elif "labels" in parameters and draw(st.booleans()):
         options["labels"] = draw(st.lists(one_of(known), min_size=2, unique=True))

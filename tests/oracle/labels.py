@@ -44,12 +44,12 @@ def kappa(y, p, w, labels=None, weights=None):
 
 
 def outcomes(truth, said, w):
-    """The weights of true positives, false positives and false negatives."""
+    """The weights of true positives, false positives, false negatives and true negatives."""
     rows = list(zip(truth, said, w, strict=True))
-    return [Fraction(sum(v for a, b, v in rows if (a, b) == kind)) for kind in ((1, 1), (0, 1), (1, 0))]
+    return [Fraction(sum(v for a, b, v in rows if (a, b) == kind)) for kind in ((1, 1), (0, 1), (1, 0), (0, 0))]
 
 
-def f_beta(tp, fp, fn, beta=1):
+def f_beta(tp, fp, fn, tn, beta=1):
     if beta == math.inf:
         return tp / (tp + fn)
     square = Fraction(beta) ** 2
@@ -80,7 +80,7 @@ def over_classes(ratio):
             return list(map(value, groups))
         if average == "micro":
             return value(map(sum, columns(groups)))
-        shares = {"samples": w, "weighted": [tp + fn for tp, _, fn in groups]}.get(average, [1] * len(groups))
+        shares = {"samples": w, "weighted": [tp + fn for tp, _, fn, _ in groups]}.get(average, [1] * len(groups))
         scored = [(value(g), s) for g, s in zip(groups, shares, strict=True) if s or zero_division is not None]
         if zero_division is None:
             return mean([v for v, _ in scored], [s for _, s in scored])
@@ -95,12 +95,16 @@ def over_classes(ratio):
 FORMULAS = {
     "accuracy_score": accuracy,
     "balanced_accuracy_score": balanced_accuracy,
-    "precision_score": over_classes(lambda tp, fp, fn: tp / (tp + fp)),
-    "recall_score": over_classes(lambda tp, fp, fn: tp / (tp + fn)),
+    "precision_score": over_classes(lambda tp, fp, fn, tn: tp / (tp + fp)),
+    "recall_score": over_classes(lambda tp, fp, fn, tn: tp / (tp + fn)),
     "f1_score": over_classes(f_beta),
     "fbeta_score": over_classes(f_beta),
-    "jaccard_score": over_classes(lambda tp, fp, fn: tp / (tp + fp + fn)),
+    "jaccard_score": over_classes(lambda tp, fp, fn, tn: tp / (tp + fp + fn)),
     "matthews_corrcoef": matthews,
     "cohen_kappa_score": kappa,
     "hamming_loss": hamming,
+    "specificity_score": over_classes(lambda tp, fp, fn, tn: tn / (tn + fp)),
+    "negative_predictive_value": over_classes(lambda tp, fp, fn, tn: tn / (tn + fn)),
+    "positive_likelihood_ratio": over_classes(lambda tp, fp, fn, tn: tp / (tp + fn) / (fp / (fp + tn))),
+    "negative_likelihood_ratio": over_classes(lambda tp, fp, fn, tn: fn / (tp + fn) / (tn / (fp + tn))),
 }

@@ -1,7 +1,9 @@
 import math
+import statistics
 from fractions import Fraction
 
 from .arithmetic import columns, fractions, log, mean, power, present, root
+from .correlation import pearson
 
 
 def mean_of(term):
@@ -74,6 +76,41 @@ def mase(y, p, w, y_train, seasonality=1):
     return mae(y, p, w) / (sum(steps) / len(steps))
 
 
+def rmsse(y, p, w, y_train, seasonality=1):
+    later, earlier = y_train[seasonality:], y_train[:-seasonality]
+    return root(mse(y, p, w) / mse(later, earlier, [1] * len(later)))
+
+
+def signed(formula):
+    return lambda y, p, w, sign="y-p": formula(y, p, w) * {"y-p": 1, "p-y": -1}[sign]
+
+
+def huber(y, p, delta=1):
+    size, delta = abs(y - p), Fraction(delta)
+    return size**2 / 2 if size <= delta else delta * (size - delta / 2)
+
+
+def nrmse(y, p, w, normalization="mean"):
+    every = sorted(a for a, copies in zip(y, w, strict=True) for _ in range(int(copies)))
+    quartiles = statistics.quantiles(every, method="inclusive") if len(every) > 1 else every
+    scales = {"mean": mean(y, w), "range": max(y) - min(y), "std": root(variance(y, w))}
+    return root(mse(y, p, w)) / scales.get(normalization, quartiles[-1] - quartiles[0])
+
+
+def kge(y, p, w, version=2009):
+    r, spread = pearson(y, p, w), root(variance(p, w) / variance(y, w))
+    if version == 2021:
+        return 1 - root((r - 1) ** 2 + (spread - 1) ** 2 + (mean(p, w) - mean(y, w)) ** 2 / variance(y, w))
+    level = mean(p, w) / mean(y, w)
+    return 1 - root(sum((part - 1) ** 2 for part in (r, level, spread / level if version == 2012 else spread)))
+
+
+def willmott(y, p, w, exponent=2):
+    centre = mean(y, w)
+    potential = mean_of(lambda a, b: (abs(a - centre) + abs(b - centre)) ** exponent)
+    return 1 - mean_of(lambda a, b: abs(a - b) ** exponent)(y, p, w) / potential(y, p, w)
+
+
 def over_outputs(formula):
     def metric(y, p, w, multioutput="uniform_average", y_train=None, **options):
         y, p, w = present(fractions(y), fractions(p), w)
@@ -115,5 +152,16 @@ ONE_OUTPUT = {
     "weighted_absolute_percentage_error": lambda y, p, w: mae(y, p, w) / mean(map(abs, y), w),
     "root_mean_squared_percentage_error": lambda *rows: root(mean_of(lambda y, p: (1 - p / y) ** 2)(*rows)),
     "mean_absolute_scaled_error": mase,
+    "root_mean_squared_scaled_error": rmsse,
+    "mean_error": signed(mean_of(lambda y, p: y - p)),
+    "mean_percentage_error": signed(mean_of(lambda y, p: 1 - p / y)),
+    "percent_bias": signed(lambda y, p, w: 1 - mean(p, w) / mean(y, w)),
+    "median_absolute_percentage_error": lambda y, p, w: median_error(
+        [1] * len(y), [b / a for a, b in zip(y, p, strict=True)], w
+    ),
+    "normalized_root_mean_squared_error": nrmse,
+    "huber_loss": mean_of(huber),
+    "kling_gupta_efficiency": kge,
+    "index_of_agreement": willmott,
 }
 FORMULAS = {name: over_outputs(formula) for name, formula in ONE_OUTPUT.items()}
