@@ -38,6 +38,7 @@ def _by_key(metrics: Iterable[Metric]) -> dict[str, Metric]:
 
 METRICS = {metric.name: metric for metric in _built_in()}
 _BY_KEY = _by_key(METRICS.values())
+_LOOSE = {_key(name): metric for metric in METRICS.values() for name in metric.loose_names}
 #: The user's formulas and records that are in use, by the keys of their names.
 _OWN: dict[str, Metric] = {}
 
@@ -102,8 +103,12 @@ def meant_by(name: str) -> Metric | None:
     return _OWN.get(_key(name)) or named(name)
 
 
+def is_loose(name: str) -> bool:
+    return _key(name) in _LOOSE and _key(name) not in _OWN
+
+
 def find(name: str) -> Metric:
-    if metric := named(name):
+    if metric := named(name) or _LOOSE.get(_key(name)):
         return metric
     near = difflib.get_close_matches(_key(name), _BY_KEY, 1)
     hint = f"Did you mean {_BY_KEY[near[0]].name}?" if near else f"Use one of: {', '.join(METRICS)}."

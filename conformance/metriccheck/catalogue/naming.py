@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..core.metric import Metric
 from ..worker.reading.syntax import runs_of, words_of
-from . import is_own, meant_by
+from . import is_loose, is_own, meant_by
 
 #: Words that may stand around a metric's name without changing what it means.
 _FILLER = re.compile(
@@ -29,6 +29,7 @@ _MODIFIER = re.compile(
 #: Short names that other fields use for other things: ACC is also the anomaly correlation, AUC any area, and CER the
 #: classification error rate.
 _AMBIGUOUS = {"acc", "auc", "ap", "phi", "prec", "kappa", "evs", "cer"}
+_AMBIGUOUS |= {"mpe", "mbe", "ioa", "pcc", "ccc", "npv", "plr", "nlr", "cindex"}
 #: Beside a score for which 1 is best, these mean its complement.
 _LOWER_IS_BETTER = {"loss", "error", "err"}
 
@@ -53,6 +54,8 @@ def claim_of(function_name: str) -> Claim | None:
     for length in range(len(words), 0, -1):
         for start in range(len(words) - length + 1):
             run, rest = "".join(words[start : start + length]), words[:start] + words[start + length :]
+            if is_loose(run):
+                return None
             if metric := meant_by(run):
                 certainty = _certainty(metric, run, rest)
                 return Claim(metric, certainty) if certainty else None
@@ -67,8 +70,8 @@ def _certainty(metric: Metric, run: str, rest: list[str]) -> Certainty | None:
         return None
     if qualifiers:
         return Certainty.QUALIFIED
-    if metric.tasks[0].domain.understood_by:
-        return Certainty.AMBIGUOUS  # The name does not say which input the function takes.
+    if metric.tasks[0].domain.understood_by or metric.has_other_forms:
+        return Certainty.AMBIGUOUS  # The name does not say which input it takes, or which form it has.
     return Certainty.AMBIGUOUS if run in _AMBIGUOUS and not is_own(metric) else Certainty.PLAIN
 
 

@@ -57,7 +57,7 @@ class Family:
     legend: str
     schema: Schema
     #: Families are listed and tried in this order, and then by name.
-    position = 100
+    position: float = 100
     #: What a subject may take its arrays as, in the order in which they are tried.
     containers: Sequence[str] = ("array", "list", "tensor", "float_tensor", "series")
     #: Its metrics' options and further fields that workers do not know already, with the names that people give them.

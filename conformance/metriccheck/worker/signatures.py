@@ -101,7 +101,10 @@ def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
 
 def _data_parameters(parameters: list[inspect.Parameter]) -> list[inspect.Parameter]:
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    others = [p for p in named if p.name not in SIDE_DATA]
+    # Beside times, a column of events says which of them are censored.
+    has_times = any(re.search("time|duration", p.name) for p in named)
+    side_data = SIDE_DATA + (SYNONYMS.get("event", "").split() if has_times else [])
+    others = [p for p in named if p.name not in side_data]
     return (others if len(others) >= 2 else named)[:2]
 
 
