@@ -1,5 +1,5 @@
 """Classification by labels: each prediction is a class."""
 
-from . import agreement, overlap
+from . import agreement, diagnostic, overlap
 
-METRICS = (*agreement.RECORDS, *overlap.RECORDS)
+METRICS = (*agreement.RECORDS, *overlap.RECORDS, *diagnostic.RECORDS)

@@ -1,5 +1,14 @@
 """Regression and forecasting: targets and predictions are quantities."""
 
-from . import errors, logarithmic, percentages, skill
+from . import bias, efficiency, errors, huber, logarithmic, percentages, scaled, skill
 
-METRICS = (*errors.RECORDS, *percentages.RECORDS, *skill.RECORDS, *logarithmic.RECORDS)
+METRICS = (
+    *errors.RECORDS,
+    *percentages.RECORDS,
+    *skill.RECORDS,
+    *logarithmic.RECORDS,
+    huber.HUBER,
+    *bias.RECORDS,
+    *scaled.RECORDS,
+    *efficiency.RECORDS,
+)

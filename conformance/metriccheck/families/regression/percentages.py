@@ -57,7 +57,7 @@ def _rows_with_size(d: Data, s: Settings) -> Weights:
     return masked_rows(d, s, abs(d.y.value) + abs(d.p.value))
 
 
-def _training_series(d: Data, s: Settings) -> Bounded:
+def training_series(d: Data, s: Settings) -> Bounded:
     return d.real(d.case.expanded().truth.ravel() if s["scale_from"] == "y_true" else s["y_train"])
 
 
@@ -187,7 +187,7 @@ MASE = Metric(
     formula="mean(|y - p|) / mean(|t[i] - t[i - m]|), for training series t and season m",
     tex=r"\frac{\mathrm{mean}_i\,|y_i-p_i|}{\mathrm{mean}_j\,|t_j-t_{j-m}|}",
     reference=metricref.mean_absolute_scaled_error,
-    textbook=bounded(definitions.mase, y_train=_training_series),
+    textbook=bounded(definitions.mase, y_train=training_series),
     tasks=tasks(
         modes=None,
         offered={"y_train": _HISTORY, "seasonality": 1},

@@ -66,7 +66,16 @@ _MEAN_SCORES_ZERO = replace(
 R2 = Metric(
     name="r2",
     title="Coefficient of determination",
-    aliases=("r2_score", "r_squared", "r_square", "rsq", "coefficient_of_determination", "nse"),
+    aliases=(
+        "r2_score",
+        "r_squared",
+        "r_square",
+        "rsq",
+        "coefficient_of_determination",
+        "nse",
+        "nash_sutcliffe",
+        "nash_sutcliffe_efficiency",
+    ),
     formula="1 - sum((y - p)²) / sum((y - mean(y))²)",
     tex=r"1-\frac{\sum_i(y_i-p_i)^2}{\sum_i(y_i-\bar{y})^2}",
     reference=metricref.r2_score,
