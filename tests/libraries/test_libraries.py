@@ -70,6 +70,7 @@ LIBRARIES = {
         }
     ),
     "catboost": Known({"RMSE": ["fragile shape"], "R2": ["fragile degenerate"], "MAE": ["wrong scale"], "F1": []}),
+    "scipy": Known({"pearsonr": [], "spearmanr": [], "kendalltau": []}),
     "statsmodels": Known({"mse": ["fragile dtype", "fragile shape"], "rmspe": ["wrong ordinary"]}, off=("rmspe",)),
     "sktime": Known(
         {"MeanAbsoluteError() with sample_weight": ["wrong weights"], "mean_absolute_error": []},

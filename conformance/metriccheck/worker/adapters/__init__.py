@@ -16,6 +16,7 @@ ADAPTERS = {
     "xgboost": ("xgboost-cpu", "scikit-learn"),
     "lightgbm": ("lightgbm", "scikit-learn"),
     "catboost": ("catboost",),
+    "scipy": ("scipy",),
     "statsmodels": ("statsmodels",),
     "sktime": ("sktime",),
     "river": ("river",),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sklearn
 from sklearn import metrics
 
-from ..binding import Binding
+from ..binding import Binding, with_index
 from ..models import declare_model
 from ..signatures import bind
 
@@ -66,8 +66,16 @@ def _bind(name: str, metric: str) -> Binding:
     return bind(getattr(metrics, name), name, f"from sklearn.metrics import {name}", metric, "truth-first")
 
 
+def _likelihood_ratios() -> list[Binding]:
+    """One function gives both."""
+    name = "class_likelihood_ratios"
+    parts = enumerate(("lr_positive", "lr_negative")) if hasattr(metrics, name) else ()
+    return [with_index(_bind(name, metric), f"[{place}]") for place, metric in parts]
+
+
 def bindings() -> list[Binding]:
     found = [_bind(name, metric) for metric, name in FUNCTIONS.items() if hasattr(metrics, name)]
+    found += _likelihood_ratios()
     for squares in [binding for binding in found if "squared" in binding.signature]:
         root = _bind(squares.name, f"r{squares.metric}")
         root.name += "(squared=False)"

@@ -38,6 +38,22 @@ CLASSIFICATION = (
     ("roc_auc", "auroc", "AUROC"),
     ("average_precision", "average_precision", "AveragePrecision"),
 )
+#: Correlations, and the ratios of a diagnostic test.
+STATISTICS = (
+    ("pearson", "pearson_corrcoef", "PearsonCorrCoef"),
+    ("spearman", "spearman_corrcoef", "SpearmanCorrCoef"),
+    ("kendall", "kendall_rank_corrcoef", "KendallRankCorrCoef"),
+    ("concordance", "concordance_corrcoef", "ConcordanceCorrCoef"),
+    ("nrmse", "normalized_root_mean_squared_error", "NormalizedRootMeanSquaredError"),
+    *(
+        (metric, f"{task}_{function}", task.title() + kind, task)
+        for task in ("binary", "multiclass", "multilabel")
+        for metric, function, kind in (
+            ("specificity", "specificity", "Specificity"),
+            ("npv", "negative_predictive_value", "NegativePredictiveValue"),
+        )
+    ),
+)
 #: The argument that selects a metric from a function that has several. By default, accuracy is a mean over classes.
 FIXED = {
     ("rmse", ""): "squared=False",
@@ -85,6 +101,7 @@ def _pair(metric: str, function: str, kind: str, task: str = "") -> list[Binding
 
 def bindings() -> list[Binding]:
     found = [binding for row in REGRESSION for binding in _pair(*row)]
+    found += [binding for row in STATISTICS for binding in _pair(*row)]
     for metric, function, kind in CLASSIFICATION:
         for task in ("binary", "multiclass", "multilabel"):
             if (metric, task) == ("accuracy", "multilabel"):
