@@ -40,7 +40,8 @@ def test_the_reference_gives_each_stored_value(fixture):
 def test_the_oracle_gives_each_stored_value(fixture):
     rows = fixture["y_true"], fixture["y_pred"], fixture.get("sample_weight", fixture.get("repeats"))
     for name, value in fixture["expected"].items():
-        assert oracle.value(METRICS[name].reference.__name__, *rows, **fixture.get("options", {})) == value
+        keywords = fixture.get("options", {}) | fixture.get("further", {})
+        assert oracle.value(METRICS[name].reference.__name__, *rows, **keywords) == value
 
 
 def test_only_plain_input_is_ordinary():

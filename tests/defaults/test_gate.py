@@ -187,7 +187,8 @@ def test_an_upgrade_that_breaks_a_function_outside_the_catalogue_fails(cli, tmp_
 
 def test_the_probes_never_change():
     """Users' baselines hold answers to them. List only the ids that exist today when more are added."""
-    every = {probe.id: probe.case.to_json() for form in list(catalogue.forms().values())[:9] for probe in form.probes}
+    names = "reals outputs columns binary multiclass probabilities logits class-scores one-hot"
+    every = {probe.id: probe.case.to_json() for name in names.split() for probe in catalogue.forms()[name].probes}
     assert (len(every), hashlib.sha256(json.dumps(every, sort_keys=True).encode()).hexdigest()[:16]) == (
         70,
         "97eb419b5c6d83e9",

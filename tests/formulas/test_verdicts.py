@@ -26,9 +26,9 @@ FORMULAS = [
 @pytest.mark.parametrize("kind", ["right", "wrong", "unstable"])
 def test_a_rewrite_gets_its_verdict(formula, kind):
     result = metriccheck.check(getattr(rewrites, f"{formula.__name__}_{kind}"), formula)
-    assert result.name == formula.__name__
+    assert result.name == {"nrmse": "own_nrmse"}.get(formula.__name__, formula.__name__)
     assert result.failures() == [] if kind == "right" else result.verdict == kind
-    assert catalogue.named(formula.__name__) is None
+    assert catalogue.named(result.name) is None
 
 
 @pytest.mark.slow

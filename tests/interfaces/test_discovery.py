@@ -27,7 +27,7 @@ def test_functions_are_found_by_name_or_behaviour_and_the_rest_is_listed(tmp_pat
         from math import hypot
         def calc_rmse(a, b): return np.sqrt(np.mean((a - b) ** 2))
         def how_good(forecast, actual): return 100 * np.mean(np.abs(1 - forecast / actual))
-        def bias(a, b): return np.mean(a - b)
+        def bias(a, b): return np.max(a - b)
         def normalise(x): return x / x.sum()
         def keep(a, b): open({str(tmp_path / "touched")!r}, "w")
         class Scores:

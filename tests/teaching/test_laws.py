@@ -62,14 +62,14 @@ def calls(draw, metric):
     def whole(low, high, *shape):
         return draw(arrays(np.int64, (rows, *shape), elements=st.integers(low, high), fill=st.nothing()))
 
-    if kind == "regression":
+    if kind in ("regression", "correlation"):
         shape = draw(st.sampled_from([(), (2,)])) if "multioutput" in taken and "y_train" not in taken else ()
         signed = metric.tasks[0].domain.scenario("signs") and "signs" not in metric.tiers
         low = -40 if signed else draw(st.sampled_from([0, 1, 1]))
         unit = 2.0 ** draw(st.sampled_from([0, 0, -3, -14, -20, 20]))
         y, p = whole(low, 40, *shape) * unit, whole(low, 40, *shape) * unit
     elif kind == "labels":
-        classes = draw(st.integers(2, 4))
+        classes = draw(st.integers(2, 4)) if len(metric.tasks) > 1 else 2
         y, p = whole(0, classes - 1), whole(0, classes - 1)
         if "average" in taken:
             options["average"] = draw(st.sampled_from(["macro", "micro", "weighted", *["binary"] * (classes == 2)]))
@@ -190,6 +190,33 @@ def _(call, draw):
 def _(call, draw):
     assume(call.p.ndim == 1)
     return call.value(y=1 - call.y) + call.value() == near(1)
+
+
+@law(r"Multiplying the predictions alone by c > 0 and adding a constant changes nothing\.")
+def _(call, draw):
+    return call.value(p=call.p * 3 + draw(st.integers(-99, 99))) == call.value()
+
+
+@law(r"Any strictly increasing function of the predictions changes nothing\.")
+def _(call, draw):
+    levels = np.cumsum(draw(arrays(np.int64, len(call.p), elements=st.integers(1, 10**6))))
+    return call.value(p=levels[np.unique(call.p, return_inverse=True)[1]]) == call.value()
+
+
+@law(r"Negating the predictions (negates the value|turns the value v into 1 - v)\.")
+def _(call, draw, effect):
+    return call.value(p=-call.p) + call.value() == (0 if effect == "negates the value" else near(1))
+
+
+@law(r"Its size is at most that of Pearson's r\.")
+def _(call, draw):
+    return abs(call.value()) <= abs(call.value(metricref.pearson_correlation))
+
+
+@law(r"Without censoring and ties, C = \(τ \+ 1\) / 2\.")
+def _(call, draw):
+    call = replace(call, y=np.argsort(call.y), p=np.argsort(call.p))
+    return 2 * call.value() == pytest.approx(call.value(metricref.kendall_tau) + 1)
 
 
 @law(r"MAE is at most RMSE\.")
