@@ -1,5 +1,6 @@
 """Input with no value gets an error that says what is wrong, where, and what to do."""
 
+import inspect
 import math
 import subprocess
 import sys
@@ -14,6 +15,7 @@ NEEDED = {
     "adjusted_r2_score": {"n_features": 0},
     "fbeta_score": {"beta": 2},
     "mean_absolute_scaled_error": {"y_train": [1, 2]},
+    "root_mean_squared_scaled_error": {"y_train": [1, 2]},
 }
 TABLE = [[0.5, 0.25, 0.25], [0.25, 0.5, 0.25]]
 HOT = [[1, 0], [0, 1]]
@@ -39,7 +41,7 @@ HOT = [[1, 0], [0, 1]]
 )
 def test_every_metric_names_bad_input(y, p, w, message):
     for name in oracle.regression.FORMULAS | oracle.labels.FORMULAS | oracle.scores.FORMULAS:
-        if w is None or name not in ("max_error", "adjusted_r2_score"):
+        if w is None or "sample_weight" in inspect.signature(getattr(metricref, name)).parameters:
             options = NEEDED.get(name, {}) | ({} if w is None else {"sample_weight": w})
             with pytest.raises(metricref.InvalidInputError, match=message):
                 getattr(metricref, name)(y, p, **options)
