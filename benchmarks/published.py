@@ -33,7 +33,9 @@ def _python_with(name: str, package: Mapping[str, Any]) -> Path:
 def _results(name: str) -> list[Result]:
     package = PACKAGES[name]
     options = ["--python", str(_python_with(name, package)), "--no-config", "--json", "-"]
-    done = subprocess.run([sys.executable, "-m", "metriccheck", "check", *package["targets"], *options], stdout=subprocess.PIPE)
+    done = subprocess.run(
+        [sys.executable, "-m", "metriccheck", "check", *package["targets"], *options], stdout=subprocess.PIPE
+    )
     return Report.from_json(json.loads(done.stdout)).results
 
 

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .agreement import index_of_agreement, kling_gupta_efficiency
+from .bias import mean_error, mean_percentage_error, percent_bias
 from .calibration import expected_calibration_error, maximum_calibration_error
 from .clusters import (
     adjusted_mutual_info_score,
@@ -18,14 +20,30 @@ from .clusters import (
     silhouette_score,
     v_measure_score,
 )
+from .correlation import (
+    concordance_correlation,
+    concordance_index,
+    kendall_tau,
+    pearson_correlation,
+    spearman_correlation,
+)
 from .deviances import mean_gamma_deviance, mean_poisson_deviance, mean_tweedie_deviance
+from .diagnostic import (
+    negative_likelihood_ratio,
+    negative_predictive_value,
+    positive_likelihood_ratio,
+    specificity_score,
+)
 from .errors import InvalidInputError, UndefinedMetricError
 from .labels import accuracy_score, balanced_accuracy_score, cohen_kappa_score, hamming_loss, matthews_corrcoef
 from .losses import brier_score_loss, hinge_loss, log_loss
 from .percentages import (
     mean_absolute_percentage_error,
     mean_absolute_scaled_error,
+    median_absolute_percentage_error,
+    normalized_root_mean_squared_error,
     root_mean_squared_percentage_error,
+    root_mean_squared_scaled_error,
     symmetric_mean_absolute_percentage_error,
     weighted_absolute_percentage_error,
 )
@@ -47,6 +65,7 @@ from .queries import (
 )
 from .ranking import average_precision_score, roc_auc_score, top_k_accuracy_score
 from .regression import (
+    huber_loss,
     max_error,
     mean_absolute_error,
     mean_pinball_loss,
@@ -88,6 +107,8 @@ __all__ = [
     "character_error_rate",
     "cohen_kappa_score",
     "completeness_score",
+    "concordance_correlation",
+    "concordance_index",
     "continuous_ranked_probability_score",
     "d2_absolute_error_score",
     "d2_pinball_score",
@@ -103,9 +124,13 @@ __all__ = [
     "hinge_loss",
     "hit_rate",
     "homogeneity_score",
+    "huber_loss",
+    "index_of_agreement",
     "interval_coverage",
     "interval_score",
     "jaccard_score",
+    "kendall_tau",
+    "kling_gupta_efficiency",
     "log_loss",
     "matthews_corrcoef",
     "max_error",
@@ -114,7 +139,9 @@ __all__ = [
     "mean_absolute_percentage_error",
     "mean_absolute_scaled_error",
     "mean_average_precision",
+    "mean_error",
     "mean_gamma_deviance",
+    "mean_percentage_error",
     "mean_pinball_loss",
     "mean_poisson_deviance",
     "mean_reciprocal_rank",
@@ -122,9 +149,16 @@ __all__ = [
     "mean_squared_log_error",
     "mean_tweedie_deviance",
     "median_absolute_error",
+    "median_absolute_percentage_error",
     "mutual_info_score",
     "ndcg_score",
+    "negative_likelihood_ratio",
+    "negative_predictive_value",
     "normalized_mutual_info_score",
+    "normalized_root_mean_squared_error",
+    "pearson_correlation",
+    "percent_bias",
+    "positive_likelihood_ratio",
     "precision_at_k",
     "precision_score",
     "r2_score",
@@ -136,7 +170,10 @@ __all__ = [
     "root_mean_squared_error",
     "root_mean_squared_log_error",
     "root_mean_squared_percentage_error",
+    "root_mean_squared_scaled_error",
     "silhouette_score",
+    "spearman_correlation",
+    "specificity_score",
     "symmetric_mean_absolute_percentage_error",
     "top_k_accuracy_score",
     "v_measure_score",
