@@ -6,22 +6,35 @@ import functools
 import itertools
 import re
 import time
+import traceback
 import warnings
 from dataclasses import dataclass, field, replace
-from typing import Any, Iterable
+from typing import Any, Callable, Iterable
 
 from .failures import Missing, describe_error, lacks_resource, undefined_name
 from .guard import refusals
 from .raising import how_raised
+from .shapes.limits import require_classes, require_vectors
 from .streams import Program, fill
 from .wire import ARGUMENTS, Unsupported, decode_array, encode_result
 
 _MAX_PARTS = 100
+#: The file name of a shape's helpers, by which a traceback shows that they raised.
+_HELPERS = "<stand-ins>"
+_Look = Callable[[Any], None]
+_NOT_DESCRIBED = ("namespace", "missing", "package", "helpers", "settle", "vectors_only", "classes")
 
 
 @functools.lru_cache(maxsize=256)
 def _compiled(source: str, mode: str) -> Any:
     return compile(source, "<metriccheck>", mode)
+
+
+@functools.lru_cache(maxsize=None)
+def _defined_by(helpers: str) -> dict[str, Any]:
+    namespace: dict[str, Any] = {"__name__": "stand_ins"}
+    exec(compile(helpers, _HELPERS, "exec"), namespace)
+    return namespace
 
 
 @dataclass
@@ -57,17 +70,37 @@ class Binding:
     line: int | None = None
     doc: str = ""
     unused: list[str] = field(default_factory=list)
+    #: The call rests on a guess, so its name alone never makes it wrong.
+    guessed: bool = False
+    #: The guess is which side of a confusion matrix holds the true classes.
+    may_be_transposed: bool = False
+    #: The name that says which metric it is, where that is not its own.
+    title: str = ""
+    #: What it tells a search for the best model, if it is a scorer.
+    higher_is_better: bool | None = None
+    #: Statements that define a shape's stand-ins. What they raise is never the function's fault.
+    helpers: str = ""
+    #: Its shape is built from plain vectors, so it says nothing about other containers or shapes.
+    vectors_only: bool = False
+    #: The one number of classes that it can be given.
+    classes: int | None = None
+    #: Tries the calls that might suit it, and gives the binding that takes this one's place.
+    settle: Callable[[], Binding] | None = None
     package: str = ""
     namespace: dict[str, Any] | None = None
     #: Names that its file left undefined.
     missing: dict[str, Missing] = field(default_factory=dict)
 
     def describe(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k not in ("namespace", "missing", "package")}
+        fields = {name: value for name, value in vars(self).items() if name not in _NOT_DESCRIBED}
+        setup = "\n".join(filter(None, [self.setup, self.helpers]))
+        return {**fields, "setup": setup, "unsettled": self.settle is not None}
 
     def failure(self, error: Exception) -> dict[str, Any]:
         """The reply for an exception. One that comes of how a check runs the code is "blocked", and no finding."""
         message, name = describe_error(error), undefined_name(error)
+        if any(frame.f_code.co_filename == _HELPERS for frame, _ in traceback.walk_tb(error.__traceback__)):
+            return Unsupported(message).reply
         why = (self.missing.get(name) or self.missing.get("*")) if name else None
         if why and why.broken_import:
             return {"kind": "refusal", "message": why.reason, "raised": "broken"}
@@ -87,7 +120,7 @@ class Binding:
             namespace: dict[str, Any] = {}
             exec(self.setup, namespace)
             self.namespace = namespace
-        names = {**self.namespace, **values}
+        names = {**_defined_by(self.helpers), **self.namespace, **values}
         exec(_compiled(statements, "exec"), names)
         return eval(_compiled(source, "eval"), names)
 
@@ -101,8 +134,13 @@ class Binding:
         """As `call`, with the weights as a third argument. Only a diff asks, to see them become keyword-only."""
         return replace(self, template=self.template.replace("{keywords}", ", _sample_weight")).call(case)
 
-    def run(self, arguments: dict[str, Any], plan: dict[str, Any], preamble: str = "") -> dict[str, Any]:
-        """The preamble stands for lines at the top of the function. It names the arguments with a leading _."""
+    def run(
+        self, arguments: dict[str, Any], plan: dict[str, Any], preamble: str = "", look: _Look | None = None
+    ) -> dict[str, Any]:
+        """The preamble stands for lines at the top of the function. It names the arguments with a leading _.
+
+        `look` is shown the result before it is encoded.
+        """
         values = {f"_{name}": value for name, value in arguments.items()}
         if self.stream:
             source, statements = self._program(self.stream, arguments, plan)
@@ -115,7 +153,7 @@ class Binding:
         started = time.perf_counter()
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            reply = self._attempt(source, values, statements)
+            reply = self._attempt(source, values, statements, look)
         if blocked := _refused():
             reply["blocked"] = blocked  # It caught the refusal, so its value may be a fallback.
         reply["seconds"] = time.perf_counter() - started
@@ -145,16 +183,25 @@ class Binding:
                 arrays[name] = decode_array(value)
             else:
                 options[name] = float(value) if value == "nan" else value
-        if self.wrap != "{}":
-            try:
-                arrays = {k: self.evaluate(self.wrap.format("_v"), {"_v": v}) for k, v in arrays.items()}
-            except Exception as error:
-                raise Unsupported(describe_error(error)) from error
-        return {**arrays, **options}
+        if self.vectors_only:
+            require_vectors(arrays)
+        if self.classes:
+            require_classes(arrays, self.classes)
+        return {**self.wrapped(arrays), **options}
 
-    def _attempt(self, source: str, values: dict[str, Any], statements: str) -> dict[str, Any]:
+    def wrapped(self, arrays: dict[str, Any]) -> dict[str, Any]:
+        if self.wrap == "{}":
+            return arrays
+        try:
+            return {name: self.evaluate(self.wrap.format("_v"), {"_v": array}) for name, array in arrays.items()}
+        except Exception as error:
+            raise Unsupported(describe_error(error)) from error
+
+    def _attempt(self, source: str, values: dict[str, Any], statements: str, look: _Look | None) -> dict[str, Any]:
         try:
             result = self.evaluate(source, values, statements)
+            if look:
+                look(result)
         except MemoryError:
             return Unsupported("it ran out of memory", lacks_means=True).reply
         except Exception as error:
@@ -168,7 +215,7 @@ class Binding:
             reply = error.reply
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             reply = {"kind": "refusal", "message": f"no number came back, but {error}"[:200]}
-        return reply if self.metric else {**reply, "parts": _parts(result), "labels": _labels(result)}
+        return reply if self.metric else {**reply, "parts": keys_of(result), "labels": _labels(result)}
 
 
 def _refused() -> str:
@@ -184,10 +231,12 @@ def with_index(whole: Any, index: str) -> Any:
     return replace(whole, name=whole.name + index, template=whole.template + index)
 
 
-def _parts(result: Any) -> list[Any]:
-    if isinstance(result, tuple):
-        return list(range(min(len(result), _MAX_PARTS))) if len(result) > 1 else []
-    keys = result.keys() if hasattr(result, "keys") else ()
+def keys_of(result: Any) -> list[Any]:
+    """Those of the parts that it holds. A list has parts if it lists results such as ("rmse", value, False)."""
+    lists_results = isinstance(result, list) and all(isinstance(item, tuple) for item in result)
+    if lists_results or (isinstance(result, tuple) and len(result) > 1):
+        return list(range(min(len(result), _MAX_PARTS)))
+    keys = result.keys() if hasattr(result, "keys") else getattr(result, "columns", ())
     return [str(key) for key in itertools.islice(keys, _MAX_PARTS) if isinstance(key, str)]
 
 

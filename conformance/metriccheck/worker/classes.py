@@ -12,16 +12,21 @@ from typing import Any, Callable
 
 from .binding import Binding
 from .origins import origin_of
-from .signatures import bind, obstacle, parameters_of
+from .shapes.arguments import Wishes, fixed_arguments, literal
+from .signatures import bind, classes_fixed_by, known_options, named_as_pair, obstacle, parameters_of
 from .wire import ARGUMENTS
 
+#: Lists, optimisers and queues have these too, so they count only if they take targets and predictions.
+_COMMON_VERBS = "update_batch append push feed observe record step process log collect"
 _METHODS = {
-    "update": "update_state update add_batch accumulate add",
-    "compute": "compute result get value get_value accumulate evaluate score finalize",
+    "update": f"update_state update add_batch accumulate add {_COMMON_VERBS}",
+    "compute": "compute result get value get_value accumulate evaluate score finalize aggregate summary summarize "
+    "report get_score get_scores get_result get_results get_metric get_metrics results avg average mean eval",
     "reset": "reset_state reset_states reset clear",
     "merge": "merge_state merge",
     "revert": "revert",
 }
+_NO_WISHES = Wishes()
 _PAIR = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in ("y_true", "y_pred")]
 
 
@@ -38,18 +43,26 @@ def _needed(parameters: list[inspect.Parameter]) -> int:
     return sum(p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters)
 
 
-def methods_of(thing: Any) -> dict[str, str]:
-    """The name of the method in each role. Empty unless it can both update and compute."""
+def _suits(role: str, name: str, parameters: list[inspect.Parameter]) -> bool:
+    if role in ("compute", "reset"):
+        return not _needed(parameters)
+    if name in _COMMON_VERBS.split():
+        return len(parameters) > 1 and named_as_pair(parameters[0].name, parameters[1].name)
+    return bool(parameters)
+
+
+def methods_of(thing: Any, compute: str | None = None) -> dict[str, str]:
+    """The name of the method in each role. Empty unless it can both update and compute, by `compute` if given."""
     kind = class_of(thing)
     found: dict[str, str] = {}
-    for role, names in _METHODS.items():
+    for role, names in {**_METHODS, **({"compute": compute} if compute else {})}.items():
         for name in names.split():
             member = getattr(kind, name, None)
             if role == "compute" and isinstance(member, property):
                 found.setdefault(role, name)
             elif callable(member):
                 parameters = _parameters(kind, name)
-                if not _needed(parameters) if role in ("compute", "reset") else parameters:
+                if _suits(role, name, parameters):
                     found.setdefault(role, name)
     return found if "update" in found and "compute" in found else {}
 
@@ -79,9 +92,17 @@ def constructor_of(thing: Any) -> Binding:
     return _read(_PAIR + [p.replace(kind=p.KEYWORD_ONLY) for p in named if p.name not in ("y_true", "y_pred")], None)
 
 
-def bind_class(thing: Any, name: str, setup: str = "", order: str | None = None, may_try: bool = True) -> Binding:
+def bind_class(
+    thing: Any,
+    name: str,
+    setup: str = "",
+    wishes: Wishes = _NO_WISHES,
+    may_try: bool = True,
+    compute: str | None = None,
+) -> Binding:
     """`thing` is a class, a partial of one, or an object that is copied for each case. `name` stands for it."""
-    kind, methods = class_of(thing), methods_of(thing)
+    kind, methods = class_of(thing), methods_of(thing, compute)
+    order = wishes.order
     parameters = _parameters(kind, methods["update"])
     binding = Binding(name, "", setup=setup, namespace={name: thing}, **origin_of(thing))
     if len(parameters) == 1 and _needed(parameters) == 1:
@@ -96,7 +117,10 @@ def bind_class(thing: Any, name: str, setup: str = "", order: str | None = None,
         binding.setup += "\nfrom copy import deepcopy"
         binding.namespace = {name: thing, "deepcopy": copy.deepcopy}
     else:
-        new, constructor = f"{name}({{keywords}})", constructor_of(thing)
+        fixed, binding.guessed = fixed_arguments(parameters_of(functools.partial(thing)), wishes, known_options())
+        binding.classes = classes_fixed_by(fixed)
+        written = ", ".join(f"{keyword}={literal(value)}" for keyword, value in fixed.items())
+        new, constructor = f"{name}({written}{{keywords}})", constructor_of(functools.partial(thing, **fixed))
         binding.options.update({k: v for k, v in constructor.options.items() if k != "sample_weight"})
         binding.required += [option for option in constructor.required if option != "sample_weight"]
     binding.stream = {"new": new, **_calls(kind, methods, arguments), "rows": methods["compute"] == "get"}

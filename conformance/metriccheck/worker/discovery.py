@@ -2,45 +2,31 @@
 
 from __future__ import annotations
 
-import contextlib
+import ast
 import dis
 import functools
 import inspect
-from dataclasses import replace
-from types import CodeType
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, Mapping
 
 from .binding import Binding
 from .classes import bind_class, class_of, constructor_of, methods_of
 from .origins import origin_of
-from .reading.evidence import shows_evidence
+from .reading.code import reachable
+from .reading.evidence import definition_of, shows_evidence
 from .reading.sources import Source
 from .reading.syntax import words_of
+from .shapes.arguments import Wishes, given_for, offer_wrapper
+from .shapes.callees import function_of, is_property, is_scorer
+from .shapes.proposals import propose
+from .shapes.words import may_have_a_shape
 from .signatures import bind, hidden_by_decorator, named_as_pair, obstacle, other_purpose, parameters_of, takes_a_pair
 from .wire import PLAIN_CALL
-
-
-def _reachable(function: Any, seen: set[CodeType] | None = None) -> Iterator[CodeType]:
-    """Its code, and that of the functions beside it that it names."""
-    seen = set() if seen is None else seen
-    function = inspect.unwrap(getattr(function, "func", function))
-    pending = [function.__code__] if hasattr(function, "__code__") else []
-    while pending:
-        code = pending.pop()
-        if code in seen:
-            continue
-        seen.add(code)
-        yield code
-        pending += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-        for other in map(function.__globals__.get, code.co_names):
-            if inspect.isfunction(other) and other.__globals__ is function.__globals__:
-                yield from _reachable(other, seen)
 
 
 def _lacks(function: Any, source: Source) -> str | None:
     """A broken import is left for the call to show, since that is the file's own fault."""
     unrun = {name: why.reason for name, why in source.missing.items() if not why.broken_import}
-    for code in _reachable(function) if unrun else ():
+    for code in reachable(function) if unrun else ():
         for step in dis.get_instructions(code):
             if step.opname == "LOAD_GLOBAL" and step.argval in unrun:
                 return f"it needs {step.argval}: {unrun[step.argval]}"
@@ -81,11 +67,11 @@ def _own_call(kind: Any) -> Any:
     return getattr(kind, "call", kind.__call__)
 
 
-def _members(thing: Any) -> list[Any]:
+def _members(thing: Any, methods: dict[str, str]) -> list[Any]:
     """The functions that checking a streaming metric calls, with those beside them in its class."""
     kind = class_of(thing)
-    inherited = [getattr(kind, name) for name in methods_of(thing).values()]
-    called = {name for function in inherited for code in _reachable(function) for name in code.co_names}
+    inherited = [getattr(kind, name) for name in methods.values() if hasattr(kind, name)]
+    called = {name for function in inherited for code in reachable(function) for name in code.co_names}
     own = [member for name, member in vars(kind).items() if name == "__init__" or name in called]
     return [getattr(member, "fget", member) for member in inherited + own]
 
@@ -93,19 +79,34 @@ def _members(thing: Any) -> list[Any]:
 def bind_object(thing: Any, name: str, setup: str = "", order: str | None = None) -> Binding:
     """A function, or a streaming metric's class or object, that is already at hand."""
     if methods_of(thing):
-        return bind_class(thing, name, setup, order)
-    return bind(thing, name, setup, order=order)
+        return bind_class(thing, name, setup, Wishes(order))
+    plain = bind(thing, name, setup, order=order)
+    if inspect.isclass(thing):
+        return plain
+    called = plain.template.partition("(")[0]
+    proposals = propose(thing, called, None, None if obstacle(thing) else plain, Wishes(order), ())
+    for binding in proposals.bindings():
+        binding.name = name
+        _place(binding, thing, setup, {called: thing})
+    return proposals.binding() or plain
 
 
-def _bind_streaming(source: Source, thing: Any, path: str, order: str | None, asked_for: bool) -> Binding:
-    top, members = path.partition(".")[0], _members(thing)
-    problem = next(filter(None, (_lacks(member, source) for member in members)), None)
+def _place(binding: Binding, thing: Any, setup: str, namespace: dict[str, Any]) -> None:
+    """Tells a binding where its function is."""
+    vars(binding).update(origin_of(thing), setup=setup, namespace=namespace)
+
+
+def _bind_streaming(source: Source, thing: Any, path: str, wishes: Wishes, compute: str | None = None) -> Binding:
+    """`compute` is the method that gives the value, in a meter that has one for each metric."""
+    top, methods = path.partition(".")[0], methods_of(thing, compute)
+    problem = next(filter(None, (_lacks(member, source) for member in _members(thing, methods))), None)
     if problem:
         raise LookupError(problem)
-    safe = asked_for or _has_evidence(getattr(class_of(thing), methods_of(thing)["update"]), returns=False)
-    binding = bind_class(thing, path, source.setup(top), order, safe or source.names_a_metric(path))
+    safe = wishes.asked_for or _has_evidence(getattr(class_of(thing), methods["update"]), returns=False)
+    name = path.rpartition(".")[0] if compute else path
+    binding = bind_class(thing, name, source.setup(top), wishes, safe or source.names_a_metric(path), compute)
     binding.namespace = {**(binding.namespace or {}), top: getattr(source.module, top)}
-    binding.safe_to_try, binding.missing = safe, source.missing
+    binding.name, binding.safe_to_try, binding.missing = path, safe, source.missing
     return binding
 
 
@@ -113,12 +114,16 @@ def _at(source: Source, path: str) -> Any:
     return functools.reduce(getattr, path.split("."), source.module)
 
 
-def _needs_instance(kind: Any, method: str) -> bool:
-    return inspect.isclass(kind) and inspect.isfunction(inspect.getattr_static(kind, method, None))
+def _owner_of(source: Source, path: str) -> Any:
+    """The class of which it is a method or a property, if it needs an instance."""
+    owner, _, name = path.rpartition(".")
+    kind = _at(source, owner) if owner else None
+    member = inspect.getattr_static(kind, name, None) if inspect.isclass(kind) else None
+    return kind if inspect.isfunction(member) or is_property(member) else None
 
 
-def bind_named(source: Source, path: str, order: str | None, asked_for: bool = True) -> Binding:
-    """Raises LookupError, with the reason, if it cannot be checked."""
+def bind_named(source: Source, path: str, hints: Mapping[str, Any], asked_for: bool = True) -> Binding:
+    """`hints` are those of the opening request. Raises LookupError, with the reason, if it cannot be checked."""
     top = path.partition(".")[0]
     if why := source.missing.get(top):
         if not why.broken_import:
@@ -132,29 +137,57 @@ def bind_named(source: Source, path: str, order: str | None, asked_for: bool = T
         thing = _at(source, path)
     except AttributeError:
         raise LookupError(f"it has no function called {path}") from None
+    wishes, owner = Wishes(hints.get("order"), asked_for, *given_for(path, hints)), _owner_of(source, path)
     if methods_of(thing):
-        return _bind_streaming(source, thing, path, order, asked_for)
-    if not callable(thing) or (inspect.isclass(thing) and not _is_callable_class(thing)):
+        return _bind_streaming(source, thing, path, wishes)
+    if owner and methods_of(owner, method := path.rpartition(".")[2]):
+        return _bind_streaming(source, owner, path, wishes, method)
+    if not (callable(thing) or owner) or (inspect.isclass(thing) and not _is_callable_class(thing)):
         raise LookupError(f"{path} is not a function")
-    owner, _, method = path.rpartition(".")
+    return _bind_in_some_shape(source, thing, path, owner, wishes)
+
+
+def _bind_in_some_shape(source: Source, thing: Any, path: str, owner: Any, wishes: Wishes) -> Binding:
+    top, function = path.partition(".")[0], function_of(thing)
+    try:
+        plain, problem = _bind_plain(source, function, path, owner, wishes), ""
+    except LookupError as reason:
+        plain, problem = None, str(reason)
+    proposals = propose(thing, path, owner, plain, wishes, source.interest.metric_names)
+    if not proposals.candidates and not proposals.fallback:
+        if not proposals.obstacle and (wishes.asked_for or may_be_a_metric(source, path)):
+            problem += f"; {offer_wrapper(path, proposals.required)}"
+        raise LookupError(proposals.obstacle or problem)
+    if lacking := _lacks(function, source):
+        raise LookupError(lacking)
+    setup, related_docs = source.setup(top), _docs_of_metrics_it_calls(function, source)
+    for binding in filter(None, [*proposals.bindings(), proposals.fallback]):
+        _place(binding, function, setup, {top: getattr(source.module, top)})
+        binding.doc += related_docs
+        binding.missing = source.missing
+    return proposals.binding() or proposals.candidates[0].binding
+
+
+def _bind_plain(source: Source, thing: Any, path: str, owner: Any, wishes: Wishes) -> Binding:
+    """As a function of two arrays."""
     function, expression = (_fresh_instance(thing), f"{path}()") if inspect.isclass(thing) else (thing, path)
-    if owner and _needs_instance(kind := _at(source, owner), method):
-        if any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters_of(kind)):
-            raise LookupError(f"it is a method, and {owner}() needs arguments; name the method of an object")
-        function, expression = functools.partial(thing, None), f"{owner}().{method}"
-    problem = obstacle(function) or _lacks(function, source) or (None if asked_for else other_purpose(function))
-    if problem:
+    if owner:
+        class_path, _, method = path.rpartition(".")
+        if any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters_of(owner)):
+            raise LookupError(f"it is a method, and {class_path}() needs arguments")
+        function, expression = functools.partial(thing, None), f"{class_path}().{method}"
+    takes_nothing = inspect.isfunction(thing) and not parameters_of(function)
+    problem = "it takes no arguments" if takes_nothing else obstacle(function)
+    if problem := problem or (None if wishes.asked_for else other_purpose(function)):
         raise LookupError(problem)
-    setup = source.setup(top)
-    binding = bind(function, path, setup, order=order)
+    binding = bind(function, path, order=wishes.order)
     called = binding.template.partition("(")[0]
     binding.template = binding.template.replace(called, expression, 1)
-    binding = replace(binding, **origin_of(thing))
-    binding.doc += _docs_of_metrics_it_calls(thing, source)
-    if inspect.isclass(thing) and not binding.options:
-        _pass_options_to_constructor(binding, thing, path)
-    binding.namespace = {top: getattr(source.module, top)}
-    binding.safe_to_try, binding.missing = asked_for or _has_evidence(thing), source.missing
+    if inspect.isclass(thing):
+        constructor = constructor_of(thing)
+        if not binding.options:
+            _pass_options_to_constructor(binding, constructor, path)
+    binding.safe_to_try = wishes.asked_for or _has_evidence(thing)
     return binding
 
 
@@ -166,13 +199,11 @@ def _docs_of_metrics_it_calls(function: Any, source: Source) -> str:
     return "".join(f"\n{origin_of(other)['doc']}" for other in own)
 
 
-def _pass_options_to_constructor(binding: Binding, kind: Any, path: str) -> None:
-    with contextlib.suppress(LookupError):
-        constructor = constructor_of(kind)
-        binding.options = {name: keyword for name, keyword in constructor.options.items() if name != "sample_weight"}
-        binding.required = [name for name in constructor.required if name in binding.options]
-        binding.signature.update(list(constructor.signature.items())[2:])
-        binding.template = binding.template.replace("{keywords}", "").replace(f"{path}()", f"{path}({{keywords}})", 1)
+def _pass_options_to_constructor(binding: Binding, constructor: Binding, path: str) -> None:
+    binding.options = {name: keyword for name, keyword in constructor.options.items() if name != "sample_weight"}
+    binding.required = [name for name in constructor.required if name in binding.options]
+    binding.signature.update(list(constructor.signature.items())[2:])
+    binding.template = binding.template.replace("{keywords}", "").replace(f"{path}()", f"{path}({{keywords}})", 1)
 
 
 def may_be_a_metric(source: Source, path: str) -> bool:
@@ -183,7 +214,12 @@ def may_be_a_metric(source: Source, path: str) -> bool:
     except AttributeError:
         return is_named_so
     is_function = callable(thing) and not (inspect.isclass(thing) and not methods_of(thing))
-    return is_function and (is_named_so or takes_a_pair(thing))
+    return is_function and (is_named_so or takes_a_pair(thing) or _may_have_a_shape(source, thing))
+
+
+def _may_have_a_shape(source: Source, function: Any) -> bool:
+    definition = definition_of(function.__code__) if inspect.isfunction(function) else None
+    return isinstance(definition, ast.FunctionDef) and may_have_a_shape(definition, source.interest.metric_names)
 
 
 def own_names(source: Source) -> Iterator[str]:
@@ -193,9 +229,10 @@ def own_names(source: Source) -> Iterator[str]:
     for name, thing in list(vars(module).items()):
         home = getattr(thing, "__module__", None) or ""
         own = name in exported or isinstance(thing, functools.partial) or f"{home}.".startswith(f"{module.__name__}.")
+        own = own or (is_scorer(thing) and not (source.reading and name in source.reading.outline.imports))
         if not own or not callable(thing) or (name.startswith("_") and not _is_private_metric(source, name, thing)):
             continue
-        yield from _names_in(source, name, thing) if inspect.isclass(thing) and not methods_of(thing) else [name]
+        yield from _names_in(source, name, thing) if inspect.isclass(thing) else [name]
 
 
 def _is_private_metric(source: Source, name: str, thing: Any) -> bool:
@@ -206,14 +243,30 @@ def _is_private_metric(source: Source, name: str, thing: Any) -> bool:
 
 def _names_in(source: Source, name: str, kind: Any) -> list[str]:
     """A class that is a function or a model stands for itself. Of its methods, only a metric's name counts."""
+    members = _public_members(kind)
+    if roles := methods_of(kind):
+        further = [key for key in members if source.names_a_metric(key) and key not in roles.values()]
+        return [name, *(f"{name}.{key}" for key in further if methods_of(kind, key))]
     whole = _is_callable_class(kind) or hasattr(kind, "fit")
     methods = [
         f"{name}.{key}"
-        for key, member in vars(kind).items()
-        if not key.startswith("_")
-        and (
-            isinstance(member, (staticmethod, classmethod))
-            or (inspect.isfunction(member) and (not whole or source.names_a_metric(key)))
-        )
+        for key, member in members.items()
+        if isinstance(member, (staticmethod, classmethod))
+        or (inspect.isfunction(member) and not whole)
+        or source.names_a_metric(key)
     ]
     return [name, *methods] if whole or not methods else methods
+
+
+def _public_members(kind: Any) -> dict[str, Any]:
+    """Its methods and properties. A subclass that only changes settings has those of the class beside it."""
+    for base in kind.__mro__:
+        members = {
+            key: member
+            for key, member in vars(base).items()
+            if not key.startswith("_")
+            and (inspect.isfunction(member) or is_property(member) or isinstance(member, (staticmethod, classmethod)))
+        }
+        if members and base.__module__ == kind.__module__:
+            return members
+    return {}

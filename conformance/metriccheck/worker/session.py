@@ -10,7 +10,7 @@ from .failures import describe_error
 from .guard import refusals
 from .loading import Absent, Loaded
 from .signatures import learn
-from .wire import PROTOCOL
+from .wire import PROTOCOL, Unsupported
 
 
 class Session:
@@ -22,17 +22,25 @@ class Session:
         """`open` gets one reply. Any other request gets one for each of its items."""
         if request["op"] == "open":
             yield self._open(request)
+        elif request["op"] == "settle":
+            yield self._settle(request["subject"])
         else:
             operation = getattr(self._binding(request["subject"]), request["op"])
             yield from map(operation, request["items"])
 
     def _binding(self, name: str) -> Binding:
         """A name such as scores['rmse'] is one part of what a function returns."""
-        if name in self._bindings:
-            return self._bindings[name]
-        function, bracket, index = name.partition("[")
-        part: Binding = with_index(self._bindings[function], bracket + index)
-        return part
+        function, bracket, index = (name, "", "") if name in self._bindings else name.partition("[")
+        if settle := self._bindings[function].settle:
+            self._bindings[function] = settle()
+        whole = self._bindings[function]
+        return with_index(whole, bracket + index) if bracket else whole
+
+    def _settle(self, name: str) -> dict[str, Any]:
+        try:
+            return {"subject": self._binding(name).describe()}
+        except Unsupported as error:
+            return error.reply
 
     def _open(self, request: dict[str, Any]) -> dict[str, Any]:
         if "vocabulary" in request:

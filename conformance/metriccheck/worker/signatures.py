@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import inspect
 import re
-from typing import Any, Callable, TypedDict
+from typing import Any, Callable, Collection, Mapping, TypedDict
 
 from .binding import Binding
 from .origins import origin_of
+from .shapes.arguments import ask_for
 
 #: Our name for each option, and the names that people give it. No one metric has two options that share a name.
 SYNONYMS = {
@@ -99,22 +100,44 @@ def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     return parameters
 
 
-def _data_parameters(parameters: list[inspect.Parameter]) -> list[inspect.Parameter]:
+def data_parameters(parameters: list[inspect.Parameter]) -> list[inspect.Parameter]:
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     others = [p for p in named if p.name not in SIDE_DATA]
     return (others if len(others) >= 2 else named)[:2]
 
 
+def is_not_rows(name: str) -> bool:
+    return bool(_NOT_ROWS.fullmatch(name.lower()))
+
+
+def options_among(names: Collection[str]) -> dict[str, str]:
+    """Our name for each option that these parameters hold, and the parameter's."""
+    keywords = {option: [one for one in synonyms.split() if one in names] for option, synonyms in SYNONYMS.items()}
+    return {option: found[0] for option, found in keywords.items() if found}
+
+
+def known_options() -> set[str]:
+    return {name for names in SYNONYMS.values() for name in names.split()}
+
+
+def classes_fixed_by(arguments: Mapping[str, Any]) -> int | None:
+    """A function that has been told how many classes there are is owed no other number of them."""
+    if "binary" in arguments.values():
+        return 2
+    counts = [arguments.get(name) for name in SYNONYMS["num_classes"].split()]
+    return next((count for count in counts if isinstance(count, int) and count > 1), None)
+
+
 def obstacle(function: Callable[..., Any]) -> str | None:
     """Why it cannot be called with targets and predictions, if it cannot."""
     parameters = parameters_of(function)
-    data = _data_parameters(parameters)
+    data = data_parameters(parameters)
     if parameters and len(data) < 2 and not any(p.kind is p.VAR_POSITIONAL for p in parameters):
         return "it does not take two arguments"
-    known = {name for names in SYNONYMS.values() for name in names.split()}
+    known = known_options()
     needed = [p for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     unknown = [p.name for p in needed if p not in data and p.name not in known]
-    return f"it also needs {', '.join(unknown)}; give that a default" if unknown else None
+    return ask_for(unknown) if unknown else None
 
 
 def takes_a_pair(function: Callable[..., Any]) -> bool:
@@ -124,11 +147,11 @@ def takes_a_pair(function: Callable[..., Any]) -> bool:
 
 def other_purpose(function: Callable[..., Any]) -> str | None:
     """Why its parameters show that it is not meant for targets and predictions, whatever it is called."""
-    data = _data_parameters(parameters_of(function))
+    data = data_parameters(parameters_of(function))
     for index, parameter in enumerate(data):
         default = parameter.default
         optional = default is not parameter.empty and (default is not None or not leaning(parameter.name))
-        if _NOT_ROWS.fullmatch(parameter.name.lower()) or (optional and index and data[0].default is parameter.empty):
+        if is_not_rows(parameter.name) or (optional and index and data[0].default is parameter.empty):
             return f"it takes {' and '.join(p.name for p in data)}, not targets and predictions; name it to check it"
     return None
 
@@ -138,13 +161,9 @@ def bind(
 ) -> Binding:
     """`order` is "truth-first" or "prediction-first"; by default the parameters' names decide."""
     parameters = parameters_of(function)
-    data = _data_parameters(parameters)
+    data = data_parameters(parameters)
     extras = {p.name: p for p in parameters if p not in data and p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
-    options = {}
-    for option, synonyms in SYNONYMS.items():
-        keyword = next((synonym for synonym in synonyms.split() if synonym in extras), None)
-        if keyword:
-            options[option] = keyword
+    options = options_among(extras)
     fields = ["{y_true}", "{y_pred}"]
     roles = ["truth", "prediction"]
     if order == "prediction-first" or (not order and len(data) == 2 and leaning(data[0].name) > leaning(data[1].name)):
@@ -160,11 +179,15 @@ def bind(
         setup=setup,
         options=options,
         required=[o for o, keyword in options.items() if extras[keyword].default is inspect.Parameter.empty],
-        signature={p.name: "" if p.default is p.empty else _shown(p.default) for p in parameters},
+        signature=shown_defaults(parameters),
         data_names={role: parameter.name for role, parameter in zip(roles, data)} if len(data) == 2 else {},
         namespace={called: function},
         **origin_of(hidden_by_decorator(function) or function),
     )
+
+
+def shown_defaults(parameters: list[inspect.Parameter]) -> dict[str, str]:
+    return {p.name: "" if p.default is p.empty else _shown(p.default) for p in parameters}
 
 
 def _shown(default: Any) -> str:

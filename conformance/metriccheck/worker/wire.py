@@ -112,6 +112,10 @@ def encode_result(result: Any) -> float | str | list[float | str]:
         return encode_result(result.tolist())
     if hasattr(result, "numpy"):
         return encode_result(result.numpy())
+    if hasattr(result, "__array__"):
+        return encode_result(result.__array__())
+    if isinstance(result, dict) and result and all(isinstance(key, numbers.Number) for key in result):
+        return encode_result([result[label] for label in sorted(result)])  # A value for each class.
     if not isinstance(result, (list, tuple)) or not 0 < len(result) <= MAX_RESULT_VALUES:
         raise TypeError("None" if result is None else f"a {type(result).__name__}")
     flat: list[float | str] = []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import contextlib
+import functools
 import linecache
 from collections import defaultdict
 from types import CodeType
@@ -94,18 +95,28 @@ def remember_source(file_name: str, tree: ast.Module, outline: Outline) -> None:
 
 def shows_evidence(code: CodeType, returns: bool = True) -> bool | None:
     """As Outline.computes_from_pair, for a function that is already defined. None if its source cannot be found."""
+    definition = definition_of(code)
+    return _SOURCES[code.co_filename][1].computes_from_pair(definition, returns) if definition else None
+
+
+def definition_of(code: CodeType) -> Function | None:
     if code.co_filename not in _SOURCES:
         tree = ast.Module([], [])
         with contextlib.suppress(SyntaxError, ValueError):
             tree = ast.parse("".join(linecache.getlines(code.co_filename)))
         remember_source(code.co_filename, tree, Outline([tree]))
-    tree, outline = _SOURCES[code.co_filename]
+    return _definitions_in(_SOURCES[code.co_filename][0]).get((code.co_name, code.co_firstlineno))
+
+
+@functools.lru_cache(maxsize=32)
+def _definitions_in(tree: ast.Module) -> dict[tuple[str, int], Function]:
+    """By name and first line."""
+    found: dict[tuple[str, int], Function] = {}
     for node in ast.walk(tree):
-        if isinstance(node, (ast.FunctionDef, ast.Lambda)) and getattr(node, "name", "<lambda>") == code.co_name:
+        if isinstance(node, (ast.FunctionDef, ast.Lambda)):
             first_line = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-            if first_line == code.co_firstlineno:
-                return outline.computes_from_pair(node, returns)
-    return None
+            found.setdefault((getattr(node, "name", "<lambda>"), first_line), node)
+    return found
 
 
 def _data_parameters(function: Function) -> list[str]:

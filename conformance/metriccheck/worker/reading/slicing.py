@@ -8,6 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Collection, Iterable, Iterator, Sequence
 
+from ..shapes.words import may_have_a_shape
 from .evidence import Outline
 from .steps import Step, changed_by
 from .syntax import DEFINITIONS, IMPORTS, arguments, dotted, in_scope, mentions, names_in
@@ -203,11 +204,16 @@ class Slicer:
             return True
         if kind := outline.classes.get(name):
             return any(self._is_metric_method(member) for member in kind.body if isinstance(member, ast.FunctionDef))
+        if isinstance(value, ast.Call) and dotted(value.func)[-1:] == ["make_scorer"]:
+            return True
         function = value if isinstance(value, ast.Lambda) else outline.functions.get(name)
+        if isinstance(function, ast.FunctionDef) and may_have_a_shape(function, interest.metric_names):
+            return True
         return function is not None and outline.computes_from_pair(function)
 
     def _is_metric_method(self, method: ast.FunctionDef) -> bool:
         computes = self._outline.computes_from_pair(method, returns=method.name not in _TOTALS)
+        computes = computes or may_have_a_shape(method, self._interest.metric_names)
         return computes or (mentions(method.name, self._interest.metric_names) and len(method.args.args) > 1)
 
 

@@ -1,0 +1,47 @@
+"""Functions of two arrays that need more than a plain call: other arguments, xarray or dask, or a ready scale."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Iterator
+
+from ..signatures import data_parameters, leaning
+from .calls import PREDICTION, TRUTH, Call, Callee, Translation
+
+_CHUNKED = """\
+import dask.array
+
+def in_two_chunks(values):
+    return dask.array.from_array(values, chunks=2 * len(values) // 3 + 1)
+"""
+_NAIVE_ERROR = """\
+import numpy as np
+
+def with_naive_error(parameter, y_train, **others):
+    return {parameter: np.abs(np.diff(np.asarray(y_train, dtype=float))).mean(), **others}
+"""
+_SCALE = r"(seasonal|naive|in_?sample)_(error|mae)|mae_(naive|in_?sample)"
+
+
+def of_arrays(callee: Callee) -> Call | None:
+    data = [parameter.name for parameter in data_parameters(callee.parameters)]
+    if len(data) < 2:
+        return None
+    if callee.order == "prediction-first" or (not callee.order and leaning(data[0]) > leaning(data[1])):
+        data.reverse()
+    call = Call({data[0]: TRUTH, data[1]: PREDICTION}, guessed=False, vectors_only=False)
+    if scale := callee.called(_SCALE):
+        translation = Translation(f"with_naive_error({scale!r}{{keywords}})", [scale], ["y_train"], ["y_train"])
+        return replace(call, helpers=_NAIVE_ERROR, translation=translation, vectors_only=True)
+    return call
+
+
+def says_xarray(callee: Callee) -> bool:
+    return callee.is_annotated("xarray|DataArray")
+
+
+def in_other_arrays(callee: Callee, plain: Call) -> Iterator[Call]:
+    if says_xarray(callee) or callee.uses("xarray"):
+        yield replace(plain, helpers=plain.helpers + "import xarray\n", wrap="xarray.DataArray({})", vectors_only=True)
+    if callee.is_annotated(r"dask|\bda\.") or callee.uses("dask"):
+        yield replace(plain, helpers=plain.helpers + _CHUNKED, wrap="in_two_chunks({})", vectors_only=True)
