@@ -42,6 +42,10 @@ class Subject:
     line: int | None = None
     doc: str = ""
     unused: Sequence[str] = ()
+    guessed: bool = False
+    may_be_transposed: bool = False
+    title: str = ""
+    higher_is_better: bool | None = None
     #: How another language writes a call, for reproducers. docs/protocol.md explains it.
     syntax: Mapping[str, str] | None = None
 
@@ -120,9 +124,24 @@ class Target(ABC):
                 raise BrokenTarget(self.name, problem)
             if reply.get("protocol") != PROTOCOL:
                 raise UsageError(f"{self.name} speaks protocol {reply.get('protocol')}. Update it to {PROTOCOL}.")
+            reply = self._settled(reply)
             subjects = [Subject.from_wire(subject) for subject in reply["subjects"]]
             self._contents = Contents(subjects, **{key: reply[key] for key in _OPTIONAL_CONTENTS if key in reply})
         return self._contents
+
+    def _settled(self, opened: dict[str, Any]) -> dict[str, Any]:
+        """The worker tries the calls that might suit a function. One that takes none of them is unchecked."""
+        subjects, failures = [], {}
+        for subject in opened["subjects"]:
+            if subject.get("unsettled"):
+                (reply,) = self._exchange({"op": "settle", "subject": subject["name"], "items": [{}]})
+                if "subject" not in reply:
+                    failures[subject["name"]] = reply["message"]
+                    continue
+                subject = reply["subject"]
+            subjects.append(subject)
+        skipped, unchecked = opened.get("skipped", {}) | failures, [*opened.get("unchecked", ()), *failures]
+        return opened | {"subjects": subjects, "skipped": skipped, "unchecked": unchecked}
 
     def request(self, op: str, subject: Subject, items: Sequence[Any]) -> list[dict[str, Any]]:
         """One reply per item. What follows a crash or a time-out in the batch is not tried."""

@@ -128,4 +128,4 @@ def _bind(source: Source, name: str, request: dict[str, Any], asked_for: bool) -
         raise Absent(f"it has no {'class or factory' if request.get('model') else 'function'} called {name}")
     if request.get("model"):
         return bind_model(source, name, request["model"])
-    return bind_named(source, name, request.get("order"), asked_for)
+    return bind_named(source, name, request, asked_for)
