@@ -12,6 +12,7 @@ from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
 from .core.expectation import keywords
 from .core.metric import Metric
 from .core.outcome import Outcome, Raised
+from .judge.guesses import is_right_if_swapped
 from .judge.recognition import (
     FirstAnswer,
     first_answer,
@@ -23,12 +24,13 @@ from .judge.recognition import (
 )
 from .judge.runner import Runner
 from .targets import Subject, Target
+from .worker.shapes.arguments import offer_wrapper
 
 _UNKNOWN = "neither its name nor its values are those of a known metric; give its formula with --against"
 _NOT_AS_NAMED = "its values are not those of {metric}, or of a known mistake in it; --metric holds it to that"
 _DEPARTS = "it equals {metric} on plain input but not {when}; --metric {metric} holds it to that"
 _NO_EVIDENCE = "nothing shows that it computes a value from targets and predictions; name it to check it"
-_WRAP_IT = "wrap it in a function that takes two arrays and returns one number"
+_TRANSPOSED = "it is {metric} only if the matrix has the predictions in its rows; if so, pass --order prediction-first"
 #: A longer list holds a value for each row or class, and not several metrics.
 _MOST_LISTED = 12
 #: Results may be nested, as in report["test"]["errors"]["rmse"], but a structure may also hold itself.
@@ -96,7 +98,7 @@ def _identified(
         ]
     formulas = [metric for metric in wanted if catalogue.is_own(metric) and mentioned_in(subject.name, metric)]
     # A formula that was asked for claims every function that has its name, whatever stands around it.
-    claim = Claim(formulas[0], Certainty.PLAIN) if formulas else claim_of(subject.name)
+    claim = Claim(formulas[0], Certainty.PLAIN) if formulas else claim_of(subject.title or subject.name)
     if not subject.safe_to_try and (claim is None or claim.certainty is Certainty.QUALIFIED):
         return [(subject, _Skip(_NO_EVIDENCE, may_be_a_metric=False))]
     runner = Runner(target, subject)
@@ -160,6 +162,14 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
         # It may have caught the refusal, and what it returns may be a fallback. Only a right value says what it is.
         recognised = recognise(runner) if outcome.value is not None else None
         return recognised.metric if recognised else _Skip(outcome.blocked)
+    if (
+        claim
+        and runner.subject.may_be_transposed
+        and is_right_if_swapped(_runner_for(runner, claim.metric), claim.metric)
+    ):
+        return _Skip(_TRANSPOSED.format(metric=claim.metric.name))
+    if claim and runner.subject.guessed and claim.certainty is Certainty.PLAIN:
+        claim = _doubted(claim)
     if claim and (outcome.raised is Raised.BROKEN or _is_as_claimed(runner, answer, claim)):
         return claim.metric
     if recognised := recognise(runner):
@@ -169,7 +179,7 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
         )
     refusal = refusal_of(_runner_for(runner, claim.metric), claim.metric) if claim else None
     if refusal or outcome.value is None:
-        return _Skip(_why_it_has_no_value(refusal or outcome), can_be_called=True)
+        return _Skip(_why_it_has_no_value(runner.subject, refusal or outcome), can_be_called=True)
     return _Skip(_NOT_AS_NAMED.format(metric=claim.metric.name) if claim else _UNKNOWN, can_be_called=True)
 
 
@@ -184,7 +194,8 @@ def _is_as_claimed(runner: Runner, answer: FirstAnswer, claim: Claim) -> bool:
     return gave_a_number or answer.outcome.fatal or refusal_of(_runner_for(runner, claim.metric), claim.metric) is None
 
 
-def _why_it_has_no_value(outcome: Outcome) -> str:
+def _why_it_has_no_value(subject: Subject, outcome: Outcome) -> str:
+    wrapper = offer_wrapper(subject.name, [name for name, default in subject.signature.items() if not default])
     if isinstance(outcome.value, list):
-        return f"it returns {len(outcome.value)} numbers; {_WRAP_IT}"
-    return f"on plain arrays it gives {textwrap.shorten(outcome.message, _MESSAGE_LENGTH)}; {_WRAP_IT}"
+        return f"it returns {len(outcome.value)} numbers; {wrapper}"
+    return f"on plain arrays it gives {textwrap.shorten(outcome.message, _MESSAGE_LENGTH)}; {wrapper}"

@@ -15,7 +15,7 @@ from ..core.scenarios import Tier, Trigger
 from ..core.schema import TELLING_ROWS
 from ..report import Finding, Result, Verdict, at_least
 from ..targets import Subject, Target
-from . import battery, digits, laws, own_data, streaming, switches, thresholds, undefined, variants
+from . import battery, digits, direction, laws, own_data, streaming, switches, thresholds, undefined, variants
 from .calibration import calibrated, is_required
 from .diagnosis import plain_mistake
 from .evidence import Evidence, check_id, finding
@@ -162,7 +162,7 @@ def _reviewed(runner: Runner, profile: Profile, evidence: Evidence, pins: Settin
     evidence += Evidence(findings=findings_in(runner, profile, seen) + _mutations(profile, seen))
     if profile.matches:
         evidence += undefined.review(runner, profile, seen) + variants.review(profile, seen, pins)
-        evidence += streaming.run(runner, profile)
+        evidence += streaming.run(runner, profile) + direction.run(runner, profile)
         if profile.task is profile.metric.tasks[0]:
             evidence += switches.run(runner, profile) + thresholds.run(runner, profile)
     for found in evidence.findings:

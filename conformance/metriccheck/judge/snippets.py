@@ -114,7 +114,8 @@ def _streamed(subject: Subject, style: Mapping[str, Any], case: Case) -> tuple[s
         how.append(f"in batches of {', '.join(map(str, sizes))}")
     if action := case.stream.get("action"):
         how.append(_PLANS[action])
-    return program.call("update", data, program.new) + (f"  # {', '.join(how)}" if how else ""), lines
+    call = program.call("update", data, program.new)
+    return (program.compute(call) if style.get("chained") else call) + (f"  # {', '.join(how)}" if how else ""), lines
 
 
 def call_and_snippet(subject: Subject, case: Case) -> tuple[str, str]:
