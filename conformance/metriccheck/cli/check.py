@@ -27,6 +27,10 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME[=VALUE]", help="Pin the conventions intended, or 'textbook'. Any other fails."),
     ] = None,
+    arg: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Fix an argument of the function, or of its class's constructor."),
+    ] = None,
     order: options.Order = None,
     inputs: options.Inputs = None,
     worker: options.Exec = None,
@@ -89,8 +93,9 @@ def command(
     if (update or strict) and not baseline:
         raise UsageError("--update and --strict need a baseline. Add --baseline FILE.")
     accepted = read_baseline(baseline, update) if baseline else None
+    hints = {"arguments": options.arguments(arg)} if arg else {}
     open_target, versions = opener(
-        target, worker, python, requirements, timeout, order=order, model=model, container=inputs
+        target, worker, python, requirements, timeout, order=order, model=model, container=inputs, **hints
     )
     with options.progress() as progress:
         found = audit(open_target, accepted, names, plan, progress, versions, update, with_snapshots=bool(json))

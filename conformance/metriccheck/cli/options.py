@@ -109,6 +109,20 @@ def assignments(values: list[str], option: str) -> dict[str, Any]:
     return pairs
 
 
+def arguments(values: list[str]) -> dict[str, Any]:
+    """NAME=VALUE pairs. A value is JSON or a Python constant, and otherwise text."""
+    pairs, constants = {}, {"True": True, "False": False, "None": None}
+    for item in values:
+        name, equals, text = item.partition("=")
+        if not (name.isidentifier() and equals):
+            raise UsageError(f"--arg {item} is incomplete. Write NAME=VALUE.")
+        try:
+            pairs[name] = json.loads(text)
+        except ValueError:
+            pairs[name] = constants.get(text, text)
+    return pairs
+
+
 def files_named(targets: Iterable[str | None], commands: Iterable[str | None] = (), *more: str | None) -> list[str]:
     """The files that these targets and workers' commands may read, so that no output takes their place."""
     files = [part for target in filter(None, targets) for part in (target, target.rpartition(":")[0])]
