@@ -204,6 +204,7 @@ MASE = Metric(
         ],
     ),
     unit="none",
+    best_only_if_perfect=True,
     undefined="where the training series repeats exactly each season",
     lesson="Below 1, the model's errors are smaller than the naive forecast's were on the training series.",
     defaults={"y_train": _HISTORY, "seasonality": 1, "scale_from": "y_train"},

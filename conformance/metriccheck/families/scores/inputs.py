@@ -250,9 +250,12 @@ def _table_from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
 
 
 def _beside_complement(case: Case) -> Case | None:
-    """As `predict_proba` gives them."""
-    scores = case.prediction
-    return case.but(prediction=np.column_stack([1 - scores, scores])) if scores.ndim == 1 else None
+    """As `predict_proba` gives them: in the order of the classes, whichever is the positive one."""
+    scores, positive = case.prediction, case.options.get("pos_label")
+    if scores.ndim != 1:
+        return None
+    comes_first = positive is not None and any(label > positive for label in case.truth.ravel().tolist())
+    return case.but(prediction=np.column_stack([scores, 1 - scores] if comes_first else [1 - scores, scores]))
 
 
 _LAYOUTS = AS_DRAWN, PER_ROW, Layout("two columns", _beside_complement), AS_COLUMNS
