@@ -195,7 +195,7 @@ def _is_as_claimed(runner: Runner, answer: FirstAnswer, claim: Claim) -> bool:
 
 
 def _why_it_has_no_value(subject: Subject, outcome: Outcome) -> str:
-    wrapper = offer_wrapper(subject.name, [name for name, default in subject.signature.items() if not default])
+    wrapper = offer_wrapper(subject.name, subject.blank_call)
     if isinstance(outcome.value, list):
         return f"it returns {len(outcome.value)} numbers; {wrapper}"
     return f"on plain arrays it gives {textwrap.shorten(outcome.message, _MESSAGE_LENGTH)}; {wrapper}"

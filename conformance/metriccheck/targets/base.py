@@ -45,6 +45,7 @@ class Subject:
     guessed: bool = False
     may_be_transposed: bool = False
     title: str = ""
+    blank_call: str = ""
     higher_is_better: bool | None = None
     #: How another language writes a call, for reproducers. docs/protocol.md explains it.
     syntax: Mapping[str, str] | None = None

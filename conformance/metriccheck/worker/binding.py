@@ -78,6 +78,8 @@ class Binding:
     title: str = ""
     #: What it tells a search for the best model, if it is a scorer.
     higher_is_better: bool | None = None
+    #: Its call with every argument left open, from which the user can write a wrapper.
+    blank_call: str = ""
     #: Statements that define a shape's stand-ins. What they raise is never the function's fault.
     helpers: str = ""
     #: Its shape is built from plain vectors, so it says nothing about other containers or shapes.

@@ -26,6 +26,8 @@ _METHODS = {
     "merge": "merge_state merge",
     "revert": "revert",
 }
+#: In the name of a class that takes targets and predictions, these say only that it keeps totals.
+_KEEPS_TOTALS = re.compile(r"Meter|Tracker|Accumulator|Running|Streaming|Online")
 _NO_WISHES = Wishes()
 _PAIR = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in ("y_true", "y_pred")]
 
@@ -112,6 +114,8 @@ def bind_class(
         arguments = update.template[len("method") :]
         binding.options = {k: v for k, v in update.options.items() if k == "sample_weight"}
         binding.required = update.required
+        if update.data_names and named_as_pair(*update.data_names.values()) and not compute:
+            binding.title = _KEEPS_TOTALS.sub("", name)
     if type(thing) is kind:
         new = f"deepcopy({name})"
         binding.setup += "\nfrom copy import deepcopy"

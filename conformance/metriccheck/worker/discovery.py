@@ -93,7 +93,8 @@ def bind_object(thing: Any, name: str, setup: str = "", order: str | None = None
 
 def _place(binding: Binding, thing: Any, setup: str, namespace: dict[str, Any]) -> None:
     """Tells a binding where its function is."""
-    vars(binding).update(origin_of(thing), setup=setup, namespace=namespace)
+    origin = origin_of(thing._score_func if is_scorer(thing) else hidden_by_decorator(thing) or thing)
+    vars(binding).update(origin, setup=setup, namespace=namespace)
 
 
 def _bind_streaming(source: Source, thing: Any, path: str, wishes: Wishes, compute: str | None = None) -> Binding:
@@ -156,7 +157,7 @@ def _bind_in_some_shape(source: Source, thing: Any, path: str, owner: Any, wishe
     proposals = propose(thing, path, owner, plain, wishes, source.interest.metric_names)
     if not proposals.candidates and not proposals.fallback:
         if not proposals.obstacle and (wishes.asked_for or may_be_a_metric(source, path)):
-            problem += f"; {offer_wrapper(path, proposals.required)}"
+            problem += f"; {offer_wrapper(path, proposals.blank_call)}"
         raise LookupError(proposals.obstacle or problem)
     if lacking := _lacks(function, source):
         raise LookupError(lacking)
@@ -164,7 +165,11 @@ def _bind_in_some_shape(source: Source, thing: Any, path: str, owner: Any, wishe
     for binding in filter(None, [*proposals.bindings(), proposals.fallback]):
         _place(binding, function, setup, {top: getattr(source.module, top)})
         binding.doc += related_docs
-        binding.missing = source.missing
+        binding.missing, binding.blank_call = source.missing, proposals.blank_call
+        if is_scorer(thing) and source.reading:
+            # Its sign and its response method are chosen where it is made.
+            file = source.module.__file__ or ""
+            binding.file, binding.line = (file, source.reading.line_of(top)) if file.endswith(".py") else (None, None)
     return proposals.binding() or proposals.candidates[0].binding
 
 

@@ -54,6 +54,10 @@ class Reading:
     def leaves_out_work(self) -> bool:
         return any(step.calls and step not in self._ran for step in self._steps)
 
+    def line_of(self, name: str) -> int | None:
+        """Where it is last given a value."""
+        return next((step.node.lineno for step in reversed(self._steps) if name in step.binds), None)
+
     def code(self, name: str | None = None) -> str:
         """A program that defines this name, or all that was run."""
         steps = self._ran if name is None else self._slicer.needed_for(name) | self._slicer.start_up()

@@ -77,9 +77,9 @@ def ask_for(names: Iterable[str]) -> str:
     return f"it also needs {', '.join(names)}: pass {' '.join(f'--arg {name}=VALUE' for name in names)}"
 
 
-def offer_wrapper(name: str, parameters: Iterable[str]) -> str:
+def offer_wrapper(name: str, blank_call: str) -> str:
     """The wrapper's name keeps the function's, since that says which metric it is held to."""
-    function = name.partition("[")[0]
+    function, bracket, part = name.partition("[")
     own_name = re.sub(r"\W", "_", function.rpartition(".")[2]).lstrip("_")
-    call = f"{function}({', '.join(f'{parameter}=...' for parameter in parameters)}){name[len(function) :]}"
+    call = (blank_call or f"{function}(...)") + bracket + part
     return f"fill in and check this wrapper: def my_{own_name}(y_true, y_pred): return {call}"

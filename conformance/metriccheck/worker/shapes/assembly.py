@@ -7,7 +7,7 @@ import itertools
 from typing import Any, Iterator, Mapping, Sequence
 
 from ..binding import Binding
-from ..signatures import classes_fixed_by, options_among, shown_defaults
+from ..signatures import SURE, classes_fixed_by, leaning, options_among, shown_defaults
 from .arguments import ask_for, evident_values, literal
 from .calls import PREDICTION, TRUTH, Call, Callee, Link, is_required, named
 
@@ -30,10 +30,20 @@ def assembled(callee: Callee, call: Call) -> Iterator[Binding]:
         required += call.translation.required
     for values in itertools.islice(itertools.product(*map(evident_values, unfilled)), _MOST_COMBINATIONS):
         fixed = {**dict(zip([p.name for p in unfilled], values)), **callee.given}
-        binding = _binding(callee, call, fixed, taker)
+        binding = _binding(callee, call, fixed, taker if options or not call.batch else None)
         binding.options, binding.required = options, required
         binding.guessed = call.guessed or bool(unfilled)
         yield binding
+
+
+def left_blank(callee: Callee) -> str:
+    """The call, for the user to fill in."""
+    chain = ""
+    for link in callee.links:
+        needed = [p for p in named(link.parameters or ()) if is_required(p) or abs(leaning(p.name)) >= SURE]
+        blanks = ", ".join(f"{parameter.name}=..." for parameter in needed)
+        chain += link.text if link.parameters is None else f"{link.text}({blanks})"
+    return chain
 
 
 def _open_in(callee: Callee, call: Call, position: int) -> list[inspect.Parameter]:
@@ -54,7 +64,8 @@ def _taker_of_options(open_parameters: Sequence[Sequence[inspect.Parameter]], re
     return max(range(len(open_parameters)), key=claim)
 
 
-def _binding(callee: Callee, call: Call, fixed: Mapping[str, Any], taker: int) -> Binding:
+def _binding(callee: Callee, call: Call, fixed: Mapping[str, Any], taker: int | None) -> Binding:
+    """`taker` is the link that is given our options."""
     # A loop's options reach it through its loader, since a stream's keywords go to the new object.
     keywords = ", **{metric}.options" if call.batch else "{keywords}"
     if call.translation:

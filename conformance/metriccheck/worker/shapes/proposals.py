@@ -16,7 +16,7 @@ from ..signatures import data_parameters, is_not_rows, named_as_pair
 from ..wire import Unsupported
 from .arguments import Wishes, offer_wrapper
 from .arrays import in_other_arrays, of_arrays, says_xarray
-from .assembly import assembled
+from .assembly import assembled, left_blank
 from .callbacks import boosting_callback, trainer_callback
 from .callees import callees_of, is_scorer
 from .calls import Call, Callee, is_required
@@ -54,8 +54,7 @@ class Proposals:
     fallback: Binding | None = None
     #: Why a call that was recognised cannot be made.
     obstacle: str | None = None
-    #: The parameters that a wrapper would have to fill.
-    required: list[str] = field(default_factory=list)
+    blank_call: str = ""
 
     def add(self, callee: Callee, call: Call) -> list[Binding]:
         try:
@@ -81,7 +80,7 @@ class Proposals:
         except Unsupported as failure:
             if self.fallback:
                 return self.fallback
-            offer = offer_wrapper(self.candidates[0].binding.name, self.required)
+            offer = offer_wrapper(self.candidates[0].binding.name, self.blank_call)
             raise Unsupported(f"on stand-in arguments it gives {str(failure)[:_MESSAGE_LENGTH]}; {offer}") from None
 
 
@@ -91,7 +90,7 @@ def propose(
     """`plain` is the call with two arrays, if the function takes one."""
     callees = list(callees_of(thing, path, owner))
     given = wishes.arguments_among([p for link in callees[-1].links for p in link.parameters or ()]) if callees else {}
-    proposals = Proposals(fallback=None if given else plain)
+    proposals = Proposals(fallback=None if given else plain, blank_call=left_blank(callees[-1]) if callees else "")
     for callee in (replace(one, given=given, order=wishes.order) for one in callees):
         calls = [call for recogniser in RECOGNISERS for call in recogniser(callee)]
         is_worth_calling = functools.lru_cache(None)(functools.partial(_is_worth_calling, callee, wishes, metric_names))
@@ -101,7 +100,6 @@ def propose(
         if (arrays := of_arrays(callee)) and _takes_arrays(callee, plain, wishes, bool(calls)):
             may_be_tried = (plain is not None and plain.safe_to_try) or is_worth_calling()
             _add_arrays(proposals, callee, arrays, may_be_tried, plain)
-        proposals.required = proposals.required or [p.name for p in callee.parameters if is_required(p)]
     return proposals
 
 
