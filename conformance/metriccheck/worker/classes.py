@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import copy
 import functools
 import inspect
@@ -12,8 +13,10 @@ from typing import Any, Callable
 
 from .binding import Binding
 from .origins import origin_of
+from .reading.evidence import definition_of
+from .reading.syntax import returns_a_value
 from .shapes.arguments import Wishes, fixed_arguments, literal
-from .signatures import bind, classes_fixed_by, known_options, named_as_pair, obstacle, parameters_of
+from .signatures import bind, classes_fixed_by, known_options, named_as_pair, obstacle, parameters_of, takes_a_pair
 from .wire import ARGUMENTS
 
 #: Lists, optimisers and queues have these too, so they count only if they take targets and predictions.
@@ -53,6 +56,14 @@ def _suits(role: str, name: str, parameters: list[inspect.Parameter]) -> bool:
     return bool(parameters)
 
 
+def _is_fed_by_calling(kind: Any) -> bool:
+    """Its call takes targets and predictions, and returns nothing."""
+    if not inspect.isfunction(call := inspect.getattr_static(kind, "__call__", None)) or not takes_a_pair(call):
+        return False
+    definition = definition_of(call.__code__)
+    return isinstance(definition, ast.FunctionDef) and not returns_a_value(definition)
+
+
 def methods_of(thing: Any, compute: str | None = None) -> dict[str, str]:
     """The name of the method in each role. Empty unless it can both update and compute, by `compute` if given."""
     kind = class_of(thing)
@@ -66,6 +77,8 @@ def methods_of(thing: Any, compute: str | None = None) -> dict[str, str]:
                 parameters = _parameters(kind, name)
                 if _suits(role, name, parameters):
                     found.setdefault(role, name)
+    if "update" not in found and _is_fed_by_calling(kind):
+        found["update"] = "__call__"
     return found if "update" in found and "compute" in found else {}
 
 
@@ -84,6 +97,12 @@ def _read(parameters: list[inspect.Parameter], order: str | None) -> Binding:
     if problem:
         raise LookupError(problem)
     return bind(function, "method", order=order)
+
+
+def averages_given_values(kind: Any, update: str) -> bool:
+    """As in update(value, n=1). On 0 and 1 such a mean equals the precision, which it is not meant to be."""
+    names = [parameter.name for parameter in _parameters(kind, update)]
+    return len(names) > 1 and names[1] in ("n", "num", "count", "size", "batch_size", "total", "weight")
 
 
 def constructor_of(thing: Any) -> Binding:

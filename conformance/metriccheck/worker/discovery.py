@@ -9,7 +9,7 @@ import inspect
 from typing import Any, Callable, Iterator, Mapping
 
 from .binding import Binding
-from .classes import bind_class, class_of, constructor_of, methods_of
+from .classes import averages_given_values, bind_class, class_of, constructor_of, methods_of
 from .origins import origin_of
 from .reading.code import reachable
 from .reading.evidence import definition_of, shows_evidence
@@ -100,6 +100,8 @@ def _place(binding: Binding, thing: Any, setup: str, namespace: dict[str, Any]) 
 def _bind_streaming(source: Source, thing: Any, path: str, wishes: Wishes, compute: str | None = None) -> Binding:
     """`compute` is the method that gives the value, in a meter that has one for each metric."""
     top, methods = path.partition(".")[0], methods_of(thing, compute)
+    if not wishes.asked_for and averages_given_values(class_of(thing), methods["update"]):
+        raise LookupError("it averages the values that it is given, and takes no targets")
     problem = next(filter(None, (_lacks(member, source) for member in _members(thing, methods))), None)
     if problem:
         raise LookupError(problem)
@@ -112,7 +114,12 @@ def _bind_streaming(source: Source, thing: Any, path: str, wishes: Wishes, compu
 
 
 def _at(source: Source, path: str) -> Any:
-    return functools.reduce(getattr, path.split("."), source.module)
+    return functools.reduce(_member, path.split("."), source.module)
+
+
+def _member(holder: Any, name: str) -> Any:
+    """A scorer in a dict goes by the name SCORING.rmse, since brackets mean a part of a result."""
+    return holder[name] if isinstance(holder, dict) and name in holder else getattr(holder, name)
 
 
 def _owner_of(source: Source, path: str) -> Any:
@@ -154,7 +161,9 @@ def _bind_in_some_shape(source: Source, thing: Any, path: str, owner: Any, wishe
         plain, problem = _bind_plain(source, function, path, owner, wishes), ""
     except LookupError as reason:
         plain, problem = None, str(reason)
-    proposals = propose(thing, path, owner, plain, wishes, source.interest.metric_names)
+    is_in_a_dict = isinstance(getattr(source.module, top), dict)
+    expression = f"{top}[{path.partition('.')[2]!r}]" if is_in_a_dict else path
+    proposals = propose(thing, expression, owner, plain, wishes, source.interest.metric_names)
     if not proposals.candidates and not proposals.fallback:
         if not proposals.obstacle and (wishes.asked_for or may_be_a_metric(source, path)):
             problem += f"; {offer_wrapper(path, proposals.blank_call)}"
@@ -164,7 +173,7 @@ def _bind_in_some_shape(source: Source, thing: Any, path: str, owner: Any, wishe
     setup, related_docs = source.setup(top), _docs_of_metrics_it_calls(function, source)
     for binding in filter(None, [*proposals.bindings(), proposals.fallback]):
         _place(binding, function, setup, {top: getattr(source.module, top)})
-        binding.doc += related_docs
+        binding.name, binding.doc = path, binding.doc + related_docs
         binding.missing, binding.blank_call = source.missing, proposals.blank_call
         if is_scorer(thing) and source.reading:
             # Its sign and its response method are chosen where it is made.
@@ -181,6 +190,8 @@ def _bind_plain(source: Source, thing: Any, path: str, owner: Any, wishes: Wishe
         if any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters_of(owner)):
             raise LookupError(f"it is a method, and {class_path}() needs arguments")
         function, expression = functools.partial(thing, None), f"{class_path}().{method}"
+    if is_scorer(thing):
+        raise LookupError("it is a scorer")
     takes_nothing = inspect.isfunction(thing) and not parameters_of(function)
     problem = "it takes no arguments" if takes_nothing else obstacle(function)
     if problem := problem or (None if wishes.asked_for else other_purpose(function)):
@@ -232,9 +243,12 @@ def own_names(source: Source) -> Iterator[str]:
     module = source.module
     exported = getattr(module, "__all__", ())
     for name, thing in list(vars(module).items()):
+        is_imported = source.reading is None or name in source.reading.outline.imports
+        if isinstance(thing, dict) and not is_imported and not name.startswith("_"):
+            yield from (f"{name}.{key}" for key, one in thing.items() if is_scorer(one) and str(key).isidentifier())
         home = getattr(thing, "__module__", None) or ""
         own = name in exported or isinstance(thing, functools.partial) or f"{home}.".startswith(f"{module.__name__}.")
-        own = own or (is_scorer(thing) and not (source.reading and name in source.reading.outline.imports))
+        own = own or (is_scorer(thing) and not is_imported)
         if not own or not callable(thing) or (name.startswith("_") and not _is_private_metric(source, name, thing)):
             continue
         yield from _names_in(source, name, thing) if inspect.isclass(thing) else [name]

@@ -204,7 +204,7 @@ class Slicer:
             return True
         if kind := outline.classes.get(name):
             return any(self._is_metric_method(member) for member in kind.body if isinstance(member, ast.FunctionDef))
-        if isinstance(value, ast.Call) and dotted(value.func)[-1:] == ["make_scorer"]:
+        if value is not None and any(dotted(node)[-1:] == ["make_scorer"] for node in ast.walk(value)):
             return True
         function = value if isinstance(value, ast.Lambda) else outline.functions.get(name)
         if isinstance(function, ast.FunctionDef) and may_have_a_shape(function, interest.metric_names):

@@ -51,6 +51,10 @@ def in_scope(node: ast.AST) -> Iterator[ast.AST]:
         yield from [child] if isinstance(child, (*DEFINITIONS, ast.Lambda)) else in_scope(child)
 
 
+def returns_a_value(function: ast.FunctionDef) -> bool:
+    return any(isinstance(node, ast.Return) and node.value for part in function.body for node in in_scope(part))
+
+
 def imported(statement: ast.AST) -> dict[str, str]:
     """Each name that an import binds, and the dotted path of what it stands for."""
     if isinstance(statement, ast.Import):

@@ -1,12 +1,13 @@
-"""Functions of two arrays that need more than a plain call: other arguments, xarray or dask, or a ready scale."""
+"""Functions of two arrays that need more than a plain call: other arguments, xarray or dask, or a derived one."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Iterator
 
 from ..signatures import data_parameters, leaning
-from .calls import PREDICTION, TRUTH, Call, Callee, Translation
+from .calls import PREDICTION, TRUTH, Call, Callee, Translation, is_required
 
 _CHUNKED = """\
 import dask.array
@@ -20,6 +21,11 @@ import numpy as np
 def with_naive_error(parameter, y_train, **others):
     return {parameter: np.abs(np.diff(np.asarray(y_train, dtype=float))).mean(), **others}
 """
+_CLASS_LIST = """\
+def with_classes(parameter, num_classes, **others):
+    return {parameter: list(range(num_classes)), **others}
+"""
+_CLASSES = r"classes|(class|label|target)_(names|list|labels)"
 _SCALE = r"(seasonal|naive|in_?sample)_(error|mae)|mae_(naive|in_?sample)"
 
 
@@ -33,6 +39,10 @@ def of_arrays(callee: Callee) -> Call | None:
     if scale := callee.called(_SCALE):
         translation = Translation(f"with_naive_error({scale!r}{{keywords}})", [scale], ["y_train"], ["y_train"])
         return replace(call, helpers=_NAIVE_ERROR, translation=translation, vectors_only=True)
+    classes = next((p.name for p in callee.parameters if is_required(p) and re.fullmatch(_CLASSES, p.name)), None)
+    if classes and classes not in data:
+        translation = Translation(f"with_classes({classes!r}{{keywords}})", [classes], ["num_classes"], ["num_classes"])
+        return replace(call, helpers=_CLASS_LIST, translation=translation, guessed=True)
     return call
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from typing import Iterator
 
-from .calls import PAIR, PREDICTION, TRUTH, Call, Callee, Example, Translation
+from ..reading.syntax import words_of
+from .calls import PAIR, PREDICTION, TRUTH, Call, Callee, Example, Translation, is_required
 from .words import COUNTS, MATRIX
 
 _MATRIX = """\
@@ -35,7 +35,9 @@ def of_counts(callee: Callee) -> Iterator[Call]:
 
 def of_matrix(callee: Callee) -> Iterator[Call]:
     """Its rows are the true classes, as in scikit-learn, unless the user says otherwise."""
-    if callee.parameters and re.fullmatch(MATRIX, name := callee.parameters[0].name, re.IGNORECASE):
+    required = [parameter.name for parameter in callee.parameters if is_required(parameter)]
+    is_named_so = len(required) == 1 and {"confusion", "cm"}.intersection(words_of(callee.name))
+    if name := required[0] if is_named_so else callee.called(MATRIX):
         rows_first = f"{PREDICTION}, {TRUTH}" if callee.order == "prediction-first" else PAIR
         values = {name: f"confusion({rows_first})"}
         yield Call(values, _MATRIX, examples=[Example.LABELS], may_be_transposed=not callee.order)

@@ -18,7 +18,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 class StandInRegressor(RegressorMixin, BaseEstimator):
     def predict(self, X):
-        return X
+        return X if X.dtype.kind == "f" else X.astype(float)
 
 class StandInClassifier(ClassifierMixin, BaseEstimator):
     def __init__(self, y):

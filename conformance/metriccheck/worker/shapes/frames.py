@@ -9,7 +9,7 @@ from typing import Iterator, Mapping, NamedTuple
 
 from ..reading.code import keys_read
 from ..signatures import leaning
-from .calls import PREDICTION, TRUTH, Call, Callee, Translation
+from .calls import PREDICTION, TRUTH, Call, Callee, Translation, is_required
 from .words import FRAME
 
 _FRAME = """\
@@ -33,7 +33,7 @@ _SWITCHING = r"cutoff\w*"
 _MODELS = r"models|model_(names|cols)"
 _TRAINING_FRAME = r"(train(ing)?|hist(ory)?|in_?sample)_(df|frame)|df_train"
 _MODEL_COLUMN = "model"
-#: With more columns that might be the targets, one would fit by chance.
+#: With more columns that might hold the other side, one would fit by chance.
 _MOST_UNNAMED = 3
 
 
@@ -51,7 +51,7 @@ class _Column(NamedTuple):
 
 
 def of_frame(callee: Callee) -> Iterator[Call]:
-    frame = callee.called(FRAME) or next((p.name for p in callee.parameters if "Frame" in str(p.annotation)), None)
+    frame = _frame_parameter(callee)
     if frame is None:
         return
     values, columns = _columns(callee, frame)
@@ -61,8 +61,11 @@ def of_frame(callee: Callee) -> Iterator[Call]:
         times = [column.name for column in others if column.is_called(_TIME)]
         constant = [column.name for column in others if column.name not in times]
         # One group shows a metric for each group. A group for each row shows a metric of the groups' totals.
-        layouts = [(constant, times), ([], constant + times)] if constant else [([], times)]
-        layouts += [(constant + times, [])] if times else []
+        # Times are groups too, unless it needs a series in time or cannot take the same time twice.
+        layouts: list[tuple[list[str], list[str]]] = []
+        if times and not callee.called(_TRAINING_FRAME):
+            layouts.append((constant + times, []))
+        layouts += [(constant, times), ([], constant + times)] if constant else [([], times)]
         for same, counting in layouts:
             training = _training(callee, data, same, counting)
             helpers = _FRAME.format(library=library) + (_TRAINING if training else "")
@@ -75,6 +78,14 @@ def of_frame(callee: Callee) -> Iterator[Call]:
                     guessed=bool(others) or not is_named or len(data) > 2,
                     title=re.sub(r"_(by|per)_\w+$", "", callee.name) if others else "",
                 )
+
+
+def _frame_parameter(callee: Callee) -> str | None:
+    """A lone argument may have any name, since the columns that are read from it must still say what they hold."""
+    annotated = [parameter.name for parameter in callee.parameters if "Frame" in str(parameter.annotation)]
+    required = [parameter.name for parameter in callee.parameters if is_required(parameter)]
+    lone = required if len(required) == 1 else []
+    return callee.called(FRAME) or next(iter(annotated + lone), None)
 
 
 def polars_expression(callee: Callee) -> Iterator[Call]:
@@ -135,10 +146,10 @@ def _roles(columns: list[_Column]) -> Iterator[tuple[dict[str, str], bool]]:
     targets = {column.name: TRUTH for column in columns if column.leaning < 0}
     if predictions and targets:
         yield {**targets, **predictions}, True
-    elif predictions:
+    elif predictions or targets:
         unnamed = [one for one in columns if not one.leaning and not one.is_called(f"{_GROUPS}|{_TIME}")]
         for column in unnamed if len(unnamed) <= _MOST_UNNAMED else ():
-            yield {column.name: TRUTH, **predictions}, False
+            yield ({**targets, column.name: PREDICTION} if targets else {column.name: TRUTH, **predictions}), False
 
 
 def _with_models(callee: Callee) -> list[tuple[dict[str, str], str]]:

@@ -8,7 +8,7 @@ from typing import Iterator, NamedTuple
 from ..reading.code import keys_read
 from ..signatures import leaning
 from .calls import TRUTH, Call, Callee
-from .outputs import COLUMN, LOGITS, Output, outputs_for
+from .outputs import LOGITS, Output, outputs_for
 from .words import LOADER, MODEL
 
 STAND_IN_MODEL = """\
@@ -29,27 +29,35 @@ class StandInModel:
     eval = train = cpu = to
 """
 _TRANSFORMER = """\
-from types import SimpleNamespace
-
 class StandInTransformer(StandInModel):
     def __call__(self, *inputs, **named):
         return SimpleNamespace(logits=super().__call__(*inputs, **named))
 """
 _LOADER = """\
 from copy import deepcopy
+from types import SimpleNamespace
 
 class Loader(list):
     def __init__(self, **options):
-        self.options, self.dataset = options, range(0)
+        self.options, self.sizes = options, []
 
     def add(self, batch):
         rows = len(next(iter(batch.values())) if isinstance(batch, dict) else batch[0])
         if not rows:
             raise ValueError("a loader gives no empty batch")
         self.append(deepcopy(batch))
-        self.dataset = self.sampler = range(len(self.dataset) + rows)
+        self.sizes.append(rows)
+        self.dataset = self.sampler = range(sum(self.sizes))
         return self
+
+    @property
+    def batch_size(self):
+        if len(set(self.sizes[:-1])) > 1 or self.sizes[-1] > self.sizes[0]:
+            raise ValueError("with a batch size, only the last batch is smaller")
+        return self.sizes[0]
 """
+_SETTINGS = r"args|opts?|cfg|config|conf|hparams"
+_ON_THE_CPU = "SimpleNamespace(device='cpu', cuda=False, amp=False, distributed=False, verbose=False)"
 _CRITERION = r"criterion|crit|loss(_?f\w*)?|cost(_f\w*)?"
 #: A loop that stops early on purpose is told to go on.
 _CAP = r"(max|limit)_(\w+_)?(batches|steps|iters)"
@@ -77,7 +85,10 @@ def evaluation_loop(callee: Callee) -> Iterator[Call]:
     model, loader = callee.called(MODEL), callee.called(LOADER)
     if not (model and loader):
         return
-    fixed = {loader: "{metric}", **({cap: _NO_CAP} if (cap := callee.called(_CAP)) else {})}
+    fixed = {loader: "{metric}"}
+    for pattern, source in ((_CAP, _NO_CAP), (_SETTINGS, _ON_THE_CPU)):
+        if name := callee.called(pattern):
+            fixed[name] = source
     models = ["StandInModel()", *(["StandInTransformer()"] if callee.mentions("logits") else [])]
     for library, output, stand_in in itertools.product(_libraries(callee), outputs_for(callee), models):
         helpers = library.imports + output.helpers + STAND_IN_MODEL + _LOADER
@@ -97,7 +108,7 @@ def _batches(callee: Callee, library: _Library, output: Output) -> Iterator[str]
     """As a pair, and as a dict with the keys that it reads."""
     inputs = library.output.replace("{}", output.source)
     keys = [key for function in callee.functions for key in keys_read(function)]
-    for truth in (TRUTH, f"{TRUTH}[:, None]") if output is COLUMN else (TRUTH,):
+    for truth in (TRUTH, f"{TRUTH}[:, None]") if output.is_column else (TRUTH,):
         targets = library.target.replace("{}", truth)
         yield f"({inputs}, {targets})"
         if target_keys := [key for key in keys if leaning(key) < 0]:

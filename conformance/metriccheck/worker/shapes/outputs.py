@@ -12,6 +12,12 @@ import numpy as np
 def as_floats(values):
     return values if values.dtype.kind == "f" else values.astype(float)
 """
+_AS_LOGITS = """
+def as_logits(values):
+    if (abs(values) > 15).any() or (np.diff(np.unique(values)) < 1e-6).any():
+        raise ValueError("logits so large or so close would not stay apart in a sigmoid")
+    return as_floats(values)
+"""
 PER_CLASS = """\
 import numpy as np
 
@@ -36,16 +42,18 @@ class Output(NamedTuple):
     helpers: str
     examples: Sequence[Example] = tuple(Example)
     is_per_class: bool = False
+    is_column: bool = False
 
 
-ONE_NUMBER = Output(f"as_floats({PREDICTION})", _AS_FLOATS)
-COLUMN = Output(f"as_floats({PREDICTION})[:, None]", _AS_FLOATS)
+_ANY_NUMBER = Output(f"as_floats({PREDICTION})", _AS_FLOATS)
+_ONE_LOGIT = Output(f"as_logits({PREDICTION})", _AS_FLOATS + _AS_LOGITS)
 PROBABILITIES = Output(f"per_class({PAIR})", PER_CLASS, CLASSES, is_per_class=True)
 LOGITS = Output(f"np.log(per_class({PAIR}))", PER_CLASS, CLASSES, is_per_class=True)
 
 
 def outputs_for(callee: Callee) -> Iterator[Output]:
     """Values alone cannot tell logits from probabilities, since a softmax takes either. Its code's words can."""
-    yield ONE_NUMBER
-    yield COLUMN
+    vector = _ONE_LOGIT if callee.mentions("sigmoid|expit") else _ANY_NUMBER
+    yield vector
+    yield vector._replace(source=f"{vector.source}[:, None]", is_column=True)
     yield from (LOGITS, PROBABILITIES) if callee.mentions(_TAKES_LOGITS) else (PROBABILITIES, LOGITS)

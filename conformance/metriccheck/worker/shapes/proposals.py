@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import functools
 import inspect
 import re
 from dataclasses import dataclass, field, replace
@@ -92,13 +91,12 @@ def propose(
     given = wishes.arguments_among([p for link in callees[-1].links for p in link.parameters or ()]) if callees else {}
     proposals = Proposals(fallback=None if given else plain, blank_call=left_blank(callees[-1]) if callees else "")
     for callee in (replace(one, given=given, order=wishes.order) for one in callees):
-        calls = [call for recogniser in RECOGNISERS for call in recogniser(callee)]
-        is_worth_calling = functools.lru_cache(None)(functools.partial(_is_worth_calling, callee, wishes, metric_names))
-        if calls and is_worth_calling():
-            for call in calls:
-                proposals.add(callee, call)
+        is_worth_calling = _is_worth_calling(callee, wishes, metric_names)
+        calls = [call for recogniser in RECOGNISERS for call in recogniser(callee)] if is_worth_calling else []
+        for call in calls:
+            proposals.add(callee, call)
         if (arrays := of_arrays(callee)) and _takes_arrays(callee, plain, wishes, bool(calls)):
-            may_be_tried = (plain is not None and plain.safe_to_try) or is_worth_calling()
+            may_be_tried = (plain is not None and plain.safe_to_try) or is_worth_calling
             _add_arrays(proposals, callee, arrays, may_be_tried, plain)
     return proposals
 

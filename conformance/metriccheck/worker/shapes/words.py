@@ -6,7 +6,7 @@ import ast
 import re
 from typing import Collection
 
-from ..reading.syntax import dotted, in_scope, mentions, words_of
+from ..reading.syntax import dotted, in_scope, mentions, returns_a_value, words_of
 
 MODEL = r"(\w+_)?(model|net|network|estimator|classifier|regressor)|mdl|est|clf|reg|pipeline|pipe|predict(or|_fn)?"
 LOADER = r"\w*(loader|batches|iterator|generator|data_?set)|(\w+_)?(dl|ds|iter|gen)|((val|valid|test|eval)_)?data"
@@ -36,7 +36,7 @@ _TRAINS = {"fit", "fit_transform", "partial_fit", "backward", "apply_gradients",
 def evaluates(function: ast.FunctionDef, metric_names: Collection[str]) -> bool:
     """It returns something, trains nothing unless it is told to, and speaks of a metric or of evaluating."""
     words, nodes = words_of(function.name), list(in_scope(ast.Module(function.body, [])))
-    if _ACTS.intersection(words[:1]) or not any(isinstance(node, ast.Return) and node.value for node in nodes):
+    if _ACTS.intersection(words[:1]) or not returns_a_value(function):
         return False
     optional = {inner for node in nodes if isinstance(node, ast.If) for inner in ast.walk(node)}
     calls = [node for node in nodes if isinstance(node, ast.Call) and node not in optional]
@@ -44,7 +44,7 @@ def evaluates(function: ast.FunctionDef, metric_names: Collection[str]) -> bool:
         return False
     if mentions(function.name, metric_names) or any(map(_EVALUATES.fullmatch, words)):
         return True
-    used = (getattr(node, "id", None) or getattr(node, "value", None) for node in nodes)
+    used = (getattr(node, field, None) for node in nodes for field in ("id", "attr", "arg", "value"))
     return any(isinstance(word, str) and word.isidentifier() and mentions(word, metric_names) for word in used)
 
 
