@@ -12,7 +12,7 @@ from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
 from .core.expectation import keywords
 from .core.metric import Metric
 from .core.outcome import Outcome, Raised
-from .judge.guesses import is_right_if_swapped
+from .judge.guesses import other_reading
 from .judge.recognition import (
     FirstAnswer,
     first_answer,
@@ -30,7 +30,6 @@ _UNKNOWN = "neither its name nor its values are those of a known metric; give it
 _NOT_AS_NAMED = "its values are not those of {metric}, or of a known mistake in it; --metric holds it to that"
 _DEPARTS = "it equals {metric} on plain input but not {when}; --metric {metric} holds it to that"
 _NO_EVIDENCE = "nothing shows that it computes a value from targets and predictions; name it to check it"
-_TRANSPOSED = "it is {metric} only if the matrix has the predictions in its rows; if so, pass --order prediction-first"
 #: A longer list holds a value for each row or class, and not several metrics.
 _MOST_LISTED = 12
 #: Results may be nested, as in report["test"]["errors"]["rmse"], but a structure may also hold itself.
@@ -162,14 +161,10 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
         # It may have caught the refusal, and what it returns may be a fallback. Only a right value says what it is.
         recognised = recognise(runner) if outcome.value is not None else None
         return recognised.metric if recognised else _Skip(outcome.blocked)
-    if (
-        claim
-        and runner.subject.may_be_transposed
-        and is_right_if_swapped(_runner_for(runner, claim.metric), claim.metric)
-    ):
-        return _Skip(_TRANSPOSED.format(metric=claim.metric.name))
-    if claim and runner.subject.guessed and claim.certainty is Certainty.PLAIN:
-        claim = _doubted(claim)
+    if claim and runner.subject.guessed:
+        if condition := other_reading(_runner_for(runner, claim.metric), claim.metric):
+            return _Skip(f"it is {claim.metric.name} if {condition}", can_be_called=True)
+        claim = _doubted(claim) if claim.certainty is Certainty.PLAIN else claim
     if claim and (outcome.raised is Raised.BROKEN or _is_as_claimed(runner, answer, claim)):
         return claim.metric
     if recognised := recognise(runner):

@@ -34,7 +34,9 @@ def _is_perfect(profile: Profile, seen: Observation) -> bool:
 def review(runner: Runner, profile: Profile, observations: Sequence[Observation]) -> Evidence:
     groups: dict[str, list[Observation]] = defaultdict(list)
     for seen in observations:
-        plain = not seen.variation and (seen.tier <= Tier.EDGE or seen.trigger is Trigger.DEGENERATE)
+        # An array, such as a training series, is more data and no other setting.
+        has_settings = not all(isinstance(option, np.ndarray) for option in seen.drawn.options.values())
+        plain = not has_settings and (seen.tier <= Tier.EDGE or seen.trigger is Trigger.DEGENERATE)
         if seen.status is Status.UNDEFINED and plain and not isinstance(seen.outcome.value, list):
             is_one_value = seen.case.rows == 1 and profile.metric.family.schema.is_dense
             reason = "one row" if is_one_value else seen.expectation.undefined
