@@ -135,12 +135,14 @@ FAULTS = {
         "RunningMAE": "mae/batches",
         "f_beta": "fbeta/beta-not-squared",
         "make_quantile_loss": "pinball/alpha-reversed",
+        "balanced_accuracy": "balanced_accuracy/swapped-arguments",
     },
 }
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("file", FAULTS)
+@pytest.mark.parametrize(
+    "file", [pytest.param("hooks", marks=pytest.mark.slow), pytest.param("objects", marks=pytest.mark.libraries)]
+)
 def test_faults_are_named_and_their_reproducers_run(tmp_path, file):
     report = report_on(tmp_path, (HERE / "clinic" / f"{file}.py").read_text())
     assert failures(report) == FAULTS[file]
@@ -158,7 +160,7 @@ def test_mended_twins_pass(tmp_path, file):
     assert not failures(report) and FAULTS[file].keys() <= {result.subject for result in report.results}
 
 
-@pytest.mark.slow
+@pytest.mark.libraries
 def test_right_code_is_taken_for_its_own_metric_or_left_unchecked():
     with WorkerTarget(str(HERE / "right_shapes.py")) as target:
         listing = survey(target)

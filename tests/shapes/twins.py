@@ -18,6 +18,5 @@ def report_on(folder, text, name="", python=None, **hints):
 
 def failures(report):
     """For each subject that fails, its worst finding."""
-    return {
-        one.subject: one.failures()[0].id for one in report.results if one.verdict in ("error", "wrong", "unstable")
-    }
+    failing = [result for result in report.results if result.verdict in ("error", "wrong", "unstable")]
+    return {result.subject: result.failures()[0].id for result in failing}
