@@ -138,8 +138,8 @@ def test_helpers_that_bear_a_metric_s_name_are_skipped_and_methods_are_found(tmp
         """)
     )
     found, skipped = contents(tmp_path / "m.py")
-    assert found == {"mse": "mse", "Scores.max_error": "max_error"}
-    assert set(skipped) == {"precision", "auc", "rmse", "wape", "mae", "Fitted.mape"}
+    assert found == {"precision": "precision", "mse": "mse", "Scores.max_error": "max_error"}
+    assert set(skipped) == {"auc", "rmse", "wape", "mae", "Fitted.mape"}
     assert metriccheck.check(f"{tmp_path / 'm.py'}:Scores.max_error").failures() == []
 
 
