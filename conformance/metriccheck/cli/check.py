@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -31,6 +31,10 @@ def command(
     convention: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME[=VALUE]", help="Pin the conventions intended, or 'textbook'. Any other fails."),
+    ] = None,
+    arg: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Fix an argument of the function, or of its class's constructor."),
     ] = None,
     order: options.Order = None,
     inputs: options.Inputs = None,
@@ -111,7 +115,8 @@ def command(
     if (update or strict) and not baseline:
         raise UsageError("--update and --strict need a baseline. Add --baseline FILE.")
     accepted = read_baseline(baseline, update) if baseline else None
-    hints = {"order": order, "model": model, "container": inputs}
+    hints: dict[str, Any] = {"order": order, "model": model, "container": inputs}
+    hints |= {"arguments": options.arguments(arg)} if arg else {}
     found = checked.audit(Run(names, plan, accepted, update, bool(json)), python, requirements, timeout, hints)
     report, project = found.report, found if isinstance(found, ProjectAudit) else None
     if baseline and update and not found.nothing_judged:

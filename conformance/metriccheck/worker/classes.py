@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import copy
 import functools
 import inspect
@@ -12,16 +13,25 @@ from typing import Any, Callable
 
 from .binding import Binding
 from .origins import origin_of
-from .signatures import bind, obstacle, parameters_of
+from .reading.evidence import definition_of
+from .reading.syntax import returns_a_value
+from .shapes.arguments import Wishes, fixed_arguments, literal
+from .signatures import bind, classes_fixed_by, known_options, named_as_pair, obstacle, parameters_of, takes_a_pair
 from .wire import ARGUMENTS
 
+#: Lists, optimisers and queues have these too, so they count only if they take targets and predictions.
+_COMMON_VERBS = "update_batch append push feed observe record step process log collect"
 _METHODS = {
-    "update": "update_state update add_batch accumulate add",
-    "compute": "compute result get value get_value accumulate evaluate score finalize",
+    "update": f"update_state update add_batch accumulate add {_COMMON_VERBS}",
+    "compute": "compute result get value get_value accumulate evaluate score finalize aggregate summary summarize "
+    "report get_score get_scores get_result get_results get_metric get_metrics results avg average mean eval",
     "reset": "reset_state reset_states reset clear",
     "merge": "merge_state merge",
     "revert": "revert",
 }
+#: In the name of a class that takes targets and predictions, these say only that it keeps totals.
+_KEEPS_TOTALS = re.compile(r"Meter|Tracker|Accumulator|Running|Streaming|Online")
+_NO_WISHES = Wishes()
 _PAIR = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in ("y_true", "y_pred")]
 
 
@@ -38,19 +48,37 @@ def _needed(parameters: list[inspect.Parameter]) -> int:
     return sum(p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters)
 
 
-def methods_of(thing: Any) -> dict[str, str]:
-    """The name of the method in each role. Empty unless it can both update and compute."""
+def _suits(role: str, name: str, parameters: list[inspect.Parameter]) -> bool:
+    if role in ("compute", "reset"):
+        return not _needed(parameters)
+    if name in _COMMON_VERBS.split():
+        return len(parameters) > 1 and named_as_pair(parameters[0].name, parameters[1].name)
+    return bool(parameters)
+
+
+def _is_fed_by_calling(kind: Any) -> bool:
+    """Its call takes targets and predictions, and returns nothing."""
+    if not inspect.isfunction(call := inspect.getattr_static(kind, "__call__", None)) or not takes_a_pair(call):
+        return False
+    definition = definition_of(call.__code__)
+    return isinstance(definition, ast.FunctionDef) and not returns_a_value(definition)
+
+
+def methods_of(thing: Any, compute: str | None = None) -> dict[str, str]:
+    """The name of the method in each role. Empty unless it can both update and compute, by `compute` if given."""
     kind = class_of(thing)
     found: dict[str, str] = {}
-    for role, names in _METHODS.items():
+    for role, names in {**_METHODS, **({"compute": compute} if compute else {})}.items():
         for name in names.split():
             member = getattr(kind, name, None)
             if role == "compute" and isinstance(member, property):
                 found.setdefault(role, name)
             elif callable(member):
                 parameters = _parameters(kind, name)
-                if not _needed(parameters) if role in ("compute", "reset") else parameters:
+                if _suits(role, name, parameters):
                     found.setdefault(role, name)
+    if "update" not in found and _is_fed_by_calling(kind):
+        found["update"] = "__call__"
     return found if "update" in found and "compute" in found else {}
 
 
@@ -71,6 +99,12 @@ def _read(parameters: list[inspect.Parameter], order: str | None) -> Binding:
     return bind(function, "method", order=order)
 
 
+def averages_given_values(kind: Any, update: str) -> bool:
+    """As in update(value, n=1). On 0 and 1 such a mean equals the precision, which it is not meant to be."""
+    names = [parameter.name for parameter in _parameters(kind, update)]
+    return len(names) > 1 and names[1] in ("n", "num", "count", "size", "batch_size", "total", "weight")
+
+
 def constructor_of(thing: Any) -> Binding:
     """The options that a class takes when it is made."""
     parameters = parameters_of(functools.partial(thing))  # The class's own `forward` is not meant.
@@ -79,9 +113,17 @@ def constructor_of(thing: Any) -> Binding:
     return _read(_PAIR + [p.replace(kind=p.KEYWORD_ONLY) for p in named if p.name not in ("y_true", "y_pred")], None)
 
 
-def bind_class(thing: Any, name: str, setup: str = "", order: str | None = None, may_try: bool = True) -> Binding:
+def bind_class(
+    thing: Any,
+    name: str,
+    setup: str = "",
+    wishes: Wishes = _NO_WISHES,
+    may_try: bool = True,
+    compute: str | None = None,
+) -> Binding:
     """`thing` is a class, a partial of one, or an object that is copied for each case. `name` stands for it."""
-    kind, methods = class_of(thing), methods_of(thing)
+    kind, methods = class_of(thing), methods_of(thing, compute)
+    order = wishes.order
     parameters = _parameters(kind, methods["update"])
     binding = Binding(name, "", setup=setup, namespace={name: thing}, **origin_of(thing))
     if len(parameters) == 1 and _needed(parameters) == 1:
@@ -91,12 +133,17 @@ def bind_class(thing: Any, name: str, setup: str = "", order: str | None = None,
         arguments = update.template[len("method") :]
         binding.options = {k: v for k, v in update.options.items() if k == "sample_weight"}
         binding.required = update.required
+        if update.data_names and named_as_pair(*update.data_names.values()) and not compute:
+            binding.title = _KEEPS_TOTALS.sub("", name)
     if type(thing) is kind:
         new = f"deepcopy({name})"
         binding.setup += "\nfrom copy import deepcopy"
         binding.namespace = {name: thing, "deepcopy": copy.deepcopy}
     else:
-        new, constructor = f"{name}({{keywords}})", constructor_of(thing)
+        fixed, binding.guessed = fixed_arguments(parameters_of(functools.partial(thing)), wishes, known_options())
+        binding.classes = classes_fixed_by(fixed)
+        written = ", ".join(f"{keyword}={literal(value)}" for keyword, value in fixed.items())
+        new, constructor = f"{name}({written}{{keywords}})", constructor_of(functools.partial(thing, **fixed))
         binding.options.update({k: v for k, v in constructor.options.items() if k != "sample_weight"})
         binding.required += [option for option in constructor.required if option != "sample_weight"]
     binding.stream = {"new": new, **_calls(kind, methods, arguments), "rows": methods["compute"] == "get"}
