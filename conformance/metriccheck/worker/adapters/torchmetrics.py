@@ -146,7 +146,9 @@ def _of_forecasts() -> list[Binding]:
     if hasattr(regression, kind):
         functions = functional.regression
         plain = bind(getattr(functions, function), function, f"from {functions.__name__} import {function}")
-        streamed = bind_class(getattr(regression, kind), kind, f"from {regression.__name__} import {kind}", None, False)
+        streamed = bind_class(
+            getattr(regression, kind), kind, f"from {regression.__name__} import {kind}", may_try=False
+        )
         streamed.twin = function
         found += [_finish(binding, "crps", "ensembles") for binding in (plain, streamed)]
     return found
