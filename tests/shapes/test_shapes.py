@@ -195,11 +195,17 @@ def test_right_code_never_fails(tmp_path):
             "    return abs(target - forecast).mean() / seasonal_error\n",
             "mase/undefined-value",
         ),
+        (
+            "from sklearn.metrics import make_scorer, roc_auc_score\n"
+            "auc_scorer = make_scorer(roc_auc_score)  # BUG\n"
+            "# FIX auc_scorer = make_scorer(roc_auc_score, response_method='predict_proba')\n",
+            "roc_auc/thresholded",
+        ),
     ],
-    ids=["column-of-the-positive-class", "flat-history"],
+    ids=["column-of-the-positive-class", "flat-history", "response-method"],
 )
-def test_a_fault_in_a_derived_argument_is_found(tmp_path, text, finding):
+def test_a_fault_in_what_feeds_the_formula_is_found(tmp_path, text, finding):
     def found(source):
-        return [one.id for one in report_on(tmp_path, source).results[0].findings]
+        return [one.id for one in report_on(tmp_path, source).results[0].findings if one.kind != "variant"]
 
     assert finding in found(text) and finding not in found(mended(text))

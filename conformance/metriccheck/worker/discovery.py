@@ -94,6 +94,8 @@ def bind_object(thing: Any, name: str, setup: str = "", order: str | None = None
 def _place(binding: Binding, thing: Any, setup: str, namespace: dict[str, Any]) -> None:
     """Tells a binding where its function is."""
     origin = origin_of(thing._score_func if is_scorer(thing) else hidden_by_decorator(thing) or thing)
+    if is_scorer(thing):
+        origin["doc"] = ""  # What its function's docstring declares does not excuse what the scorer feeds it.
     vars(binding).update(origin, setup=setup, namespace=namespace)
 
 
