@@ -175,6 +175,9 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
     refusal = refusal_of(_runner_for(runner, claim.metric), claim.metric) if claim else None
     if refusal or outcome.value is None:
         return _Skip(_why_it_has_no_value(runner.subject, refusal or outcome), can_be_called=True)
+    if claim and runner.subject.guessed:
+        wrapper = offer_wrapper(runner.subject.name, runner.subject.blank_call)
+        return _Skip(f"on stand-in arguments its values are not those of {claim.metric.name}; {wrapper}", True, True)
     return _Skip(_NOT_AS_NAMED.format(metric=claim.metric.name) if claim else _UNKNOWN, can_be_called=True)
 
 
