@@ -31,7 +31,7 @@ def test_a_function_of_single_numbers_is_unchecked_and_one_that_takes_nothing_is
     def rmse(y_true, y_pred):
         return math.sqrt((y_true - y_pred) ** 2).mean()
 
-    assert "wrap it" in unchecked(mae)
+    assert "wrapper" in unchecked(mae)
     assert metriccheck.check(rmse).verdict == "error"
 
 
@@ -129,11 +129,13 @@ def test_a_trace_of_error_on_a_perfect_prediction_is_lost_digits():
     assert metriccheck.check(mse).verdict == "unstable"
 
 
-def test_a_letter_or_two_before_a_name_make_another_metric():
-    def ubRMSE(y_true, y_pred):
+@pytest.mark.parametrize("name", ["ubRMSE", "detrended_rmse"])
+def test_a_short_prefix_or_a_participle_makes_another_metric(name):
+    def spread(y_true, y_pred):
         return np.std(y_true - y_pred)
 
-    assert unchecked(ubRMSE)
+    spread.__name__ = spread.__qualname__ = name
+    assert unchecked(spread)
 
 
 def test_a_share_outside_a_tolerance_is_not_the_error_rate():

@@ -45,6 +45,14 @@ def test_a_threshold_is_recovered_and_its_parameter_is_tried():
     assert ids(metriccheck.check(ignores, "accuracy").failures()) == ["accuracy/parameter-threshold"]
 
 
+def test_a_threshold_on_something_else_is_left_out():
+    def accuracy(y_true, y_pred, thresh=0.5):
+        return min(y_pred) > thresh if isinstance(y_true, dict) else np.mean(np.round(y_pred) == y_true)
+
+    result = metriccheck.check(accuracy)
+    assert not result.failures() and "thresh=0.3, which changes nothing on vectors" in result.left_out
+
+
 def test_probabilities_that_are_cut_to_whole_numbers():
     def accuracy(y_true, y_prob):
         return np.mean(y_prob.astype(int) == y_true)

@@ -16,7 +16,7 @@ _FILLER = re.compile(
     r"|pytorch|tf|keras|manual|scratch|from|simple|naive|fast|safe|stable|impl|old|new|own|value|val|weighted|masked"
     r"|binary|multiclass|multi|class|macro|micro|percent|pct|loop|vectorized|coefficient|coef|index|mean|avg|v?\d+"
 )
-#: Words that announce another formula, which may well equal a mistaken one: `neg_mse`, `rmse_log`, `pearson_r2`.
+#: Words that announce another formula, which may well equal a mistaken one: `neg_mse`, `rmse_log`, `r2_fitted`.
 _MODIFIER = re.compile(
     r"neg\w*|minus|inv\w*|complement|flip\w*|rev\w*|log\w*|ln|exp|root|sqrt|sq|squared?|half|double|twice|scaled?"
     r"|sum\w*|total|cum\w*|per|each|element\w*|norm\w*|rel|relative|ratio|percentage|std|var|variance|un\w+|non\w*|no"
@@ -24,7 +24,7 @@ _MODIFIER = re.compile(
     r"|clip\w*|cap\w*|bound\w*|trunc\w*|trim\w*|round\w*|abs\w*|signed|max\w*|min\w*|median|best|worst|first|last"
     r"|top\d*|at|partial|within|soft|smooth\w*|grad\w*|deriv\w*|prime|hess\w*|balanced|sorted|rank\w*|window\w*"
     r"|rolling|batch\w*|baseline|null|random|zeros?|mask|ignore\w*|without|with|and|or|plus|over|to|of|by"
-    r"|pos|positive|obj\w*"
+    r"|\w\w+[^e]ed|fit|pos|positive|obj\w*"
 )
 #: Short names that other fields use for other things: ACC is also the anomaly correlation, AUC any area, and CER the
 #: classification error rate.

@@ -155,17 +155,18 @@ def is_meant_as(runner: Runner, metric: Metric) -> bool:
 def refusal_of(runner: Runner, metric: Metric) -> Outcome | None:
     """Why no case of this metric gets a value that can be judged, if none does. Broken code is judged all the same."""
     profiles = calibrated(runner, metric)
-    if runner.fatal or any(_can_be_judged(runner, profile) for profile in profiles):
+    if runner.fatal or any(profile.matches for profile in profiles):
+        return None
+    if any(profile.answers for profile in profiles) and not _is_only_a_guess(runner, profiles[0]):
         return None
     outcomes = [answer.outcome for answer in runner.answers(profiles[0], profiles[0].domain.plain)]
     is_broken = any(outcome.raised is Raised.BROKEN for outcome in outcomes)
     return None if is_broken or _takes_neither_arrays_nor_numbers(runner, profiles[0], outcomes[0]) else outcomes[0]
 
 
-def _can_be_judged(runner: Runner, profile: Profile) -> bool:
+def _is_only_a_guess(runner: Runner, profile: Profile) -> bool:
     """Any function of two numbers gives a value for each row, so that reading needs the metric or a known mistake."""
-    is_a_guess = profile.layout.reads_lists and not profile.matches
-    return profile.answers and not (is_a_guess and plain_mistake(runner, profile) is None)
+    return profile.layout.reads_lists and plain_mistake(runner, profile) is None
 
 
 def _takes_neither_arrays_nor_numbers(runner: Runner, profile: Profile, outcome: Outcome) -> bool:

@@ -51,7 +51,7 @@ def run(runner: Runner, profile: Profile) -> Evidence:
     if threshold is None or not (threshold or takes_logits or _SAYS_SCORE.search(name)):
         return Evidence()
     evidence = Evidence(scores.around(threshold), recovered={"threshold": f"{threshold:g}"})
-    return evidence + scores.follows_its_parameter() if "threshold" in profile.subject.options else evidence
+    return evidence + scores.follows_its_parameter(threshold) if "threshold" in profile.subject.options else evidence
 
 
 class _Scores:
@@ -104,15 +104,19 @@ class _Scores:
         found.fix = f"Compare with a threshold, as in {name} >= 0.5."
         return found
 
-    def follows_its_parameter(self) -> Evidence:
+    def follows_its_parameter(self, usual: float) -> Evidence:
         evidence = Evidence()
         for given in _THRESHOLDS_TRIED:
             # The threshold may be meant for the scores as they are, or for their sigmoid.
             attempts = [self.around(cut, threshold=given) for cut in (given, math.log(given / (1 - given)))]
             seen = next((one for one in attempts if not any(each.failed for each in one)), attempts[0])
+            keyword = self._profile.subject.options["threshold"]
+            has_no_effect = given != usual and all(one.passed for one in self.around(usual, threshold=given))
+            if has_no_effect and keyword not in self._profile.subject.unused:
+                # It may be a threshold on something else, such as the overlap of two events.
+                return Evidence(left_out=[f"{keyword}={given}, which changes nothing on vectors"])
             evidence.observations += seen
             if all(one.failed for one in seen):
-                keyword = self._profile.subject.options["threshold"]
                 found = self._finding(seen, "parameter-threshold", f"It does not cut the scores at {keyword}={given}.")
                 if keyword in self._profile.subject.unused:
                     found.cause, found.fix = f"It never reads {keyword}.", f"Compare the scores with {keyword}."
