@@ -14,5 +14,5 @@ def write(name, results):
 
 faulty, right = entries()
 write("gallery", {key(e): metriccheck.check(e.function, e.metric).to_json() for e in (*faulty, *right)})
-report = json.loads(subprocess.check_output([sys.executable, "-m", "metriccheck", *SCIKIT_LEARN]))
+report = json.loads(subprocess.run([sys.executable, "-m", "metriccheck", *SCIKIT_LEARN], stdout=subprocess.PIPE).stdout)
 write("scikit-learn", {result["subject"]: result for result in report["results"]})
