@@ -58,6 +58,12 @@ class Regression(ColumnFamily):
             Trigger.DEGENERATE,
             Trigger.SIZE,
         ),
+        refusal(
+            "Refuse a constant target.",
+            "{weights} is not None and np.any(np.ptp(np.array({truth})[np.array({weights}) > 0], axis=0) == 0)",
+            "the target is constant on the rows that have weight",
+            Trigger.DEGENERATE,
+        ),
         refusal("Refuse a zero target.", "np.any({truth} == 0)", "a target is 0", Trigger.DEGENERATE, Trigger.ZERO),
         WEIGHTS,
     )
