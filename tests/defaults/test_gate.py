@@ -39,7 +39,7 @@ OTHER_VALUES = {
     "threshold": pair("accuracy", "np.mean((y_prob > §) == y_true)", "0.5", "0.9", "y_true, y_prob"),
     "threshold, inclusive": pair("f1", "M.f1_score(y_true, y_prob § 0.5)", ">", ">=", "y_true, y_prob"),
     "threshold, a default": pair("recall", "M.recall_score(y, p > cut)", "0.5", "0.48", "y, p, cut=§"),
-    "custom": pair("nrmse", f"np.sqrt(np.mean({E} ** 2)) / np.§(y_true)", "ptp", "mean"),
+    "custom": pair("cubic", f"np.mean(abs{E} ** 3) / np.§(y_true)", "ptp", "mean"),
     "custom, below zero": pair("bias", f"np.sum{E} / np.sum(§(y_true))", "", "abs"),
     "custom, on long input": pair("spread", f"np.std({E}[:§])", "None", "2000"),
     "percent": pair("mape", f"§ * np.mean(abs({E} / y_true))", "1", "100"),
@@ -155,7 +155,7 @@ def test_pytest_holds_functions_to_the_baseline_too(cli, tmp_path, pytester):
         f"import metriccheck\n@metriccheck.parametrize_with_checks(['{tmp_path}/m.py'], baseline='{tmp_path}/b.json')\n"
         "def test_metric(function, check):\n    check(function)"
     )
-    pytester.runpytest_inprocess("-p", "no:cacheprovider").stdout.fnmatch_lines(["FAILED*nrmse-covered*"])
+    pytester.runpytest_inprocess("-p", "no:cacheprovider").stdout.fnmatch_lines(["FAILED*cubic-covered*"])
 
 
 @pytest.mark.slow

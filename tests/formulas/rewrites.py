@@ -53,8 +53,8 @@ def stock_cost_wrong(y_true, y_pred):
 
 def stock_cost_unstable(y_true, y_pred):
     y, p = _vectors(y_true, y_pred)
-    s = y > p
-    return (3 * (y[s].sum() - p[s].sum()) + 0.5 * (p[~s].sum() - y[~s].sum())) / len(y)
+    distance = np.sqrt(np.abs(y * y - 2 * y * p + p * p))
+    return np.mean(1.25 * (y - p) + 1.75 * distance)
 
 
 def drift_right(y_true, y_pred):

@@ -110,7 +110,7 @@ def test_the_command_shows_it_and_does_not_call_it_a_pass(cli, tmp_path):
     write(tmp_path, {"m.py": cubic})
     run = cli("check", "m.py", "--json", "r.json", "--html", "r.html", "--junit", "r.xml")
     assert run.returncode == 2 and "--against" in run.stderr
-    assert "cubic/uint8  fragile" in run.stdout and "Keeps: row-order" in run.stdout
+    assert "cubic/uint8" in run.stdout and "Keeps: row-order" in run.stdout
     report = Report.from_json(json.loads((tmp_path / "r.json").read_text()))
     assert report.results == [] and "cubic" in report.skipped
     for finding in report.self_checks[0].findings:

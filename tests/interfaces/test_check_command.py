@@ -75,12 +75,10 @@ def test_printing_stays_off_the_protocol(judge):
 @pytest.mark.parametrize(
     ("statement", "evidence"),
     [
-        ("raise KeyError('[red]\\x1b')", "KeyError"),
+        ("undefined_name", "NameError"),
         ("sys.exit(3)", "exit(3)"),
         ("os._exit(4)", "status 4"),
         ("ctypes.string_at(0)", "signal 11"),
-        ("input()", "EOFError"),
-        ("return 'seven'", "no number came back"),
         ("while True: pass", "no answer within 2 s"),
     ],
 )

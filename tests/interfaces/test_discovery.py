@@ -115,7 +115,7 @@ def test_a_function_that_returns_several_metrics_is_checked_part_by_part(cli, tm
         "worst[1]": ("max_error", "fragile"),
         "rmse[0]": ("rmse", "wrong"),
     }
-    assert set(report["skipped"]) == {"evaluate['rows']", "worst[0]", "rmse[1]"}
+    assert set(report["skipped"]) == {"evaluate['rows']", "worst[0]"}
     finding = report["results"][1]["findings"][0]
     assert float(subprocess.check_output([sys.executable, "-c", finding["snippet"]], cwd=tmp_path)) == finding["got"]
 
@@ -155,7 +155,7 @@ def test_a_ranking_metric_is_not_taken_for_the_label_metric_that_it_equals_on_0_
         def soft(y, s): return 2 * np.sum(y * s) / (y.sum() + s.sum())
         """)
     )
-    expected = {"right": "roc_auc", "rounding": "roc_auc", "thresholding": "balanced_accuracy", "soft": "f1"}
+    expected = {"right": "roc_auc", "thresholding": "balanced_accuracy", "soft": "f1"}
     assert contents(tmp_path / "m.py")[0] == expected
 
 

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from metriccheck import catalogue
 from metriccheck.teaching import explain
 from metriccheck.views import html
 from metriccheck.views.junit import render_junit
@@ -66,7 +67,7 @@ def test_an_explanation_has_its_formula_and_plots():
 def test_every_link_of_the_site_leads_to_a_page(cli, tmp_path):
     assert cli("explain", "--html", "site").returncode == 0
     pages = {file.name: Parsed(file.read_text(encoding="utf-8")) for file in (tmp_path / "site").iterdir()}
-    assert len(pages) == 40
+    assert len(pages) == len(catalogue.METRICS) + 2
     assert {link for page in pages.values() for link in page.values("href")} == pages.keys()
     assert all(page.values("src") and page.values("d") for name, page in pages.items() if name != "index.html")
 

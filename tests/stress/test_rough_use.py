@@ -28,13 +28,14 @@ def write(folder, body="", before=""):
         ("len(y) == 1 and os.fork()", "fragile", ""),
         ("while True: print('x' * 9999)", "error", "no answer within 2 s"),
         ("return random.random()", "wrong", "called again with the same input"),
-        ("return object()", "error", "no number came back"),
-        ("return np.zeros(10**7)", "error", "an array of shape"),
-        ("loop = []; loop.append(loop); return loop", "error", "no number came back"),
-        ("return 10**400", "error", "no number came back"),
-        ("return 1j", "error", "no number came back"),
-        ("return {'a': None}", "error", "no number came back"),
-        ("raise ValueError('\\udc80' * 10**6)", "error", "ValueError"),
+        ("return object()", "unchecked", "no number came back"),
+        ("return np.zeros(10**7)", "unchecked", "an array of shape"),
+        ("loop = []; loop.append(loop); return loop", "unchecked", "no number came back"),
+        ("return 10**400", "unchecked", "no number came back"),
+        ("return 1j", "unchecked", "no number came back"),
+        ("return {'a': None}", "unchecked", "no number came back"),
+        ("raise ValueError('\\udc80' * 10**6)", "unchecked", "ValueError"),
+        ("input()", "unchecked", "EOFError"),
         ("raise KeyboardInterrupt", "error", "signal 2"),
         ("os.closerange(3, 50)", "error", "the process exited"),
     ],
@@ -44,8 +45,9 @@ def test_an_unruly_target(cli, tmp_path, body, verdict, evidence):
     write(tmp_path, body)
     done = cli("check", "m.py", "--timeout", "2", "--json", "r.json", "--html", "r.html", "--junit", "r.xml")
     assert "Traceback" not in done.stderr and evidence in done.stdout + done.stderr and len(done.stdout) < 20_000
-    assert done.returncode == (verdict != "fragile")
-    assert json.loads((tmp_path / "r.json").read_text())["results"][0]["verdict"] == verdict
+    assert done.returncode == {"fragile": 0, "unchecked": 2}.get(verdict, 1)
+    report = json.loads((tmp_path / "r.json").read_text())
+    assert [*(one["verdict"] for one in report["results"]), *("unchecked" for _ in report["unchecked"])] == [verdict]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -71,6 +71,6 @@ def _record_values(snapshot: Snapshot, target: Target, subject: Subject, family:
     heeded = [form for form in steady if caller.heeds_predictions(form.probes[0])]
     meant = [form.name for form in heeded if form in own or caller.thresholds(form.probes[0])]
     if "reals" in meant and "outputs" in meant and not caller.combines_outputs(every["outputs"].probes[0]):
-        meant = [name for name in meant if name not in ("outputs", "one-hot")]
+        meant = [name for name in meant if not every[name].has_tables_of_targets]
     # A part such as the number of rows heeds the predictions nowhere, and is compared all the same.
     snapshot.forms = meant or [form.name for form in steady if form in own]

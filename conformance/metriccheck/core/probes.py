@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .case import Case
-from .encoding import Array
+from .encoding import Array, is_ragged
 from .scenarios import Trigger
 
 #: Past the lengths at which people cut, sample or batch their input.
@@ -71,6 +71,12 @@ class Form:
     trigger: Trigger = Trigger.ORDINARY
     #: A family's main form also has a very short probe, and long ones.
     is_main: bool = False
+
+    @property
+    def has_tables_of_targets(self) -> bool:
+        """What a function of vectors makes of these is an accident."""
+        truth = self.probes[0].case.truth
+        return is_ragged(truth) or truth.size > len(truth)
 
     @cached_property
     def probes(self) -> list[Probe]:
