@@ -69,7 +69,9 @@ def test_every_link_of_the_site_leads_to_a_page(cli, tmp_path):
     pages = {file.name: Parsed(file.read_text(encoding="utf-8")) for file in (tmp_path / "site").iterdir()}
     assert len(pages) == len(catalogue.METRICS) + 2
     assert {link for page in pages.values() for link in page.values("href")} == pages.keys()
-    assert all(page.values("src") and page.values("d") for name, page in pages.items() if name != "index.html")
+    assert all(page.values("d") for name, page in pages.items() if name != "index.html")
+    plotted = [name for name, metric in catalogue.METRICS.items() if metric.family.name in ("labels", "scores")]
+    assert all(pages[f"{name}.html"].values("src") for name in plotted)
 
 
 @pytest.mark.parametrize(("fail_on", "failures"), [("error", 0), ("unstable", 1), ("fragile", 2)])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from rich.console import Console
 from rich.text import Text
@@ -40,7 +41,7 @@ def show(report: Report, console: Console, fail_on: str, verbose: bool = False) 
         if first.patch:
             _show_patch(page, first, first.patch.code, first_patched[first.patch.code])
         if alike:
-            page.line("  The same in ", ", ".join(map(text.brief, alike)), ".")
+            page.line("  The same in ", ", ".join(text.brief(_told_apart(one, report)) for one in alike), ".")
     _show_self_checks(page, report)
     page.paragraph(_one_line_each([result for result in results if result not in detailed], report))
     page.paragraph(_text(note, "dim") for note in _notes(results, verbose))
@@ -127,13 +128,19 @@ def _one_line_each(results: Sequence[Result], report: Report) -> Iterable[Text]:
             yield _text(f"{word:{_MARGIN}}  ", STYLES[word]) + _text(f"{names}   {words}".rstrip())
 
     for verdict in dict.fromkeys(result.verdict for result in results):
-        own = [result for result in results if result.verdict == verdict]
+        own = [_told_apart(result, report) for result in results if result.verdict == verdict]
         if verdict == Verdict.CONFORMS:
             yield from lines(verdict, [(text.brief(result), "") for result in own if not result.is_model])
             own = [result for result in own if result.is_model]
         yield from lines(verdict, [(text.title(result), text.remarks(result)) for result in own])
     yield from lines("unchecked", report.unchecked)
     yield from lines("skipped", report.not_metrics.items())
+
+
+def _told_apart(result: Result, report: Report) -> Result:
+    """With its file in front, if another file has a function of that name."""
+    has_namesake = any(other.subject == result.subject and other.file != result.file for other in report.results)
+    return replace(result, subject=f"{result.file}:{result.subject}") if has_namesake else result
 
 
 def _names_by_words(said: Iterable[tuple[str, str]]) -> Mapping[str, str]:
