@@ -151,3 +151,20 @@ def test_a_formula_of_single_numbers_is_not_read_as_a_value_for_each_row():
         return 1 - (1 - r2) * (n - 1) / (n - p - 1)
 
     assert unchecked(adjusted_r2)
+
+
+def test_weights_are_not_sent_beside_a_confusion_matrix():
+    def accuracy(matrix, sample_weight=None):
+        return np.trace(matrix) / np.sum(matrix)
+
+    assert not metriccheck.check(accuracy).failures()
+
+
+def test_a_function_that_needs_weights_can_be_tried_as_every_family():
+    def cubic(y_true, y_pred, weights):
+        return np.sum(weights * np.abs(y_true - y_pred) ** 3)
+
+    def fussy(y_true, y_pred, weights):
+        return cubic(y_true.to_frame(), y_pred, weights.missing)
+
+    assert unchecked(cubic) and unchecked(fussy)

@@ -21,6 +21,7 @@ from ..common.columns import whole_columns
 from ..common.declarations import DECLARATIONS
 from ..common.form_mistakes import FORMS
 from ..common.mistakes import GENERAL
+from ..common.order import in_the_other_order
 from ..common.remedies import AS_SERIES, conversions, on_both, refusal
 
 #: The mistakes of other families that take neither a row for a term of a mean, nor a label for a number.
@@ -49,12 +50,6 @@ _ONE_FOR_ZERO = Mistake(
     _one_for_zero,
     [Trigger.DEGENERATE],
 )
-
-
-def swapped(case: Case) -> Case:
-    other = {"truth": "prediction", "prediction": "truth"}
-    containers = {other[name]: container for name, container in case.containers.items()}
-    return case.but(truth=case.prediction, prediction=case.truth, containers=containers)
 
 
 def _partitions(draws: Draws, rows: int) -> Case:
@@ -138,7 +133,12 @@ class Points(_Clustering):
     parameters = MappingProxyType({"n_clusters": "n_clusters num_clusters nclusters k K"})
     usual_options = MappingProxyType({"n_clusters": 2})
     forms = (
-        Form("points", "points and their clusters", "points", lambda draws, rows: swapped(_points(draws, rows))),
+        Form(
+            "points",
+            "points and their clusters",
+            "points",
+            lambda draws, rows: in_the_other_order(_points(draws, rows)),
+        ),
         Form("points-as-truth", "points, and clusters as predictions", "points", _points),
     )
 

@@ -17,8 +17,8 @@ from metricref.clusters.partitions import MEANS
 from ...core.metric import Choice, Convention, Metric, Mistake, Support, Task
 from ..common import claims, laws
 from ..common.conventions import PERCENT, UNPLACED
+from ..common.order import in_the_other_order
 from . import partitions
-from .family import swapped
 from .textbook import Inputs, entropies, entropies_and_chance, of_partitions
 
 _of_entropies = partial(of_partitions, inputs=entropies)
@@ -203,7 +203,7 @@ COMPLETENESS = replace(
     textbook=_of_entropies(formulas.completeness),
     undefined="where one cluster is predicted",
     lesson="Merging whole clusters costs nothing, so read it beside homogeneity.",
-    claims=[_NOT_SYMMETRIC, claims.only_perfect(1, swapped(_SINGLETONS), "Merging clusters costs nothing.")],
+    claims=[_NOT_SYMMETRIC, claims.only_perfect(1, in_the_other_order(_SINGLETONS), "Merging clusters costs nothing.")],
 )
 
 V_MEASURE = replace(

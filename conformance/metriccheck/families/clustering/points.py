@@ -16,9 +16,10 @@ from ...core.encoding import Array
 from ...core.metric import Task
 from ...core.scenarios import Domain, Layout, Random, Scenario, Tier, Trigger, always, never
 from ..common.changes import with_cell
+from ..common.order import in_the_other_order
 from ..common.scenarios import in_runs, invalid_scenario
 from . import shared
-from .family import POINTS, swapped
+from .family import POINTS
 from .shared import changed, held, numbered, of_lengths, typed
 
 #: Plain coordinates are multiples of this, so that their squares are exact.
@@ -120,16 +121,20 @@ def _as_distances(case: Case) -> Case | None:
 
 
 def _as_swapped_distances(case: Case) -> Case | None:
-    return (distances := _as_distances(case)) and swapped(distances)
+    return (distances := _as_distances(case)) and in_the_other_order(distances)
 
 
 #: A parameter called `labels` or `y` is bound to the truth, and one called `y_pred` or `clusters` to the prediction.
 _LAYOUTS = (
-    Layout("points and labels", swapped),
+    Layout("points and labels", in_the_other_order),
     Layout("points and predicted labels", lambda case: case, outranks_a_wrong_value=True),
     Layout("distances and labels", _as_swapped_distances, outranks_a_wrong_value=True),
     Layout("distances and predicted labels", _as_distances, outranks_a_wrong_value=True),
-    Layout("one value per point", lambda case: swapped(case).but(reduction=Reduction.MEAN_OF_ROWS), reads_lists=True),
+    Layout(
+        "one value per point",
+        lambda case: in_the_other_order(case).but(reduction=Reduction.MEAN_OF_ROWS),
+        reads_lists=True,
+    ),
 )
 
 _ORDINARY = "on ordinary input"

@@ -20,6 +20,8 @@ def assembled(callee: Callee, call: Call) -> Iterator[Binding]:
     open_parameters = [_open_in(callee, call, position) for position in range(len(callee.links))]
     taker = callee.receiver if call.translation else _taker_of_options(open_parameters, callee.receiver)
     options = options_among([p.name for p in open_parameters[taker]])
+    if not call.passes_rows:
+        options.pop("sample_weight", None)
     needed = [p for position, parameters in enumerate(open_parameters) for p in parameters if is_required(p)]
     required = [option for option, keyword in options.items() if keyword in [p.name for p in needed]]
     unfilled = [p for p in needed if p.name not in options.values()]

@@ -118,3 +118,5 @@ class Call:
     wrap: str = "{}"
     title: str = ""
     may_be_transposed: bool = False
+    #: False if the rows reach it already counted, so that no weights can go with them.
+    passes_rows: bool = True

@@ -30,7 +30,15 @@ def of_counts(callee: Callee) -> Iterator[Call]:
     cells = {cell: name for cell, pattern in COUNTS.items() if (name := callee.called(pattern))}
     if len(cells) > 1:
         translation = Translation(f"with_counts({cells}, {PAIR}{{keywords}})", list(cells.values()), [])
-        yield Call({}, _MATRIX + _COUNTS, translation=translation, examples=[Example.LABELS], guessed=False, classes=2)
+        yield Call(
+            {},
+            _MATRIX + _COUNTS,
+            translation=translation,
+            examples=[Example.LABELS],
+            guessed=False,
+            classes=2,
+            passes_rows=False,
+        )
 
 
 def of_matrix(callee: Callee) -> Iterator[Call]:
@@ -40,4 +48,4 @@ def of_matrix(callee: Callee) -> Iterator[Call]:
     if name := required[0] if is_named_so else callee.called(MATRIX):
         rows_first = f"{PREDICTION}, {TRUTH}" if callee.order == "prediction-first" else PAIR
         values = {name: f"confusion({rows_first})"}
-        yield Call(values, _MATRIX, examples=[Example.LABELS], may_be_transposed=not callee.order)
+        yield Call(values, _MATRIX, examples=[Example.LABELS], may_be_transposed=not callee.order, passes_rows=False)
