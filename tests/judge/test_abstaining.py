@@ -168,3 +168,10 @@ def test_a_function_that_needs_weights_can_be_tried_as_every_family():
         return cubic(y_true.to_frame(), y_pred, weights.missing)
 
     assert unchecked(cubic) and unchecked(fussy)
+
+
+def test_a_wrong_value_for_each_class_fails_if_the_parameters_name_the_pair():
+    def recall(y_true, y_pred):
+        return [np.mean(y_pred[y_true == label] == label) ** 1.7 for label in np.unique(y_true)]
+
+    assert metriccheck.check(recall).verdict == "wrong"

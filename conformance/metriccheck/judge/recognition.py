@@ -17,6 +17,7 @@ from ..core.outcome import Outcome, Raised
 from ..core.scenarios import Domain, Tier, Trigger
 from ..report import Verdict
 from ..targets import Subject
+from ..worker.signatures import named_as_pair
 from .calibration import calibrated, is_required, with_container
 from .conventions import COARSE, combinations, identify_evident, matches, probes
 from .diagnosis import diagnose, plain_mistake
@@ -165,8 +166,10 @@ def refusal_of(runner: Runner, metric: Metric) -> Outcome | None:
 
 
 def _is_only_a_guess(runner: Runner, profile: Profile) -> bool:
-    """Any function of two numbers gives a value for each row, so that reading needs the metric or a known mistake."""
-    return profile.layout.reads_lists and plain_mistake(runner, profile) is None
+    """Any function of two numbers gives a value for each row, so its parameters or a known mistake must confirm it."""
+    names = list(profile.subject.data_names.values())
+    takes_a_pair = len(names) == 2 and named_as_pair(*names)
+    return profile.layout.reads_lists and not takes_a_pair and plain_mistake(runner, profile) is None
 
 
 def _takes_neither_arrays_nor_numbers(runner: Runner, profile: Profile, outcome: Outcome) -> bool:

@@ -209,12 +209,13 @@ def _bind_plain(source: Source, thing: Any, path: str, owner: Any, wishes: Wishe
     return binding
 
 
-def _docs_of_metrics_it_calls(function: Any, source: Source) -> str:
-    """A formula that one of them declares is part of this one's too."""
+def _docs_of_metrics_it_calls(function: Any, source: Source, depth: int = 2) -> str:
+    """A formula that one of them declares is part of this one's too. A method often only hands on to a function."""
     code, beside = getattr(function, "__code__", None), getattr(function, "__globals__", {})
     called = [beside.get(name) for name in code.co_names if source.names_a_metric(name)] if code else []
     own = [other for other in called if getattr(other, "__globals__", None) is beside and other is not function]
-    return "".join(f"\n{origin_of(other)['doc']}" for other in own)
+    further = [_docs_of_metrics_it_calls(other, source, depth - 1) for other in own] if depth > 1 else []
+    return "".join([*(f"\n{origin_of(other)['doc']}" for other in own), *further])
 
 
 def _pass_options_to_constructor(binding: Binding, constructor: Binding, path: str) -> None:
