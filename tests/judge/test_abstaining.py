@@ -175,3 +175,11 @@ def test_a_wrong_value_for_each_class_fails_if_the_parameters_name_the_pair():
         return [np.mean(y_pred[y_true == label] == label) ** 1.7 for label in np.unique(y_true)]
 
     assert metriccheck.check(recall).verdict == "wrong"
+
+
+def test_a_dict_of_classes_is_read_in_the_order_of_its_labels():
+    def recalls(y_true, y_pred, labels=None):
+        labels = np.unique(y_true) if labels is None else labels
+        return {label: np.sum(y_pred[y_true == label] == label) / np.sum(y_true == label) for label in labels}
+
+    assert not metriccheck.check(recalls, "recall").failures()

@@ -212,7 +212,11 @@ class Binding:
         except SystemExit as error:
             return {"kind": "crash", "message": f"it called exit({error.code!r})"[:200]}
         try:
-            reply: dict[str, Any] = {"kind": "value", "value": encode_result(result), "type": type(result).__name__}
+            reply: dict[str, Any] = {
+                "kind": "value",
+                "value": encode_result(result, values.get("_labels")),
+                "type": type(result).__name__,
+            }
         except Unsupported as error:
             reply = error.reply
         except (TypeError, ValueError, OverflowError, RecursionError) as error:

@@ -112,7 +112,7 @@ def encode_number(value: float) -> float | str:
     return value if math.isfinite(value) else repr(value)
 
 
-def encode_result(result: Any) -> float | str | list[float | str]:
+def encode_result(result: Any, labels: Any = None) -> float | str | list[float | str]:
     """A number or a flat list, from whatever holds them. Raises TypeError for anything else."""
     if isinstance(result, numbers.Number):
         return encode_number(float(result))  # type: ignore[arg-type]
@@ -125,7 +125,9 @@ def encode_result(result: Any) -> float | str | list[float | str]:
     if hasattr(result, "__array__"):
         return encode_result(result.__array__())
     if isinstance(result, dict) and result and all(isinstance(key, numbers.Number) for key in result):
-        return encode_result([result[label] for label in sorted(result)])  # A value for each class.
+        # A value for each class, in the order of the labels that were asked for.
+        classes = labels if labels is not None and set(labels) == set(result) else sorted(result)
+        return encode_result([result[label] for label in classes])
     if not isinstance(result, (list, tuple)) or not 0 < len(result) <= MAX_RESULT_VALUES:
         raise TypeError("None" if result is None else f"a {type(result).__name__}")
     flat: list[float | str] = []
