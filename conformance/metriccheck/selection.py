@@ -161,6 +161,8 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
         # It may have caught the refusal, and what it returns may be a fallback. Only a right value says what it is.
         recognised = recognise(runner) if outcome.value is not None else None
         return recognised.metric if recognised else _Skip(outcome.blocked)
+    if claim and claim.alternative and (recognised := recognise(runner)) and recognised.metric is claim.alternative:
+        claim = None
     if claim and runner.subject.guessed:
         if condition := other_reading(_runner_for(runner, claim.metric), claim.metric):
             return _Skip(f"it is {claim.metric.name} if {condition}", can_be_called=True)

@@ -183,3 +183,15 @@ def test_a_dict_of_classes_is_read_in_the_order_of_its_labels():
         return {label: np.sum(y_pred[y_true == label] == label) / np.sum(y_true == label) for label in labels}
 
     assert not metriccheck.check(recalls, "recall").failures()
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [(lambda mse, y: mse, ("rmse", True)), (lambda mse, y: np.sqrt(mse) / np.mean(y), ("nrmse", False))],
+)
+def test_a_word_with_two_meanings_is_settled_by_the_values(formula, expected):
+    def rmse_cv(y_true, y_pred):
+        return formula(np.mean((y_true - y_pred) ** 2), y_true)
+
+    result = metriccheck.check(rmse_cv)
+    assert (result.name, bool(result.failures())) == expected

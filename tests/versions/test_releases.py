@@ -24,6 +24,7 @@ def diff(cli, old, new, metric):
         ("1.3.2", "1.4.2", "f1", [("fixed", "zero_division")]),
         ("1.5.2", "1.6.1", "mse", [("fixed", "integer"), ("api", "squared= is gone")]),
         ("1.7.2", "1.8.0", "median_absolute_error", [("fixed", "weight")]),
+        ("1.9.1", "1.10.0", "roc_auc", [("regressed", "long input, in float16")]),
         ("1.8.0", "1.9.1", "forest", [("convention", "'weighted'")]),
     ],
 )

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..core.metric import Metric
 from ..worker.reading.syntax import runs_of, words_of
-from . import is_loose, is_own, meant_by
+from . import find, is_loose, is_own, meant_by
 
 #: Words that may stand around a metric's name without changing what it means.
 _FILLER = re.compile(
@@ -48,20 +48,25 @@ class Certainty(Enum):
 class Claim(NamedTuple):
     metric: Metric
     certainty: Certainty
+    #: What some call by the whole name, as with `rmse_cv`. It holds if the values are that metric's.
+    alternative: Metric | None = None
 
 
 def claim_of(function_name: str) -> Claim | None:
     """The metric whose name is the longest run of words in the function's, unless the other words say otherwise."""
     words = words_of(function_name.rpartition(".")[2])
+    alternative = None
     for length in range(len(words), 0, -1):
         for start in range(len(words) - length + 1):
             run, rest = "".join(words[start : start + length]), words[:start] + words[start + length :]
-            if is_loose(run):
+            if is_loose(run) and length == 1:
                 return None
-            if metric := meant_by(run):
+            if is_loose(run):
+                alternative = find(run)
+            elif metric := meant_by(run):
                 is_prefixed = start > 0 and _is_an_abbreviation(words[start - 1])
                 certainty = None if is_prefixed else _certainty(metric, run, rest)
-                return Claim(metric, certainty) if certainty else None
+                return Claim(metric, certainty, alternative) if certainty else None
     return None
 
 
