@@ -15,6 +15,7 @@ _FILLER = re.compile(
     r"my|custom|calc|calculate|compute|get|eval|evaluate|metrics?|score|loss|error|err|fn|func|function|np|numpy|torch"
     r"|pytorch|tf|keras|manual|scratch|from|simple|naive|fast|safe|stable|impl|old|new|own|value|val|weighted|masked"
     r"|binary|multiclass|multi|class|macro|micro|percent|pct|loop|vectorized|coefficient|coef|index|mean|avg|v?\d+"
+    r"|fixed|patched|revised|updated|improved|refactored|optimi[sz]ed|vectorised|compiled|jitted"
 )
 #: Words that announce another formula, which may well equal a mistaken one: `neg_mse`, `rmse_log`, `r2_fitted`.
 _MODIFIER = re.compile(
