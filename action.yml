@@ -29,7 +29,7 @@ runs:
     - id: own-python
       uses: actions/setup-python@v5
       with:
-        python-version: "3.12"
+        python-version: "3.15"
         update-environment: false
     - id: check
       name: Check the metrics

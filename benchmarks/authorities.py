@@ -4,8 +4,6 @@ The forecasts are those of models fitted to scikit-learn's breast cancer, digits
 uncertainty-calibration, netcal, properscoring, scoringrules, mapie, gluonts and pytrec-eval-terrier.
 """
 
-from __future__ import annotations
-
 import statistics
 import tempfile
 from collections.abc import Iterator

@@ -3,8 +3,6 @@
 It needs audmetric, HydroErr, hydroeval, lifelines, scikit-survival and sktime.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Times the exact metrics of clusterings beside scikit-learn's, and compares their values."""
 
-from __future__ import annotations
-
 import statistics
 import time
 from collections.abc import Callable

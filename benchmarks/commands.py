@@ -1,7 +1,5 @@
 """Whole processes, as users start them, each beside its peer."""
 
-from __future__ import annotations
-
 import json
 import os
 import subprocess

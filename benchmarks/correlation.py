@@ -1,7 +1,5 @@
 """Times the exact correlations beside SciPy's, in one run, and compares their values."""
 
-from __future__ import annotations
-
 import math
 import statistics
 import time

@@ -30,7 +30,7 @@ def manner(value):
     """An exception, a finite value, or another value."""
     try:
         return "finite" if np.isfinite(np.array(value, dtype=float)).all() else "not finite"
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return "raises"
 
 

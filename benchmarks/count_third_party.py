@@ -7,8 +7,6 @@ defect, the subject that has it and the check that shows the same fault. A refus
 so a defect of that sort has no check and counts as missed.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import re

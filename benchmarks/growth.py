@@ -1,7 +1,5 @@
 """Ten times the classes and outputs, each beside the usual size."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

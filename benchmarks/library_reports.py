@@ -1,7 +1,5 @@
 """Checks the libraries and keeps their reports, for write_scoreboard.py and count_third_party.py."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import subprocess

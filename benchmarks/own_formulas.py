@@ -1,7 +1,5 @@
 """A user's formula: its exact value beside mpmath, and its check beside that of a built-in metric."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 

@@ -1,7 +1,5 @@
 """What a project's other functions add to the time of checking its metrics."""
 
-from __future__ import annotations
-
 import json
 import resource
 import subprocess

@@ -3,8 +3,6 @@
 python benchmarks/published.py [PACKAGE]...
 """
 
-from __future__ import annotations
-
 import json
 import subprocess
 import sys
@@ -17,6 +15,8 @@ from typing import Any
 from metriccheck.report import Report, Result
 
 ENVIRONMENTS = Path(__file__).parents[1] / "build/published"
+#: With these, the defects were labelled.
+PYTHON = "3.11"
 EVERYWHERE = ("numpy==2.4.6", "scipy==1.17.1", "pandas==2.3.3", "scikit-learn==1.9.1")
 PACKAGES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
@@ -25,7 +25,7 @@ def _python_with(name: str, package: Mapping[str, Any]) -> Path:
     """The package itself comes without its dependencies, because its metrics need only those that are listed."""
     folder = ENVIRONMENTS / name
     install = ["uv", "pip", "install", "-q", "-p", str(folder)]
-    subprocess.run(["uv", "venv", "-q", "--allow-existing", "-p", sys.executable, folder], check=True)
+    subprocess.run(["uv", "venv", "-q", "--allow-existing", "-p", PYTHON, folder], check=True)
     subprocess.run([*install, *EVERYWHERE, *package.get("needs", ())], check=True)
     subprocess.run([*install, "--no-deps", f"{name}=={package['release']}"], check=True)
     return folder / "bin/python"

@@ -1,7 +1,5 @@
 """Times the exact metrics of rankings beside scikit-learn's, and compares their values."""
 
-from __future__ import annotations
-
 import statistics
 import time
 import timeit

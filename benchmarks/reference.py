@@ -1,7 +1,5 @@
 """Times metricref beside its peers: scikit-learn, `fractions` and mpmath. Run it on a quiet machine."""
 
-from __future__ import annotations
-
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
@@ -102,7 +100,7 @@ def with_fractions(name: str, y_true: Any, y_pred: Any) -> float:
 def with_mpmath(name: str, y_true: Any, y_pred: Any) -> float:
     with mpmath.workdps(40):
         y, p = (map(mpmath.mpf, values.tolist()) for values in (y_true, y_pred))
-        return float(mpmath.fsum(map(ROW_TERMS[name], y, p)) / len(y_true))
+        return float(mpmath.fsum(map(ROW_TERMS[name], y, p, strict=True)) / len(y_true))
 
 
 def rows() -> Iterator[Row]:

@@ -3,8 +3,6 @@
 python benchmarks/run.py [commands] [reference] [own_formulas] [forest] [score] [growth] [project]
 """
 
-from __future__ import annotations
-
 import importlib
 import sys
 from concurrent.futures import ProcessPoolExecutor

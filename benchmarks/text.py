@@ -1,7 +1,5 @@
 """Times the exact error rates beside jiwer's, and compares their values. It needs jiwer."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Writes docs/scoreboard.md. Empty the reports folder first to check the libraries again."""
 
-from __future__ import annotations
-
 import argparse
 
 from library_reports import LIBRARIES, ROOT, add_arguments, report

@@ -1,15 +1,14 @@
 """The Python and pytest interfaces."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from importlib import metadata
 from os import PathLike
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from packaging.requirements import Requirement
+lazy import pytest
 
 from . import catalogue
 from .baseline import Baseline, Entry, Review, read_baseline, review_job
@@ -31,20 +30,21 @@ from .views.baseline import describe_replay
 from .views.changes_text import describe_change
 from .views.text import describe
 from .worker.classes import methods_of
+lazy from .catalogue.own import metric_of
+lazy from .views.html import render_result
 
 #: A function or class, which runs in this process, or a target's name as on the command line, which runs in a worker.
-Implementation: TypeAlias = Callable[..., Any] | str
+type Implementation = Callable[..., Any] | str
 #: A metric's or a model's name, a NumPy formula or its place as in "formulas.py:nrmse", or a metric's record.
-Standard: TypeAlias = Callable[..., Any] | Metric | str | None
+type Standard = Callable[..., Any] | Metric | str | None
 #: A baseline file, or a name such as "known:scikit-learn".
-BaselineFile: TypeAlias = str | PathLike[str] | None
+type BaselineFile = str | PathLike[str] | None
 
 
 class _Displayed(Result):
     """A result that Jupyter shows as a report."""
 
     def _repr_html_(self) -> str:
-        from .views.html import render_result
 
         return render_result(self)
 
@@ -73,7 +73,6 @@ def _named(standard: Standard, implementation: Implementation) -> Iterator[str |
 
 
 def _formula(given: Callable[..., Any] | str) -> Metric:
-    from .catalogue.own import metric_of  # Loaded only for those who use a formula.
 
     return load_formula(given) if isinstance(given, str) else metric_of(given)
 
@@ -191,7 +190,6 @@ def parametrize_with_checks(
     def test_metrics(function, check):
         check(function)
     """
-    import pytest
 
     at_least(fail_on, fail_on)
     accepted, parameters = _read(baseline), []
@@ -239,7 +237,6 @@ def _label(job: Job) -> str:
 def _trigger_check(review: Callable[[], Review], trigger: str, fail_on: str, strict: bool) -> Callable[..., None]:
     def run(function: Implementation | None = None) -> None:
         __tracebackhide__ = True
-        import pytest
 
         _raise_for(review(), fail_on, strict, trigger)
         result = review().result

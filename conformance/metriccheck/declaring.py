@@ -1,13 +1,10 @@
 """The decorator `metriccheck.metric`. It is light, because production code imports it with the formula."""
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 #: The attribute under which a function keeps its declaration.
 _ATTRIBUTE = "_metriccheck_declaration"
 
@@ -29,15 +26,15 @@ def declaration_of(function: Callable[..., Any]) -> Declaration:
 
 
 @overload
-def metric(function: _Function, /) -> _Function: ...
+def metric[Function: Callable[..., Any]](function: Function, /) -> Function: ...
 @overload
-def metric(
+def metric[Function: Callable[..., Any]](
     *,
     name: str | None = None,
     range: tuple[float, float] | None = None,
     laws: Sequence[str] = (),
     domain: str | Callable[..., Any] | None = None,
-) -> Callable[[_Function], _Function]: ...
+) -> Callable[[Function], Function]: ...
 def metric(function: Any = None, /, **declared: Any) -> Any:
     """Makes a plain NumPy formula a metric that other functions can be held to.
 
@@ -45,7 +42,7 @@ def metric(function: Any = None, /, **declared: Any) -> Any:
     """
     declaration = Declaration(**declared)
 
-    def declare(formula: _Function) -> _Function:
+    def declare(formula: Any) -> Any:
         def exact(y_true: Any, y_pred: Any, **keywords: Any) -> float:
             # The catalogue reads declarations, and is far heavier than this module, so it is loaded on first use.
             own = importlib.import_module(".catalogue.own", __package__)

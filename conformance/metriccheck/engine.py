@@ -1,7 +1,5 @@
 """Runs a whole check: finds what a target holds, and has each subject judged."""
 
-from __future__ import annotations
-
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence

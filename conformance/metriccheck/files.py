@@ -1,17 +1,13 @@
 """Writing what users keep, and reading it back."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from .errors import UsageError
-
-_Read = TypeVar("_Read")
 
 
 def write_text(path: str | Path, text: str) -> None:
@@ -40,7 +36,7 @@ def write_json(path: str | Path, record: Any) -> None:
     write_text(path, json.dumps(record, indent=1, allow_nan=False) + "\n")
 
 
-def read_json(path: str | Path, build: Callable[[Any], _Read], what: str, advice: str) -> _Read:
+def read_json[Read](path: str | Path, build: Callable[[Any], Read], what: str, advice: str) -> Read:
     """`build` makes a `what` of the file's record, and may raise as it likes if that has another shape."""
     try:
         return build(json.loads(Path(path).read_bytes()))

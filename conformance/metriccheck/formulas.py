@@ -1,7 +1,5 @@
 """Loads users' formulas from their files. They run in this process, with only what they depend on, under guard."""
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import os
@@ -20,6 +18,7 @@ from .worker.reading.importing import is_users_own, own_modules_from_source
 from .worker.reading.slicing import Interest
 from .worker.reading.sources import Source, open_file, open_module, open_notebook
 from .worker.reading.syntax import dotted, imported, in_scope
+lazy from .catalogue.own import metric_of
 
 _OURS = ("metriccheck", "metricref", "metricfixtures")
 _DECORATOR = "metriccheck.metric"
@@ -27,7 +26,6 @@ _DECORATOR = "metriccheck.metric"
 
 def load_formula(reference: str) -> Metric:
     """From file.py:name, notebook.ipynb:name or package.module:name."""
-    from .catalogue.own import metric_of  # Loaded only for those who use a formula.
 
     place, name = split_target(reference)
     if not name:

@@ -1,7 +1,5 @@
 """No output option may destroy an input, a source file or another output."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path

@@ -1,23 +1,17 @@
 """Runs independent jobs side by side, in threads that mostly wait for workers."""
 
-from __future__ import annotations
-
 import os
 import queue
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from typing import TypeAlias, TypeVar
 
 from .targets import Target
 
 #: Told how many jobs are done, how many there are, and which has just begun.
-Progress: TypeAlias = Callable[[int, int, str], None]
+type Progress = Callable[[int, int, str], None]
 #: The judge itself runs in this process, so more workers would only wait for it.
 MAX_WORKERS = 4
-
-_Item = TypeVar("_Item")
-_Done = TypeVar("_Done")
 
 
 def quietly(done: int, total: int, name: str) -> None:
@@ -28,17 +22,17 @@ def _thread_count(items: Sequence[object]) -> int:
     return min(len(items), os.cpu_count() or 1, MAX_WORKERS)
 
 
-def side_by_side(
-    items: Sequence[_Item],
-    work: Callable[[_Item], _Done],
+def side_by_side[Item, Done](
+    items: Sequence[Item],
+    work: Callable[[Item], Done],
     progress: Progress = quietly,
-    name: Callable[[_Item], str] = str,
+    name: Callable[[Item], str] = str,
     threads: int | None = None,
-) -> list[_Done]:
+) -> list[Done]:
     """The results keep the items' order."""
-    done: list[_Done] = []
+    done: list[Done] = []
 
-    def run(item: _Item) -> _Done:
+    def run(item: Item) -> Done:
         progress(len(done), len(items), name(item))
         return work(item)
 
@@ -52,17 +46,17 @@ def side_by_side(
     return done
 
 
-def on_workers(
+def on_workers[Item, Done](
     first: Target,
     another: Callable[[], Target] | None,
-    items: Sequence[_Item],
-    work: Callable[[Target, _Item], _Done],
+    items: Sequence[Item],
+    work: Callable[[Target, Item], Done],
     progress: Progress = quietly,
-) -> list[_Done]:
+) -> list[Done]:
     """Each item has a target to itself while it runs, as the checks for hidden state need."""
     idle: queue.SimpleQueue[Target] = queue.SimpleQueue()
 
-    def run(item: _Item) -> _Done:
+    def run(item: Item) -> Done:
         target = idle.get()
         try:
             return work(target, item)

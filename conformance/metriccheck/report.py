@@ -1,7 +1,5 @@
 """The one record that every view shows."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field

@@ -1,11 +1,9 @@
 """Pairs what a target holds with the catalogue's metrics: by name, or else by behaviour."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from . import catalogue
 from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
@@ -56,7 +54,7 @@ class _Skip(NamedTuple):
     can_be_called: bool = False
 
 
-_Identified: TypeAlias = tuple[Subject, Metric | _Skip]
+type _Identified = tuple[Subject, Metric | _Skip]
 
 
 def _taken_as(subject: Subject, metric: Metric) -> Subject:

@@ -19,6 +19,8 @@ METRICS = ("r2", "mape")
 def pytest_addoption(parser):
     parser.addoption("--target", default="sklearn", help="What to test, as for `metriccheck check`.")
     parser.addoption("--baseline", help="Findings that are accepted. For scikit-learn, its known ones.")
+    parser.addoption("--python", help="Run the target with this Python.")
+    parser.addoption("--with", action="append", help="Run the target in an environment built with this requirement.")
     parser.addoption(
         "--model", choices=("random_patches", "forest"), help="Test the target's forests, not its metrics."
     )
@@ -31,7 +33,7 @@ def suite_of(config):
 def pytest_collection(session):
     config = session.config
     try:
-        config.stash[SUITE] = Suite(*map(config.getoption, ("--target", "--baseline", "--model")))
+        config.stash[SUITE] = Suite(*map(config.getoption, ("--target", "--baseline", "--model", "--python", "--with")))
     except UsageError as error:
         raise pytest.UsageError(str(error)) from None
     config.add_cleanup(suite_of(config).target.close)

@@ -12,6 +12,8 @@ from metriccheck import catalogue
 from metriccheck.baseline import Baseline, read_baseline, review_job
 from metriccheck.baseline.audit import unreviewed_changes
 from metriccheck.baseline.coverage import functions_in, required_of
+from metriccheck.cli.opening import opener
+from metriccheck.cli.options import DEFAULT_TIMEOUT
 from metriccheck.core.case import Case
 from metriccheck.core.scenarios import Scenario, Tier, Trigger
 from metriccheck.engine import Job, MetricJob, ModelJob, survey
@@ -26,7 +28,6 @@ from metriccheck.judge.metric import main_profile
 from metriccheck.judge.runner import Runner
 from metriccheck.judge.snippets import call_and_snippet
 from metriccheck.report import LawStatus
-from metriccheck.targets import WorkerTarget
 from metriccheck.views.text import describe
 from metricref import r2_score
 
@@ -40,12 +41,13 @@ SEEDED = hypothesis.settings(
 
 
 class Suite:
-    def __init__(self, name, baseline, model):
+    def __init__(self, name, baseline, model, python, requirements):
         names = [model] if model else []
         self.name, self.baseline_name = name, baseline or ("known:scikit-learn" if name == "sklearn" else None)
         self.baseline = read_baseline(self.baseline_name) if self.baseline_name else Baseline()
         catalogue.add(declared_in(name))
-        self.target = WorkerTarget(name, model=model, also=functions_in(required_of(self.baseline, name, names, {})))
+        open_target, _ = opener(name, None, python, requirements, DEFAULT_TIMEOUT, model=model)
+        self.target = open_target(also=functions_in(required_of(self.baseline, name, names, {})))
         self._listing = survey(self.target, names)
         if not self._listing.jobs:
             raise self._listing.nothing_to_check(self.target, names)

@@ -1,7 +1,5 @@
 """Hydrology's scores of a simulation. `y_true` holds the observations."""
 
-from __future__ import annotations
-
 from numpy.typing import ArrayLike
 
 from . import definitions, inputs

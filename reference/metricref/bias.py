@@ -1,7 +1,5 @@
 """Errors that keep their sign, and so cancel. `sign` says which way they are taken: "y-p" or "p-y"."""
 
-from __future__ import annotations
-
 from numpy.typing import ArrayLike
 
 from . import definitions, inputs

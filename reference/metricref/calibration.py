@@ -3,8 +3,6 @@
 A vector of probabilities is about the positive class. A table is about each row's likeliest class, the first of equals.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Ranks, and counts of the pairs of rows that two columns put in the same order. Nothing here is rounded."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

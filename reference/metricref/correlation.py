@@ -1,7 +1,5 @@
 """How closely two columns go together: in their values, in their ranks, or in the order of each pair of rows."""
 
-from __future__ import annotations
-
 from operator import truediv
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What the label metrics share: classes as small integers, and the weight of hits and misses in each."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -5,17 +5,15 @@ as a division that may be by zero, is a parameter whose default is the plain ste
 it is written in the one that loses more digits, so that the allowance covers both.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 #: A number or an array, in whichever arithmetic the formula is given.
-Value: TypeAlias = Any
-Step: TypeAlias = Callable[..., Value]
+type Value = Any
+type Step = Callable[..., Value]
 
 
 def variance(values: Value, w: Value) -> Value:

@@ -1,7 +1,5 @@
 """The Tweedie family of deviances: squared error at power 0, Poisson at 1 and gamma at 2."""
 
-from __future__ import annotations
-
 from numpy.typing import ArrayLike
 
 from . import definitions, inputs

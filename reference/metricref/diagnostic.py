@@ -1,7 +1,5 @@
 """The ratios by which a diagnostic test is judged. Their keywords are those of precision and recall."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Lets a formula in NumPy's vocabulary run on other numbers than floats."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, Self
 

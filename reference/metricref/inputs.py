@@ -1,7 +1,5 @@
 """Turn what callers pass into checked arrays, without changing any value."""
 
-from __future__ import annotations
-
 import math
 from numbers import Integral, Real
 from typing import Any

@@ -1,7 +1,5 @@
 """How well predicted class labels agree with the true ones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import accumulate
 from operator import truediv

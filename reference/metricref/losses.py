@@ -1,7 +1,5 @@
 """Losses of predicted probabilities and of margins."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

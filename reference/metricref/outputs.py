@@ -1,9 +1,7 @@
 """What the regression metrics share: weighted rows, and several outputs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,8 +23,8 @@ from .exact import (
     widened,
 )
 
-Score: TypeAlias = float | NDArray[np.float64]
-MultiOutput: TypeAlias = str | ArrayLike
+type Score = float | NDArray[np.float64]
+type MultiOutput = str | ArrayLike
 
 
 class Rows(Weights):

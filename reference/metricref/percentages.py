@@ -1,7 +1,5 @@
 """Errors relative to the size of the targets, or to a naive forecast. All are fractions, never percent."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Scores of forecasts that state their uncertainty: ensembles, intervals and quantiles."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Metrics that depend only on the order of the scores."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import combinations
 from typing import Any

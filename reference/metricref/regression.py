@@ -1,7 +1,5 @@
 """Regression metrics. Names and keywords follow scikit-learn; the defaults are the textbook's."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

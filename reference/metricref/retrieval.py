@@ -3,8 +3,6 @@
 A ratio of 0/0 is undefined, unless `zero_division` gives it a value: 0, 1, or NaN to leave it out of the average.
 """
 
-from __future__ import annotations
-
 import math
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """What the score metrics share: which score belongs to which class."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -4,8 +4,6 @@ A constant target is undefined. With `force_finite=True` it scores 1 if the loss
 as in scikit-learn; with `False`, NaN and -inf.
 """
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Sequence

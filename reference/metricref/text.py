@@ -1,9 +1,7 @@
 """Error rates of text: the fewest edits that turn each reference into its hypothesis, over the references' length."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +9,9 @@ from . import inputs
 from .errors import InvalidInputError, UndefinedMetricError
 from .formulas import Formula, exact_value
 
-Tokens: TypeAlias = Sequence[Hashable]
+type Tokens = Sequence[Hashable]
 #: One sentence, a list of sentences, or a list of token lists.
-Text: TypeAlias = str | Iterable[str | Tokens]
+type Text = str | Iterable[str | Tokens]
 
 
 def word_error_rate(y_true: Text, y_pred: Text, *, average: str = "micro", epsilon: float = 0.0) -> float:
@@ -78,7 +76,7 @@ def _error_rate(split: Callable[[str], Tokens], y_true: Text, y_pred: Text, aver
         where = "every row" if average == "micro" else f"row {lengths.argmin()}"
         raise UndefinedMetricError("empty reference", f"y_true is empty in {where}. Pass epsilon= to floor its length.")
     try:
-        edits = np.array(list(map(edit_distance, references, hypotheses)))
+        edits = np.array(list(map(edit_distance, references, hypotheses, strict=True)))
     except TypeError as error:
         raise InvalidInputError(f"A token cannot be compared ({error}). Give strings or integers.") from error
     return exact_value(ERROR_RATE, {"edits": edits, "lengths": lengths}, {"epsilon": epsilon, "average": average})

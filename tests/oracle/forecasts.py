@@ -29,7 +29,7 @@ def crps(y, p, w, fair=False):
             total += (stop - start) * Fraction(wrong * (wrong - fair), count * (count - fair))
         return total
 
-    return mean(list(map(integral, fractions(y), fractions(p))), w)
+    return mean(list(map(integral, fractions(y), fractions(p), strict=True)), w)
 
 
 def quantile_loss(target, forecast, level):
@@ -53,7 +53,10 @@ def coverage(y, p, w, closed="both"):
 def weighted_quantile_loss(y, p, w, alpha=None, quantiles=None):
     y, table = fractions(y), fractions(p if alpha is None else [[forecast] for forecast in p])
     levels = fractions(quantiles or [alpha])
-    losses = [sum(map(quantile_loss, [t] * len(row), row, levels)) / len(row) for t, row in zip(y, table, strict=True)]
+    losses = [
+        sum(map(quantile_loss, [t] * len(row), row, levels, strict=True)) / len(row)
+        for t, row in zip(y, table, strict=True)
+    ]
     return 2 * mean(losses, w) / mean(list(map(abs, y)), w)
 
 

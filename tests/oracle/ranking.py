@@ -37,7 +37,7 @@ def over_queries(of_query, usual_ties, usual_no_relevant):
             cut = min(k or math.inf, len(every[0])) if adaptive_k else k
             return Fraction(sum(of_query(order, own, cut, **options) for order in every)) / len(every)
 
-        return mean(list(map(value, y, p, relevant, w)), w)
+        return mean(list(map(value, y, p, relevant, w, strict=True)), w)
 
     return formula
 

@@ -20,7 +20,7 @@ def error_rate(split, y, p, w, average="micro", epsilon=0):
     counts, floor = [(distance(a, b), len(a)) for a, b in zip(y, p, strict=True)], Fraction(epsilon)
     if average == "macro":
         return mean([Fraction(edits) / max(length, floor) for edits, length in counts], w)
-    edits, length = (sum(map(Fraction.__mul__, w, column)) for column in zip(*counts, strict=True))
+    edits, length = (sum(map(Fraction.__mul__, w, column, strict=True)) for column in zip(*counts, strict=True))
     return edits / max(length, floor)
 
 

@@ -49,7 +49,7 @@ def test_agreement_wherever_both_give_a_value(name):
             return
         try:
             value = theirs(np.array(y), np.array(p), **passed)
-        except (ValueError, NotImplementedError):
+        except ValueError, NotImplementedError:
             return
         if "force_finite" in passed and (np.ptp(y, axis=0) == 0).any():
             return  # Rounding decides whether scikit-learn sees a constant target.

@@ -62,7 +62,7 @@ def test_any_number_of_jobs_gives_the_same_forest():
     one, *others = (RandomPatchesClassifier(60, n_jobs=n, random_state=1).fit(X, y) for n in (1, 2, 3, -1))
     for other in others:
         for ours, theirs in zip(one.estimators_, other.estimators_, strict=True):
-            assert all(map(np.array_equal, ours.tree_.nodes, theirs.tree_.nodes))
+            assert all(map(np.array_equal, ours.tree_.nodes, theirs.tree_.nodes, strict=True))
 
 
 @pytest.mark.parametrize("voting", ["hard", "soft"])
@@ -95,7 +95,7 @@ def test_a_regressor_and_its_out_of_bag_score_are_the_members_mean():
 @pytest.mark.parametrize("kind", [RandomPatchesClassifier, RandomPatchesRegressor])
 def test_features_per_split_do_not_depend_on_the_trees_grown_beside(kind):
     few, many = (kind(trees, features_per="split", random_state=0).fit(X, y) for trees in (1, 12))
-    assert all(map(np.array_equal, few.estimators_[0].tree_.nodes, many.estimators_[0].tree_.nodes))
+    assert all(map(np.array_equal, few.estimators_[0].tree_.nodes, many.estimators_[0].tree_.nodes, strict=True))
     assert len({tree.tree_.nodes.feature[0] for tree in many.estimators_}) > 3
 
 

@@ -21,7 +21,7 @@ def contains(new, old):
     """Later releases may add fields, and lose none."""
     if isinstance(old, dict):
         return all(key in new and contains(new[key], value) for key, value in old.items())
-    return all(map(contains, new, old)) and len(new) == len(old) if isinstance(old, list) else new == old
+    return all(map(contains, new, old, strict=False)) and len(new) == len(old) if isinstance(old, list) else new == old
 
 
 def test_the_report_opens_whole():

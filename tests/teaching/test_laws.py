@@ -46,7 +46,7 @@ class Call:
         weights = {} if call.weights is None else {"sample_weight": call.weights}
         try:
             return (reference or self.metric.reference)(call.y, call.p, **call.options, **weights)
-        except (metricref.UndefinedMetricError, metricref.InvalidInputError):
+        except metricref.UndefinedMetricError, metricref.InvalidInputError:
             reject()
 
     def on_rows(self, rows):
@@ -330,4 +330,4 @@ def test_the_forest_s_laws_hold_as_worded(data, rows, trees, seed):
     theorems = hard_vote_theorems(ballots, vote(ballots), y)
     printed = explain("forest").laws
     assert all(held.values()) and all(theorems.values())
-    assert len(printed) == len(held) + len(theorems) and all(map(str.startswith, printed, held))
+    assert len(printed) == len(held) + len(theorems) and all(map(str.startswith, printed, held, strict=False))

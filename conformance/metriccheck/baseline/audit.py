@@ -1,7 +1,5 @@
 """A whole target, against a baseline if there is one: its findings, and the functions that were covered."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial

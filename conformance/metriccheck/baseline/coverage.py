@@ -1,7 +1,5 @@
 """The functions that a baseline covers, clean ones too, and whether each still answers as it did."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 

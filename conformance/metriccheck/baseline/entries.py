@@ -1,7 +1,5 @@
 """What a baseline keeps of a finding."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

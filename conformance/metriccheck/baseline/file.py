@@ -1,7 +1,5 @@
 """A baseline on disk: JSON with one entry to a line, so that a change is easy to review."""
 
-from __future__ import annotations
-
 import dataclasses
 import hashlib
 import json

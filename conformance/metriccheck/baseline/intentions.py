@@ -1,7 +1,5 @@
 """What the user has said of a target's single functions: the metric that each computes, and its conventions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any

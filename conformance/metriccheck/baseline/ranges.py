@@ -1,7 +1,5 @@
 """One baseline for many releases: an entry that stays the same from release to release gets a range of versions."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Runs an entry's stored counterexamples again. No search and no seed is involved, so the answer is certain."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -96,7 +94,7 @@ def _around(value: Value, allowed: Any) -> Expectation:
 def _number(stored: Any) -> Value | None:
     try:
         return from_plain(stored)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
 
 

@@ -1,7 +1,5 @@
 """A check against a baseline: stored counterexamples first, and then which findings they excuse."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Every metric that can be checked: those of each folder in `families`, and whatever a program adds."""
 
-from __future__ import annotations
-
 import contextlib
 import difflib
 import importlib

@@ -1,7 +1,5 @@
 """The mistakes that may be made in a metric, which include computing another one under its name."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from ..core.bounded import Bounded

@@ -1,7 +1,5 @@
 """What a function's name claims: which metric it computes, how surely, and under which conventions."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum, auto
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """A user's plain NumPy formula as a metric like any other."""
 
-from __future__ import annotations
-
 import contextlib
 import dataclasses
 import inspect
@@ -34,6 +32,7 @@ from ..families.labels import inputs as labels
 from ..families.regression import inputs as reals
 from ..families.scores import inputs as scores
 from ..worker.guard import Refused, ThreadGuard
+from ..worker.origins import signature_of
 from ..worker.signatures import SYNONYMS, leaning
 from . import is_own, named
 
@@ -64,7 +63,7 @@ class _Calls:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.formula = Formula(function)
-        parameters = inspect.signature(self.formula.function).parameters
+        parameters = signature_of(self.formula.function).parameters
         if len(parameters) < 2:
             raise UsageError(f"The formula {function.__name__} must take targets and predictions.")
         first, second, *others = parameters

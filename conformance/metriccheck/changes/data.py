@@ -1,7 +1,5 @@
 """Each function's old and new value on the user's own rows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..comparison.answers import within_rounding_of

@@ -1,7 +1,5 @@
 """Runs identical cases on two sides, and says what changed."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Sequence
 

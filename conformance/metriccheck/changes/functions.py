@@ -1,7 +1,5 @@
 """Goes through every function of two sides, so that each is compared or listed as not compared."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..comparison.answers import Fix, compared_probes

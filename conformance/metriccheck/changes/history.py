@@ -1,7 +1,5 @@
 """Checks many releases in turn, and compares each with the one before."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial

@@ -1,7 +1,5 @@
 """What it means when two releases answer one input differently. The exact value decides who is right."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Compares one forest in two releases: its seeded predictions, and then its verdicts."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..comparison.change import Change, Kind

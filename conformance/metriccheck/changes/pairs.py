@@ -1,7 +1,5 @@
 """Puts identical cases to two releases. The exact value is computed only where their answers differ."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field

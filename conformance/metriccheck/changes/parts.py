@@ -1,13 +1,11 @@
 """One file of a project on one side of a diff: its code, or what a saved report says of it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from ..project.checking import file_and_subject
 from ..project.members import Member, top_name
@@ -18,8 +16,6 @@ from ..targets import Target
 from ..worker.wire import PROTOCOL
 from .reports import Saved
 from .sides import Side
-
-_Value = TypeVar("_Value")
 
 
 class Part(ABC):
@@ -109,7 +105,7 @@ def recorded_parts(saved: Saved) -> dict[str, Part]:
     whole = saved.report
 
     def part(file: str) -> Part:
-        def own(by_name: Mapping[str, _Value]) -> dict[str, _Value]:
+        def own[Value](by_name: Mapping[str, Value]) -> dict[str, Value]:
             split = {file_and_subject(name): value for name, value in by_name.items()}
             return {subject: value for (home, subject), value in split.items() if home == file and subject != file}
 

@@ -1,7 +1,5 @@
 """Compares two states of a project file by file, and follows a function that has moved to another file."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The records that the views of a diff and of a history show."""
 
-from __future__ import annotations
-
 import dataclasses
 import itertools
 from collections.abc import Mapping

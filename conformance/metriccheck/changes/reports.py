@@ -1,7 +1,5 @@
 """Compares verdicts: all that saved reports hold, and the only way to compare statistical checks."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """One side of a comparison: a target that any thread may call, and that need not answer a question twice."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import json

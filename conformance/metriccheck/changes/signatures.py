@@ -1,7 +1,5 @@
 """Keywords and defaults that came or went."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Compares one metric in two releases, value by value, and groups the differences into changes."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence

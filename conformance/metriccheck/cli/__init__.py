@@ -1,6 +1,4 @@
-"""The command line. Each command has a module, which imports what is heavy only when it runs."""
-
-from __future__ import annotations
+"""The command line. Each command has a module, which imports what is heavy lazily."""
 
 import importlib
 import os
@@ -8,10 +6,12 @@ import pkgutil
 import signal
 import sys
 from typing import Annotated, NoReturn
+lazy from importlib.metadata import version
 
 import typer
 
 from ..errors import UsageError
+lazy from ..views.text import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _module in pkgutil.iter_modules(__path__):
@@ -21,8 +21,6 @@ for _module in pkgutil.iter_modules(__path__):
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"metriccheck {version('metriccheck')}")
         raise typer.Exit
 
@@ -35,7 +33,6 @@ def _options(
 
 
 def _leave(message: str, status: int) -> NoReturn:
-    from ..views.text import printable
 
     print(f"metriccheck: {printable(message)}", file=sys.stderr)
     sys.exit(status)

@@ -1,19 +1,29 @@
 """metriccheck check"""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+lazy from rich.console import Console
 
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
 from .checked import Checked
 from .score import Decimal, Encoding
-
-if TYPE_CHECKING:
-    from ..report import Report
+lazy from ..baseline import read_baseline, update_baseline
+lazy from ..files import write_json, write_text
+lazy from ..judge import Plan
+lazy from ..project.checking import ProjectAudit, Run
+lazy from ..project.places import Places
+lazy from ..report import DEFAULT_FAIL_ON, OwnData, Report, at_least
+lazy from ..tables import read_case
+lazy from ..views import baseline as baseline_view
+lazy from ..views import project as project_view
+lazy from ..views import terminal
+lazy from ..views.changes import show_changes
+lazy from ..views.html import render_report
+lazy from ..views.junit import render_junit
+lazy from ..views.sarif import render_sarif
 
 
 def command(
@@ -74,17 +84,6 @@ def command(
     verbose: options.Verbose = False,
 ) -> None:
     """Judge an implementation. This runs its code, which may not write outside a scratch folder."""
-    from rich.console import Console
-
-    from ..baseline import read_baseline, update_baseline
-    from ..files import write_json, write_text
-    from ..judge import Plan
-    from ..project.checking import ProjectAudit, Run
-    from ..project.places import Places
-    from ..report import DEFAULT_FAIL_ON, at_least
-    from ..views import baseline as baseline_view
-    from ..views import project as project_view
-    from ..views import terminal
 
     checked = Checked.of(targets or [], worker, not no_config, any_files, model)
     fail_on, baseline = fail_on or checked.config.fail_on or DEFAULT_FAIL_ON, baseline or checked.baseline
@@ -106,8 +105,6 @@ def command(
         pins.pop("textbook", None)
     own_case = None
     if data:
-        from ..tables import read_case
-
         own_case = read_case(
             data, truth, pred, weight, decimal=decimal, encoding=encoding, text=options.take_text(names)
         )
@@ -130,8 +127,6 @@ def command(
         for line in project_view.what_was_passed_over(project, verbose) if project else ():
             print(line)
         if baseline:
-            from ..views.changes import show_changes
-
             show_changes(found.changes, console, verbose)
             print(f"\n{baseline_view.summary(baseline, found, fail_on, verbose, update and not found.nothing_judged)}")
     if json:
@@ -141,16 +136,10 @@ def command(
         record = project_view.annotated(record, project) if project else record
         write_json(json, baseline_view.annotated(record, found) if baseline else record)
     if junit:
-        from ..views.junit import render_junit
-
         write_text(junit, render_junit(fresh.with_self_checks_as_results(), fail_on, found.changes))
     if html:
-        from ..views.html import render_report
-
         write_text(html, render_report(report.with_self_checks_as_results(), found.changes))
     if sarif:
-        from ..views.sarif import render_sarif
-
         write_json(sarif, render_sarif(fresh, fail_on, found.changes, places))
     stale = strict and any(review.gone for review in found.reviews)
     if not update and (fresh.fails(fail_on) or stale or any(change.fails for change in found.changes)):
@@ -165,7 +154,6 @@ def command(
 
 def _require_data_judged(data: str, report: Report) -> None:
     """Data that suits only some of the functions is judged on those."""
-    from ..report import OwnData
 
     unjudged = [result for result in report.results if result.own_data is OwnData.NOT_JUDGED]
     if unjudged or all(result.own_data is not OwnData.JUDGED for result in report.results):

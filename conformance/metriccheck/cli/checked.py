@@ -1,23 +1,26 @@
 """What `check` and `replay` run on, and the check itself."""
 
+# A dataclass would otherwise evaluate its annotations, and so load what is imported lazily.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import UsageError
 from . import options
 from .opening import opener
 from .scope import Scope
-
-if TYPE_CHECKING:
-    from ..baseline.audit import Audit
-    from ..baseline.intentions import Intentions
-    from ..project.checking import Run
-    from ..project.config import Config
-    from ..targets import Target
+lazy from ..baseline.audit import Audit, audit
+lazy from ..baseline.file import SHIPPED
+lazy from ..baseline.intentions import Intentions
+lazy from ..project.checking import Run, audit_project
+lazy from ..project.config import Config
+lazy from ..project.layout import shown
+lazy from ..project.opening import import_hints
+lazy from ..targets import Target
+lazy from ..worker.adapters import ADAPTERS
 
 
 @dataclass
@@ -34,7 +37,6 @@ class Checked:
     def of(
         cls, words: Sequence[str], worker: str | None, with_config: bool, any_files: bool, model: str | None
     ) -> Checked:
-        from ..worker.adapters import ADAPTERS
 
         target = words[0] if len(words) == 1 and not any_files else None
         if worker and (words or any_files):
@@ -48,14 +50,11 @@ class Checked:
 
     @property
     def config(self) -> Config:
-        from ..project.config import Config
 
         return self.scope.finder.project.config if self.scope and self.scope.is_configured else Config()
 
     @property
     def baseline(self) -> str | None:
-        from ..baseline.file import SHIPPED
-        from ..project.layout import shown
 
         file, name = self.config.file, self.config.baseline
         return shown(file.parent / name) if file and name and not name.startswith(SHIPPED) else name
@@ -70,8 +69,6 @@ class Checked:
     def audit(
         self, run: Run, python: str | None, requirements: Sequence[str] | None, timeout: float, hints: Mapping[str, Any]
     ) -> Audit:
-        from ..baseline.audit import audit
-        from ..project.checking import audit_project
 
         if scope := self.scope:
             scope.choose_environment(python, requirements)
@@ -94,7 +91,6 @@ class Checked:
         self, python: str | None, requirements: Sequence[str] | None, timeout: float, hints: Mapping[str, Any]
     ) -> tuple[Callable[..., Target], Mapping[str, str]]:
         """For one target, and the versions in its environment if that was built."""
-        from ..project.opening import import_hints
 
         if not (scope := self.scope):
             return opener(self.target, self.worker, python, requirements, timeout, **hints)
@@ -107,7 +103,6 @@ class Checked:
 
     def intentions(self) -> Intentions:
         """For one target."""
-        from ..baseline.intentions import Intentions
 
         scope = self.scope
         return scope.opener(0, {}).intentions(scope.members[0]) if scope and scope.is_configured else Intentions()

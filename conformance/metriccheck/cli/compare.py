@@ -1,19 +1,22 @@
 """metriccheck compare"""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
 from json import loads
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+lazy import numpy as np
+lazy from rich.console import Console
 
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options, several
-
-if TYPE_CHECKING:
-    from ..core.encoding import Array
+lazy from .. import catalogue
+lazy from ..core.case import Case
+lazy from ..core.encoding import Array
+lazy from ..files import write_json
+lazy from ..libraries.comparison import compare
+lazy from ..views.scoreboard import show_comparison
 
 
 def command(
@@ -32,13 +35,6 @@ def command(
     json: options.Json = None,
 ) -> None:
     """Show each library's value for one input beside the exact value, and explain each difference."""
-    from rich.console import Console
-
-    from .. import catalogue
-    from ..core.case import Case
-    from ..files import write_json
-    from ..libraries.comparison import compare
-    from ..views.scoreboard import show_comparison
 
     require_safe({"--json": json}, options.files_named(libraries or (), workers or (), python))
     if not libraries and not workers:
@@ -60,7 +56,6 @@ def command(
 
 
 def _numbers(text: str, option: str) -> Array:
-    import numpy as np
 
     try:
         return np.array(loads(text) if text.lstrip().startswith("[") else text.split(","), dtype=float)

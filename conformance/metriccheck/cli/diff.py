@@ -1,21 +1,26 @@
 """metriccheck diff"""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy from rich.console import Console
 
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
 from .score import Decimal, Encoding
 from .sides import Operand, Sides
-
-if TYPE_CHECKING:
-    from ..changes.sides import Side
-    from ..parallel import Progress
+lazy from ..changes.diff import run_diff, saved_now
+lazy from ..changes.projects import compare_projects
+lazy from ..changes.record import Diff
+lazy from ..changes.reports import Saved, compare_reports
+lazy from ..changes.sides import Side
+lazy from ..files import write_json, write_text
+lazy from ..parallel import Progress, quietly
+lazy from ..tables import read_case
+lazy from ..views import changes, changes_markdown
+lazy from ..views.html import render_diff
 
 _SIDE = (
     "git:REF, a folder or a file of metrics; a requirement such as scikit-learn==1.5.2, a requirements .txt "
@@ -50,16 +55,6 @@ def command(
     verbose: options.Verbose = False,
 ) -> None:
     """Show what changes between two commits or releases. Exits 1 if numbers change other than by a fix."""
-    from rich.console import Console
-
-    from ..changes.diff import run_diff, saved_now
-    from ..changes.projects import compare_projects
-    from ..changes.record import Diff
-    from ..changes.reports import Saved, compare_reports
-    from ..files import write_json, write_text
-    from ..parallel import quietly
-    from ..tables import read_case
-    from ..views import changes, changes_markdown
 
     def compare(before: Side | Saved, after: Side | Saved, progress: Progress = quietly) -> Diff:
         if not sides.saved and not isinstance(before, Saved) and not isinstance(after, Saved):
@@ -101,8 +96,6 @@ def command(
     if markdown:
         write_text(markdown, changes_markdown.render_diff(diff))
     if html:
-        from ..views.html import render_diff
-
         write_text(html, render_diff(diff.to_json()))
     if data and not diff.fails and not any(one.old is not None and one.new is not None for one in diff.data):
         raise UsageError(f"No function gave a value on {data} on both sides. Check --truth and --pred.")

@@ -1,7 +1,5 @@
 """metriccheck explain"""
 
-from __future__ import annotations
-
 import atexit
 import gc
 from pathlib import Path
@@ -10,6 +8,11 @@ from typing import Annotated
 import typer
 
 from . import options
+lazy from ..files import write_text
+lazy from ..outputs import require_own_pages, require_safe
+lazy from ..teaching import every_page, explain
+lazy from ..views import explain as view
+lazy from ..views.html import render_pages, render_site
 
 
 def command(
@@ -27,19 +30,13 @@ def command(
         # The wait is nearly all imports, which leave no garbage worth collecting, then or at exit.
         gc.disable()
         atexit.register(gc.freeze)
-    from ..teaching import every_page, explain
 
     if name and ":" in name:
         (name,) = options.selected([name])
     page = explain(name) if name else None
     if not html:
-        from ..views import explain as view
-
         print(view.page_text(page, verbose) if page else view.index_text(every_page()))
         return
-    from ..files import write_text
-    from ..outputs import require_own_pages, require_safe
-    from ..views.html import render_pages, render_site
 
     if html == "-" or html.lower().endswith((".html", ".htm")):
         require_safe({"--html": html})

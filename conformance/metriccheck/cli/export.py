@@ -1,14 +1,18 @@
 """metriccheck export"""
 
-from __future__ import annotations
-
 from typing import Annotated, Any, Literal
 
 import typer
 
+lazy import metricfixtures
+
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
+lazy from .. import catalogue
+lazy from ..files import write_json, write_text
+lazy from ..targets.protocol import SCHEMA_FILE
+lazy from ..worker.wire import ARGUMENTS, repeated
 
 
 def command(
@@ -22,11 +26,6 @@ def command(
     ] = None,
 ) -> None:
     """Write the fixtures as JSON: inputs with exact values, for a test suite in any language."""
-    import metricfixtures
-
-    from .. import catalogue
-    from ..files import write_json, write_text
-    from ..targets.protocol import SCHEMA_FILE
 
     require_safe({"export": file})
     if schema:
@@ -44,7 +43,6 @@ def command(
 
 
 def _expanded(case: dict[str, Any]) -> dict[str, Any]:
-    from ..worker.wire import ARGUMENTS, repeated
 
     case = dict(case)
     if repeats := case.pop("repeats", None):

@@ -1,21 +1,27 @@
 """metriccheck history"""
 
-from __future__ import annotations
-
 import shlex
 import sys
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy from packaging.version import InvalidVersion, Version
+lazy from rich.console import Console
 
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
 from .opening import adapter_for, opener
-
-if TYPE_CHECKING:
-    from packaging.version import Version
+lazy from ..baseline import Baseline, read_baseline
+lazy from ..baseline.ranges import write_ranges
+lazy from ..changes.history import run_history
+lazy from ..changes.sides import Side
+lazy from ..environments import minor_releases, parse
+lazy from ..environments.resolving import Unavailable
+lazy from ..files import write_json, write_text
+lazy from ..views import changes, changes_markdown
+lazy from ..views.html import render_history
 
 
 def command(
@@ -44,16 +50,6 @@ def command(
     verbose: options.Verbose = False,
 ) -> None:
     """Show a package's findings by release, with where each began and ended."""
-    from rich.console import Console
-
-    from ..baseline import Baseline, read_baseline
-    from ..baseline.ranges import write_ranges
-    from ..changes.history import run_history
-    from ..changes.sides import Side
-    from ..environments import minor_releases, parse
-    from ..environments.resolving import Unavailable
-    from ..files import write_json, write_text
-    from ..views import changes, changes_markdown
 
     outputs = {"--write-baseline": write_baseline, "--json": json, "--markdown": markdown, "--html": html}
     require_safe(outputs, options.files_named([target]), baseline_option="--write-baseline")
@@ -89,13 +85,10 @@ def command(
     if markdown:
         write_text(markdown, changes_markdown.render_history(history, shlex.join(["metriccheck", *sys.argv[1:]])))
     if html:
-        from ..views.html import render_history
-
         write_text(html, render_history(history.to_json()))
 
 
 def _version(text: str) -> Version:
-    from packaging.version import InvalidVersion, Version
 
     try:
         return Version(text)

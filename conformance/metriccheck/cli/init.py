@@ -1,15 +1,24 @@
 """metriccheck init"""
 
-from __future__ import annotations
-
 from typing import Annotated
+lazy from pathlib import Path
 
 import typer
+lazy from rich.console import Console
 
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
 from .scope import Scope
+lazy from ..baseline import Baseline, write_baseline
+lazy from ..files import write_text
+lazy from ..project.checking import Run, audit_project
+lazy from ..project.layout import shown
+lazy from ..project.starter import BASELINE, with_settings
+lazy from ..report import DEFAULT_FAIL_ON
+lazy from ..views import project as project_view
+lazy from ..views import terminal
+lazy from ..views.text import counted, printable
 
 
 def command(
@@ -23,19 +32,6 @@ def command(
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
 ) -> None:
     """Check the project, and write [tool.metriccheck] and a baseline, so that CI fails only on what is new."""
-    from pathlib import Path
-
-    from rich.console import Console
-
-    from ..baseline import Baseline, write_baseline
-    from ..files import write_text
-    from ..project.checking import Run, audit_project
-    from ..project.layout import shown
-    from ..project.starter import BASELINE, with_settings
-    from ..report import DEFAULT_FAIL_ON
-    from ..views import project as project_view
-    from ..views import terminal
-    from ..views.text import counted, printable
 
     scope = Scope.of(paths or [])
     project, config_file = scope.finder.project, scope.finder.project.root / "pyproject.toml"

@@ -1,24 +1,23 @@
 """From the words on a command line to a target in the right environment."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import UsageError
 from . import options
-
-if TYPE_CHECKING:
-    from ..environments import Environment
-    from ..targets import Target
+lazy from ..environments import Environment, environment, parse
+lazy from ..targets import Target, WorkerTarget
+lazy from ..targets.notebooks import code_cells
+lazy from ..worker import adapters
+lazy from ..worker.adapters import ADAPTERS
+lazy from ..worker.loading import split_target
 
 
 def adapter_for(package: str) -> str:
-    from ..worker.adapters import ADAPTERS
 
     for adapter, needs in ADAPTERS.items():
         if package == needs[0] or (package == adapter and needs[0].startswith(package)):
@@ -29,8 +28,6 @@ def adapter_for(package: str) -> str:
 def built_for(
     targets: Sequence[str], requirements: Sequence[str], modules: Collection[str], only_what_is_imported: bool = False
 ) -> Environment:
-    from ..environments import environment
-    from ..worker.adapters import ADAPTERS
 
     for target in targets:
         requirements = _with_needs(target, requirements)
@@ -40,8 +37,6 @@ def built_for(
 
 def _with_needs(target: str, requirements: Sequence[str]) -> list[str]:
     """An adapter's own packages come too. xgboost stands in for xgboost-cpu."""
-    from ..environments import parse
-    from ..worker.adapters import ADAPTERS
 
     named = {parse(requirement).name for requirement in requirements}
     if "sklearn" in named:
@@ -52,9 +47,6 @@ def _with_needs(target: str, requirements: Sequence[str]) -> list[str]:
 
 def _imports_of(target: str) -> set[str]:
     """The modules that its source names. An adapter has some of its imports in strings, so this reads text."""
-    from ..targets.notebooks import code_cells
-    from ..worker import adapters
-    from ..worker.loading import split_target
 
     place = split_target(target)[0]
     path = Path(adapters.__file__).with_name(f"{place}.py") if place in adapters.ADAPTERS else Path(place)
@@ -77,7 +69,6 @@ def opener(
     **hints: Any,
 ) -> tuple[Callable[..., Target], dict[str, str]]:
     """What opens the target, and the versions installed if an environment was built for it."""
-    from ..targets import WorkerTarget
 
     if bool(target) == bool(worker):
         raise UsageError("Give either a target or --exec, as in: metriccheck check sklearn")

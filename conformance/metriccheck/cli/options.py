@@ -1,7 +1,5 @@
 """Options and habits that several commands share."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import re
@@ -11,8 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, Literal
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
 
 from ..errors import UsageError
+lazy from .. import catalogue
+lazy from ..core.schema import Holds
+lazy from ..formulas import declared_in, load_formula
+lazy from ..report import MODELS
+lazy from ..views.text import printable
 
 Metrics = Annotated[
     list[str] | None,
@@ -56,7 +61,6 @@ def names(values: list[str] | None) -> list[str]:
 
 def selected(metrics: list[str] | None, model: str | None = None, against: list[str] | None = None) -> list[str]:
     """The catalogue's own names for the metrics, models and formulas asked for. The formulas join the catalogue."""
-    from ..report import MODELS
 
     for reference in against or ():
         if ":" not in reference:
@@ -67,19 +71,15 @@ def selected(metrics: list[str] | None, model: str | None = None, against: list[
 
 def take_text(names: list[str]) -> bool:
     """Whether metrics were asked for, and all of them are computed on text."""
-    from .. import catalogue
-    from ..core.schema import Holds
 
     metrics = list(map(catalogue.named, names))
     return bool(metrics) and all(metric and metric.family.schema.truth.holds is Holds.TEXT for metric in metrics)
 
 
 def _metric_name(name: str) -> str:
-    from .. import catalogue
 
     if ":" not in name:
         return catalogue.find(name).name
-    from ..formulas import load_formula
 
     catalogue.add([formula := load_formula(name)])
     return formula.name
@@ -87,8 +87,6 @@ def _metric_name(name: str) -> str:
 
 def use_formulas_in(target: str | None) -> None:
     """Those that the target's own file declares."""
-    from .. import catalogue
-    from ..formulas import declared_in
 
     catalogue.add(declared_in(target or ""))
 
@@ -142,10 +140,6 @@ def progress() -> Iterator[Callable[[int, int, str], None]]:
     if not sys.stderr.isatty():
         yield lambda done, total, name: None
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
-
-    from ..views.text import printable
 
     columns = (
         SpinnerColumn(),

@@ -1,7 +1,5 @@
 """metriccheck replay"""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
 from typing import Annotated
 
@@ -11,6 +9,12 @@ from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
 from .checked import Checked
+lazy from ..baseline import read_baseline
+lazy from ..baseline.replay import State
+lazy from ..baseline.review import replay_all
+lazy from ..files import write_json
+lazy from ..report import MODELS, SCHEMA
+lazy from ..views.baseline import describe_replay, replays_json, tally
 
 
 def command(
@@ -30,12 +34,6 @@ def command(
     json: options.Json = None,
 ) -> None:
     """Run a baseline's counterexamples again. Exits 0 only if all are fixed. This runs the targets that it names."""
-    from ..baseline import read_baseline
-    from ..baseline.replay import State
-    from ..baseline.review import replay_all
-    from ..files import write_json
-    from ..report import MODELS, SCHEMA
-    from ..views.baseline import describe_replay, replays_json, tally
 
     require_safe({"--json": json}, options.files_named([target, *(against or ())], [worker], baseline, python))
     names, entries = options.selected(metric, against=against), read_baseline(baseline).entries

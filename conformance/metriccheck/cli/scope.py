@@ -1,5 +1,6 @@
 """From the words of a command to what it covers: one target, or the files of a project."""
 
+# A dataclass would otherwise evaluate its annotations, and so load what is imported lazily.
 from __future__ import annotations
 
 import os
@@ -8,15 +9,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import UsageError
 from .opening import built_for
-
-if TYPE_CHECKING:
-    from ..project.members import Finder, Member
-    from ..project.opening import Opener
-    from ..project.records import Records
+lazy from ..project.formulas import use_formulas
+lazy from ..project.installed import modules_of
+lazy from ..project.layout import Project, package_parent
+lazy from ..project.members import Finder, Member, imports_of, path_in
+lazy from ..project.opening import Opener
+lazy from ..project.records import Records
+lazy from ..worker.loading import split_target
 
 
 @dataclass
@@ -30,8 +33,6 @@ class Scope:
     @classmethod
     def of(cls, words: Sequence[str], with_config: bool = True, any_files: bool = False) -> Scope:
         """With `any_files`, the words are files that have changed."""
-        from ..project.layout import Project
-        from ..project.members import Finder, path_in
 
         paths = [] if any_files else list(filter(None, map(path_in, words)))
         finder = Finder(Project.around(paths, with_config))
@@ -54,14 +55,11 @@ class Scope:
 
     def use_formulas(self) -> None:
         """Those that the files declare and the settings name."""
-        from ..project.formulas import use_formulas
 
         use_formulas(self.members, self.finder.project.config)
 
     def moved(self, old_top: Path, new_top: Path) -> Scope:
         """The same paths and settings in another copy of the repository, which may lack some."""
-        from ..project.members import Finder
-        from ..worker.loading import split_target
 
         finder, words = Finder(self.finder.project.moved(old_top, new_top)), []
         for word in self.words:
@@ -74,8 +72,6 @@ class Scope:
 
     def on_its_own(self) -> Scope:
         """For a folder that is compared with another: each is a whole project, whatever lies around it."""
-        from ..project.layout import package_parent
-        from ..project.members import Finder
 
         if not self.folders:
             raise UsageError(f"{self.words[0]} is a file, and the other side is a folder. Give two of one kind.")
@@ -100,7 +96,6 @@ class Scope:
     def choose_environment(
         self, python: str | None, requirements: Sequence[str] | None, only_what_is_imported: bool = False
     ) -> None:
-        from ..project.members import imports_of
 
         if requirements and python:
             raise UsageError("--with builds its own Python environment. Leave out --python, or leave out --with.")
@@ -111,17 +106,14 @@ class Scope:
         self.python = python or self.own_python()
 
     def add_installed_modules(self) -> None:
-        from ..project.installed import modules_of
 
         self.members = [module for member in self.members for module in modules_of(member, self.python)]
 
     def opener(self, timeout: float, hints: Mapping[str, Any]) -> Opener:
-        from ..project.opening import Opener
 
         return Opener(self.finder.project, self.python, timeout, hints, self.versions)
 
     def records(self) -> Records:
-        from ..project.records import Records
 
         return Records(self.finder, self.members, self.folders)
 

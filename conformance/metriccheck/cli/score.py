@@ -1,7 +1,5 @@
 """metriccheck score"""
 
-from __future__ import annotations
-
 import re
 from typing import Annotated, Literal
 
@@ -10,6 +8,11 @@ import typer
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
+lazy from ..files import write_json
+lazy from ..scoring import score
+lazy from ..tables import Request, read_table
+lazy from ..tables.trec import read_run
+lazy from ..views.score import show
 
 Decimal = Annotated[
     Literal[".", ","] | None, typer.Option(help="The table's decimal mark, where its numbers leave that open.")
@@ -47,10 +50,6 @@ def command(
     json: options.Json = None,
 ) -> None:
     """Compute exact metrics on your own table, and say when one misleads."""
-    from ..files import write_json
-    from ..scoring import score
-    from ..tables import Request, read_table
-    from ..tables.trec import read_run
 
     require_safe({"--json": json}, [file, train, qrels, *options.files_named(against or ())])
     names = options.selected(metric, against=against)
@@ -68,8 +67,6 @@ def command(
         settings["y_train"] = read_table(train, Request(series, series, None, decimal, encoding)).case.truth
     result = score(table, names, claims, settings, kind)
     if json != "-":
-        from ..views.score import show
-
         show(result)
     if json:
         write_json(json, result.to_json())

@@ -1,15 +1,22 @@
 """metriccheck scoreboard"""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
 from typing import Annotated
 
 import typer
+lazy from rich.console import Console
 
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options, several
+lazy from ..engine import run_check
+lazy from ..files import read_json, write_json, write_text
+lazy from ..judge import Plan
+lazy from ..libraries.scoreboard import scoreboard
+lazy from ..report import HOW_TO_SAVE, Report
+lazy from ..views.html import render_scoreboard as render_page
+lazy from ..views.scoreboard import show_scoreboard
+lazy from ..views.scoreboard_markdown import render_scoreboard
 
 
 def command(
@@ -27,15 +34,6 @@ def command(
     html: options.Html = None,
 ) -> None:
     """Check several libraries, and show their verdicts and conventions metric by metric."""
-    from rich.console import Console
-
-    from ..engine import run_check
-    from ..files import read_json, write_json, write_text
-    from ..judge import Plan
-    from ..libraries.scoreboard import scoreboard
-    from ..report import HOW_TO_SAVE, Report
-    from ..views.scoreboard import show_scoreboard
-    from ..views.scoreboard_markdown import render_scoreboard
 
     outputs = {"--json": json, "--markdown": markdown, "--html": html}
     require_safe(outputs, options.files_named(libraries or (), workers or (), python))
@@ -67,6 +65,4 @@ def command(
     if markdown:
         write_text(markdown, render_scoreboard(board))
     if html:
-        from ..views.html import render_scoreboard as render_page
-
         write_text(html, render_page(board.to_json()))

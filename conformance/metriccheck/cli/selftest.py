@@ -1,12 +1,13 @@
 """metriccheck selftest"""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer
 
 from . import options
+lazy from ..libraries.selftest import selftest
+lazy from ..targets import WorkerTarget
+lazy from ..views.text import printable
 
 
 def command(
@@ -14,9 +15,6 @@ def command(
     timeout: options.Timeout = 5.0,
 ) -> None:
     """Test a worker's side of the protocol, and say what to mend."""
-    from ..libraries.selftest import selftest
-    from ..targets import WorkerTarget
-    from ..views.text import printable
 
     failures = 0
     with WorkerTarget(worker, timeout=timeout, command=options.words(worker)) as target:

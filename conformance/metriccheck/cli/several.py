@@ -1,7 +1,5 @@
 """What the commands that take several libraries share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 

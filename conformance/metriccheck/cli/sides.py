@@ -1,5 +1,6 @@
 """From the two words of a diff to its sides."""
 
+# A dataclass would otherwise evaluate its annotations, and so load what is imported lazily.
 from __future__ import annotations
 
 import os
@@ -9,16 +10,21 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import UsageError
 from .opening import adapter_for, opener
 from .scope import Scope
-
-if TYPE_CHECKING:
-    from ..changes.parts import Part
-    from ..changes.reports import Saved
-    from ..changes.sides import Side
+lazy from ..changes.parts import Code, Part, recorded_parts
+lazy from ..changes.reports import Saved
+lazy from ..changes.sides import Side
+lazy from ..comparison.snapshot import Snapshot
+lazy from ..environments import parse, read_requirements
+lazy from ..files import read_json
+lazy from ..project.git import Revision
+lazy from ..project.members import path_in
+lazy from ..report import HOW_TO_SAVE, Report
+lazy from ..worker.adapters import ADAPTERS
 
 
 @dataclass
@@ -38,8 +44,6 @@ class Operand:
 
     @classmethod
     def of(cls, word: str, stack: ExitStack) -> Operand:
-        from ..environments import read_requirements
-        from ..project.members import path_in
 
         if word.startswith("git:"):
             return cls._from_git(word, stack)
@@ -57,8 +61,6 @@ class Operand:
 
     @classmethod
     def _from_git(cls, word: str, stack: ExitStack) -> Operand:
-        from ..environments import read_requirements
-        from ..project.git import Revision
 
         name, _, path = word.removeprefix("git:").partition(":")
         revision = Revision(Path.cwd(), name)
@@ -74,10 +76,6 @@ class Operand:
 
 
 def _read(path: str) -> Saved:
-    from ..changes.reports import Saved
-    from ..comparison.snapshot import Snapshot
-    from ..files import read_json
-    from ..report import HOW_TO_SAVE, Report
 
     def saved(record: dict[str, Any]) -> Saved:
         report, snapshots = Report.from_json(record), list(map(Snapshot.from_json, record.get("snapshots", ())))
@@ -117,15 +115,12 @@ class Sides:
             one.checkout or (one.saved and one.saved.files) or (one.from_file and not self.target) for one in operands
         ):
             return True
-        from ..project.members import path_in
 
         paths = map(path_in, filter(None, [self.old.code, self.new.code, self.target]))
         return any(path and path.is_dir() for path in paths)
 
     def _adapter_of_requirement_files(self) -> str | None:
         """Where there is no code of the user's own to compare, the first library that both list is meant."""
-        from ..environments import parse
-        from ..worker.adapters import ADAPTERS
 
         operands = self.old, self.new
         if not any(one.from_file for one in operands) or any(one.code or one.checkout for one in operands):
@@ -137,8 +132,6 @@ class Sides:
         return next((adapter_for(name) for name in new if name in old and name in libraries), None)
 
     def single(self, operand: Operand) -> Side:
-        from ..changes.sides import Side
-        from ..environments import parse
 
         target = operand.code or self.target or "sklearn"
         if operand.requirements and not self.target:
@@ -152,7 +145,6 @@ class Sides:
 
     def parts(self, stack: ExitStack) -> tuple[Mapping[str, Part], Mapping[str, Part]]:
         """Each side's files. The old side's formulas are the standard, so a changed formula does not pass as a fix."""
-        from ..changes.parts import recorded_parts
 
         new, old = (
             recorded_parts(_by_file(one.saved)) if one.saved else self._code(one, stack) for one in (self.new, self.old)
@@ -160,7 +152,6 @@ class Sides:
         return old, new
 
     def _code(self, operand: Operand, stack: ExitStack) -> dict[str, Part]:
-        from ..changes.parts import Code
 
         words = list(filter(None, [operand.code, self.target, self.new.code, self.old.code]))[:1]
         scope = here = Scope.of(words or next((one.targets for one in self.saved), []), self.with_config)

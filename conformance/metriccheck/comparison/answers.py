@@ -1,7 +1,5 @@
 """Compares two snapshots of one function, with no exact value to say which is right."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Calls a function without knowing its metric, and finds out what its values depend on."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """One difference between an old and a new implementation."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any

@@ -1,7 +1,5 @@
 """Holds a function that is no known metric to itself: the same numbers in another form must give the same value."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Matches the functions that were covered with what a target holds now."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 

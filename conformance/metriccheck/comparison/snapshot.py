@@ -1,7 +1,5 @@
 """A record of what one function answers, from which any later change can be seen."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field

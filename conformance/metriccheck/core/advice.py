@@ -1,7 +1,5 @@
 """What a family knows beyond its formulas: cures for fragile functions, what switches mean, and what to cross."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 

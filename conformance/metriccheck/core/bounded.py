@@ -1,8 +1,6 @@
 """Running error analysis. A textbook formula written over `Bounded` yields its own allowance."""
 
-from __future__ import annotations
-
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +14,7 @@ ROUNDOFF = {"float64": 2.0**-53, "float32": 2.0**-24, "float16": 2.0**-11}
 _FUNCTION_ROUNDINGS = 4
 _ZERO = WIDE(0)
 
-Operand: TypeAlias = "Bounded | float | Any"
+type Operand = "Bounded | float | Any"
 
 
 class Bounded(Numbers):

@@ -1,7 +1,5 @@
 """Evaluates a plain NumPy formula over `Bounded` values, which gives its allowance."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -48,6 +46,6 @@ def bounded_value(formula: Formula, arrays: Mapping[str, Bounded], constants: Ma
     lifted = {name: Values(array, arithmetic) for name, array in arrays.items()}
     try:
         result: Bounded = formula.evaluate(arithmetic, {**constants, **lifted}).numbers
-    except (ArithmeticError, ValueError, IndexError, AssertionError):
+    except ArithmeticError, ValueError, IndexError, AssertionError:
         return Bounded.given(np.nan, roundoff)
     return result.unknown() if arithmetic.in_doubt else result

@@ -1,18 +1,16 @@
 """A case is one call's input. Its fields go by their roles; a family's `Schema` says what they are and hold."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from ..worker.wire import ARGUMENTS
 from .encoding import Array, Value, array_from_plain, dtype_name, encode_array, to_plain
 
-Settings: TypeAlias = Mapping[str, Any]
+type Settings = Mapping[str, Any]
 
 #: Each role, and its key in the worker protocol and in stored files.
 WIRE_NAMES = dict(zip(("truth", "prediction", "sample_weight"), ARGUMENTS, strict=True))

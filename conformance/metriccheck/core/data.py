@@ -1,7 +1,5 @@
 """A case as a textbook formula sees it."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 

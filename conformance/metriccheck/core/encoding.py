@@ -1,19 +1,17 @@
 """Arrays as they are sent to a worker and as they are stored. Both forms lose nothing."""
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ..worker.wire import encode_number
 
-Array: TypeAlias = NDArray[Any]
-Value: TypeAlias = float | list[float]
+type Array = NDArray[Any]
+type Value = float | list[float]
 
 #: Stands before the name of a dtype, for rows of different lengths.
 _RAGGED = "ragged "

@@ -1,7 +1,5 @@
 """What a right implementation may return for a case: the exact value and the allowed error."""
 
-from __future__ import annotations
-
 import inspect
 import math
 from functools import cache, partial
@@ -136,7 +134,7 @@ def modelled(metric: Metric, formula: Formula, case: Case, settings: Settings, r
 def mistaken(metric: Metric, mistake: Mistake, case: Case, settings: Settings, roundoff: float) -> Expectation:
     try:
         return modelled(metric, partial(mistake.formula, metric.textbook), case, settings, roundoff)
-    except (ValueError, LookupError, TypeError, ArithmeticError):
+    except ValueError, LookupError, TypeError, ArithmeticError:
         # Mistaken formulas break on input that they were not meant for, as their authors' do.
         return Expectation(None)
 

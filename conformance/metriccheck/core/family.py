@@ -1,10 +1,7 @@
 """A family is the metrics that take one kind of input. This is all that the rest of the program asks of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from .case import Case, Settings
@@ -61,7 +58,7 @@ class Family:
     #: What a subject may take its arrays as, in the order in which they are tried.
     containers: Sequence[str] = ("array", "list", "tensor", "float_tensor", "series")
     #: Its metrics' options and further fields that workers do not know already, with the names that people give them.
-    parameters: Mapping[str, str] = MappingProxyType({})
+    parameters: Mapping[str, str] = frozendict()
     #: Those that can be made in any of its metrics.
     mistakes: Sequence[Mistake] = ()
     #: The fixed inputs on which a snapshot records a subject's answers.
@@ -75,9 +72,9 @@ class Family:
     switches: Sequence[Switch] = ()
     twists: Sequence[Twist] = ()
     #: For a mistake's id, a pattern for the docstrings that declare its formula, which is then a variant.
-    declarations: Mapping[str, str] = MappingProxyType({})
+    declarations: Mapping[str, str] = frozendict()
     #: For options that its references lack, what a subject that requires one is given.
-    usual_options: Settings = MappingProxyType({})
+    usual_options: Settings = frozendict()
 
     @property
     def further_options(self) -> set[str]:

@@ -1,13 +1,11 @@
 """The record that describes a metric, and its parts. The judge reads nothing else about a metric."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from .bounded import Bounded
 from .case import Case, Settings
@@ -16,9 +14,9 @@ from .family import Behaviour, Family
 from .scenarios import Domain, Tier, Trigger
 
 #: The metric as a textbook writes it, under the conventions in the settings.
-Formula: TypeAlias = Callable[[Data, Settings], Bounded]
+type Formula = Callable[[Data, Settings], Bounded]
 #: Keyword arguments for a case, which may depend on the case.
-Options: TypeAlias = Settings | Callable[[Case], Settings]
+type Options = Settings | Callable[[Case], Settings]
 
 
 @dataclass(frozen=True)

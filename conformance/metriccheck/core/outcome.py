@@ -1,7 +1,5 @@
 """What a target did with a case."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field

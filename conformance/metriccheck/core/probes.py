@@ -3,8 +3,6 @@
 Baselines and reports store answers under these ids, so a probe never changes. Add a new one instead.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

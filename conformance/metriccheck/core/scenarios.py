@@ -1,13 +1,11 @@
 """Cases come in scenarios. Each scenario has one unusual feature at most, so a failure names its trigger."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +13,9 @@ from .case import Case
 from .encoding import flattened
 from .family import Behaviour, Family
 
-Random: TypeAlias = np.random.Generator
+type Random = np.random.Generator
 #: Gives a plain case of that many rows, with none of the triggers.
-Sampler: TypeAlias = Callable[[Random, int], Case]
+type Sampler = Callable[[Random, int], Case]
 
 
 #: Unusual input with numbers below this is extreme: float32 loses them beside 1.

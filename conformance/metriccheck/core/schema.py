@@ -1,13 +1,11 @@
 """What a family's fields are called and hold, and so how one of its cases is made simpler."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +25,7 @@ _MOST_ROUNDED = 200
 #: Of the blocks of one size, only the first few are tried for removal.
 _BLOCKS_TRIED = 10
 
-Simplification: TypeAlias = Callable[[Case], Iterator[Case]]
+type Simplification = Callable[[Case], Iterator[Case]]
 
 
 class Holds(Enum):

@@ -1,7 +1,5 @@
 """Chooses a Python and dependencies under which the requirements really import, and keeps the result."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import json

@@ -1,7 +1,5 @@
 """A requirements file, as pip freeze and pip-compile write it."""
 
-from __future__ import annotations
-
 import re
 import sys
 from pathlib import Path

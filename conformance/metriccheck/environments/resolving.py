@@ -1,7 +1,5 @@
 """What uv can tell about requirements and Pythons."""
 
-from __future__ import annotations
-
 import re
 import subprocess
 import sys
@@ -16,12 +14,13 @@ import tomli_w
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
+lazy from uv import find_uv_bin
 
 from ..errors import UsageError
 from .settings import index_settings, index_variables
 
 #: Newest first, down to the oldest on which the worker runs.
-PYTHONS = [f"3.{minor}" for minor in range(max(14, sys.version_info.minor), 7, -1)]
+PYTHONS = [f"3.{minor}" for minor in range(sys.version_info.minor, 7, -1)]
 WHEELS_ONLY = ("--only-binary", ":all:")
 _UNREACHABLE = re.compile(r"network (was|is|connectivity is) disabled|failed to fetch|request failed", re.IGNORECASE)
 _TURNED_AWAY = re.compile(r"401 Unauthorized|403 Forbidden")
@@ -53,7 +52,6 @@ def parse(text: str) -> Requirement:
 
 def uv(*arguments: str, given: str = "") -> str:
     """What uv printed. Its complaint becomes the error."""
-    from uv import find_uv_bin
 
     # The settings may hold an index's password, and only this user can read a temporary folder.
     with tempfile.TemporaryDirectory(prefix="metriccheck-") as folder:

@@ -1,7 +1,5 @@
 """Of uv's settings, only those that say where packages come from. The others could change which are installed."""
 
-from __future__ import annotations
-
 import os
 import re
 import tomllib

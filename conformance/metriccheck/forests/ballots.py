@@ -1,7 +1,5 @@
 """Reads a forest's answers to every query of `designs.ballot`, where each tree follows one column."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass

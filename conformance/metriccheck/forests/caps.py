@@ -1,7 +1,5 @@
 """What holds a forest back without a word: the size of its leaves, its depth, and caps on its rows and trees."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from functools import cache

@@ -1,16 +1,14 @@
 """Training sets and queries that several checks share."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 #: One fit and its queries, as worker/model_program.py describes it.
-Trial: TypeAlias = dict[str, Any]
+type Trial = dict[str, Any]
 #: A bootstrap holds fewer than 15 of this many rows less than once in 1e10, so sizeable leaves still separate classes.
 CLASS_ROWS = 60
 

@@ -1,7 +1,5 @@
 """What a model offers beyond `fit` and `predict`: probabilities, weights and scikit-learn's usual options."""
 
-from __future__ import annotations
-
 from collections.abc import Container
 from dataclasses import replace
 from typing import Any

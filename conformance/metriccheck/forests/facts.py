@@ -1,7 +1,5 @@
 """What one check establishes about a forest, so that a later check may rely on it."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
 
 

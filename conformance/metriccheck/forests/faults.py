@@ -1,7 +1,5 @@
 """Everything that can be found in a forest, in words. The keys are permanent ids."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ..core.scenarios import Trigger

@@ -1,7 +1,5 @@
 """The feature subsets. Give each unit vector its own class, and a one-tree forest shows which features it has."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections import Counter

@@ -1,7 +1,5 @@
 """A fixed set of seeded fits, to compare two releases of one library by value. Never compare two libraries so."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """The trees draw their rows and their features independently of one another."""
 
-from __future__ import annotations
-
 from . import designs, statistics
 from .ballots import cast
 from .designs import Design, Trial

@@ -1,7 +1,5 @@
 """The whole examination of one forest: which checks run, in what order, and what each needs first."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Renaming the classes, in the same order, renames the predictions and changes nothing else."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """What any tree ensemble owes on data that one split separates."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ..core.outcome import Reply

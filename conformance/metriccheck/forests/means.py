@@ -1,7 +1,5 @@
 """A regressor's two means: of the targets in a leaf, and of the trees."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

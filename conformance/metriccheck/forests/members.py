@@ -1,7 +1,5 @@
 """Sharper checks for a model that exposes its members."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

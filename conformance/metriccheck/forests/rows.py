@@ -1,7 +1,5 @@
 """The bootstrap: the rows that one tree draws, set against the law of n draws with replacement."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

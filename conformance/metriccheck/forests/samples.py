@@ -1,7 +1,5 @@
 """Reads which rows a one-tree forest drew: a classifier's from its leaves, and a regressor's from one mean."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

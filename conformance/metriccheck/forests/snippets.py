@@ -1,7 +1,5 @@
 """A trial as a program that can be pasted: it needs the target, and nothing of ours."""
 
-from __future__ import annotations
-
 import itertools
 import textwrap
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """How a tree splits: where it puts a threshold, and by which criterion it chooses between two columns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

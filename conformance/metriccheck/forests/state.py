@@ -1,7 +1,5 @@
 """A forest depends on its data and its seed, and on nothing else."""
 
-from __future__ import annotations
-
 from ..worker.model_program import takes_seed
 from . import designs
 from .facts import Fact

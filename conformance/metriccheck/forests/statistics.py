@@ -1,11 +1,8 @@
 """Exact laws of counts, and tests against them whose false-alarm rate is known."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +12,6 @@ from ..core.encoding import Array
 RATE = 1e-7
 #: Evidence this weak only earns more fits. Stopping early without it can miss a fault, but never invents one.
 SUSPICION = 0.03
-_Seen = TypeVar("_Seen")
 
 
 @dataclass(frozen=True)
@@ -90,17 +86,17 @@ def suspicious(tests: Sequence[TestResult]) -> bool:
     return any(test.p_value < SUSPICION for test in tests)
 
 
-def sequential(
+def sequential[Seen](
     stages: Sequence[int],
-    observe: Callable[[int], list[_Seen]],
-    tests: Callable[[list[_Seen]], Sequence[TestResult]],
+    observe: Callable[[int], list[Seen]],
+    tests: Callable[[list[Seen]], Sequence[TestResult]],
     rate: float = RATE,
-) -> tuple[TestResult | None, list[_Seen]]:
+) -> tuple[TestResult | None, list[Seen]]:
     """Observes more while anything is suspicious, and gives the first test that rejects, with what was seen.
 
     The rate is shared among every stage and test.
     """
-    seen: list[_Seen] = []
+    seen: list[Seen] = []
     for size in stages:
         seen += observe(size - len(seen))
         outcomes = tests(seen)

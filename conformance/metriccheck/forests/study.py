@@ -3,8 +3,6 @@
 python -m metriccheck.forests.study
 """
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Iterable, Iterator, Sequence

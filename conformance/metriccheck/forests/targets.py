@@ -1,7 +1,5 @@
 """A regressor's targets may be negative, fractional or integers, in any unit and at any offset."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..core.outcome import Reply

@@ -1,7 +1,5 @@
 """What is always true of a vote or a mean, in exact arithmetic. W is the share of members that are wrong at a point."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 
 import numpy as np

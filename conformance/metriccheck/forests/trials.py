@@ -1,7 +1,5 @@
 """A model as one check sees it: trials go in, and predictions come out."""
 
-from __future__ import annotations
-
 import math
 import zlib
 from collections.abc import Mapping, Sequence

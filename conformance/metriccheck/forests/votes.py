@@ -1,7 +1,5 @@
 """The vote: how many trees take part, who wins, who wins a tie, and whether probabilities count."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Runs a task's scenarios, as far as the subject's speed allows."""
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import re

@@ -1,7 +1,5 @@
 """Learns how a subject wants its input, and gives its profile on each of a metric's tasks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..core.metric import Metric, Support

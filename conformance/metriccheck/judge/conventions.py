@@ -1,7 +1,5 @@
 """Identifies the conventions that a subject follows, before anything is judged."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re

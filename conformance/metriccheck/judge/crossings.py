@@ -1,7 +1,5 @@
 """Cases with two unusual features at once: a scenario's own, and one of its family's twists."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache

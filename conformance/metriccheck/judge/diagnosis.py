@@ -1,7 +1,5 @@
 """Names a cause only if the mistaken formula reproduces the subject's values on fresh cases."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """How many digits are right as the offset, the unit or the length grows: the data for a finding's plot."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from typing import Any

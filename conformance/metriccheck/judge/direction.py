@@ -1,7 +1,5 @@
 """Holds a scorer or a boosting callback to the direction that it declares, by which a search picks its best model."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ..core.case import Case

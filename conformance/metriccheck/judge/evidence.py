@@ -1,7 +1,5 @@
 """What a check gives back. A check is a function `run(runner, profile) -> Evidence`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Ways to feed a streaming metric. Each takes cases that the metric gets right when it is given them whole."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The frozen fixtures, as scenarios."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache

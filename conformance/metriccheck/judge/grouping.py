@@ -1,7 +1,5 @@
 """Groups failures, so that one fault reads as one finding. The plainest failures come first and explain the later."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Sequence

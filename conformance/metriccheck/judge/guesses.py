@@ -1,7 +1,5 @@
 """For a call that rests on a guess: would the function be right if the guess had gone the other way?"""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..core.case import Case

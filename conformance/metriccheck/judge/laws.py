@@ -1,16 +1,17 @@
 """Holds a target to its metric's laws: on seeded cases, and then by a Hypothesis search with shrinking."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import random
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import hypothesis
+lazy import platformdirs
+lazy from hypothesis import strategies as st
+lazy from hypothesis.strategies import SearchStrategy
 
 from metricref import UndefinedMetricError
 
@@ -24,9 +25,6 @@ from .evidence import Evidence
 from .observation import Observation, Status
 from .profile import Profile
 from .runner import Runner
-
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
 
 #: Enough to try each of a law's amounts once.
 _SEEDED_ROWS = (6, 9, 10, 13, 14, 17)
@@ -72,7 +70,7 @@ def _status(profile: Profile, trial: LawTrial, before: Observation, after: Obser
     try:
         in_theory = holds(before.expectation.value, after.expectation.value)
         in_practice = holds(before.outcome.value, after.outcome.value)
-    except (ZeroDivisionError, UndefinedMetricError):
+    except ZeroDivisionError, UndefinedMetricError:
         return LawStatus.UNTESTED  # The textbook has no value here, so the law is silent.
     if in_theory is None or in_practice is None:
         return LawStatus.UNTESTED
@@ -90,7 +88,6 @@ def seeded(runner: Runner, profile: Profile) -> Evidence:
 
 
 def strategy(domain: Domain, laws: Sequence[Law]) -> SearchStrategy[Example]:
-    from hypothesis import strategies as st
 
     assert domain.from_integers
     # One draw a row is three times quicker than three.
@@ -102,8 +99,6 @@ def strategy(domain: Domain, laws: Sequence[Law]) -> SearchStrategy[Example]:
 def _keep_hypothesis_files_away() -> None:
     """Otherwise Hypothesis leaves a folder wherever a check is run. A program that uses it has its own already."""
     if "hypothesis" not in sys.modules:
-        import platformdirs
-
         folder = platformdirs.user_cache_path("metriccheck") / "hypothesis"
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(folder))
 
@@ -113,7 +108,6 @@ def search(runner: Runner, profile: Profile) -> Evidence:
     if profile.domain.from_integers is None or budget_of(runner, profile):
         return Evidence()
     _keep_hypothesis_files_away()
-    import hypothesis
 
     def observations(example: Example) -> list[Observation]:
         law, case = example

@@ -1,7 +1,5 @@
 """The whole check of one implementation of one metric."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

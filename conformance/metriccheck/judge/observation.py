@@ -1,7 +1,5 @@
 """One case, what the target did with it, and what that amounts to."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto

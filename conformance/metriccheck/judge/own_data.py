@@ -1,7 +1,5 @@
 """The user's own data, as one more case. A wrong value on it is wrong, however unusual the rows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Finds how precisely a subject works. An epsilon looks like float32, so the two are found together."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from functools import partial

@@ -1,11 +1,9 @@
 """What is known of one subject on one task: what it accepts, its conventions and its precision."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +14,7 @@ from ..core.metric import Choice, Convention, Metric, Task, options_for
 from ..core.scenarios import AS_DRAWN, Domain, Layout, Scenario, Tier
 from ..targets import Subject
 
-Pick: TypeAlias = tuple[Convention, Choice]
+type Pick = tuple[Convention, Choice]
 
 
 class Agreement(Enum):

@@ -1,7 +1,5 @@
 """Tells which metric a function computes, from its values alone."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterator, Sequence

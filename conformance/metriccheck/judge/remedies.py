@@ -1,7 +1,5 @@
 """Finds the few lines that cure a function's fragile findings, by running it with them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -94,7 +92,7 @@ class _Trial:
         return [replace(seen, outcome=outcome) for seen, outcome in zip(observations, outcomes, strict=True)]
 
     def _is_harmless(self, remedies: Sequence[Remedy]) -> bool:
-        return all(map(_is_no_worse, self._passes, self._again(remedies, self._passes)))
+        return all(map(_is_no_worse, self._passes, self._again(remedies, self._passes), strict=True))
 
     def _cured(self, remedies: Sequence[Remedy]) -> set[str]:
         def is_sound(seen: Observation) -> bool:

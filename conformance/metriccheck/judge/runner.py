@@ -1,7 +1,5 @@
 """Puts cases to one subject. It remembers the answers to plain questions, and gives up on one that keeps crashing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

@@ -1,10 +1,8 @@
 """Makes a case small enough to read, while it keeps showing the same thing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from ..core.case import Case
 from ..core.expectation import CLEAR_ERROR, VISIBLE, factor
@@ -28,16 +26,13 @@ class _Shown(Protocol):
     def drawn(self) -> Case: ...
 
 
-_Example = TypeVar("_Example", bound=_Shown)
-
-
-def minimised(
-    example: _Example,
+def minimised[Example: _Shown](
+    example: Example,
     domain: Domain,
-    observe: Callable[[Sequence[Case]], Sequence[_Example]],
-    shows_it: Callable[[_Example], bool],
+    observe: Callable[[Sequence[Case]], Sequence[Example]],
+    shows_it: Callable[[Example], bool],
     slow: bool,
-) -> _Example:
+) -> Example:
     for simplify in domain.family.schema.simplifications:
         for _ in range(_SLOW_ROUNDS if slow else _ROUNDS):
             cases = [case for case in simplify(example.drawn) if domain.admits(case)]

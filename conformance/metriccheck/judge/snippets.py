@@ -1,7 +1,5 @@
 """A case as a program that can be pasted: it needs the target, and nothing of ours."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

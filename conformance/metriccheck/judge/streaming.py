@@ -1,7 +1,5 @@
 """Holds a streaming metric to one value, however its rows are fed, and a class to its function's value."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Names a mistaken way of combining batches, if it reproduces the failures."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Holds a subject to what its switches evidently mean, such as squared=False or reduction="sum"."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ..core.advice import Switch

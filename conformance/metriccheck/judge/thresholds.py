@@ -1,7 +1,5 @@
 """For a label metric that is given scores: where it cuts them, and whether that is what its parameters say."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

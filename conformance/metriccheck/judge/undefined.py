@@ -1,7 +1,5 @@
 """What a target does where the metric has no value: recorded, and a finding only if it makes no sense."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 

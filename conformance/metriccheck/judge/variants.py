@@ -1,7 +1,5 @@
 """Reports the conventions that a target follows, and holds it to those that the user pinned."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Each library's value for one input, beside the exact value, and what explains the difference."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections import defaultdict
 from collections.abc import Collection, Sequence

@@ -1,7 +1,5 @@
 """Several reports as one table, metric by library."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,11 +1,8 @@
 """Tests a worker's side of the protocol, so that its own mistakes are not blamed on the library behind it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -24,7 +21,7 @@ from ..worker.signatures import SYNONYMS
 
 #: Two calls that should agree may sum in different orders, in float32.
 _SAME = 1e-4
-_Run: TypeAlias = Callable[[Sequence[Case]], list[Outcome]]
+type _Run = Callable[[Sequence[Case]], list[Outcome]]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Checks each file that is worth importing, and joins what is found into one report."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """[tool.metriccheck] in pyproject.toml."""
 
-from __future__ import annotations
-
 import difflib
 import json
 import tomllib

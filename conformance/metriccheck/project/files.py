@@ -1,7 +1,5 @@
 """Which files of a folder are the project's own source."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Adds a project's own formulas to the catalogue."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from .. import catalogue

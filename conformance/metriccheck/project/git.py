@@ -1,7 +1,5 @@
 """What git says of a project. Nothing here changes the repository or its working tree."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess

@@ -1,7 +1,5 @@
 """The public modules of an installed package that may hold metrics."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """Where a project starts, where its imports start, and which Python it uses."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

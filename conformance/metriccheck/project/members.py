@@ -1,7 +1,5 @@
 """From the words of a command to the files that will be imported, and what is wanted of each."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

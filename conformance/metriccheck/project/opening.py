@@ -1,7 +1,5 @@
 """Opens a project's file in a worker, with what the project says of it."""
 
-from __future__ import annotations
-
 import re
 import sys
 import threading

@@ -1,7 +1,5 @@
 """The line of a repository on which a finding is best shown."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Iterator

@@ -1,20 +1,16 @@
 """Shares one baseline's records among a project's files, and follows a function that has moved to another."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from ..baseline.entries import Baseline, Entry
 from ..comparison.snapshot import Snapshot
 from ..worker.loading import SOURCE_SUFFIXES, split_target
 from .members import Finder, Member, top_name
 
-_Record = TypeVar("_Record", Entry, Snapshot)
 #: In place of a member's name: the records that this run does not reach, and those whose file is gone.
 ELSEWHERE, GONE = "", "\0"
 
@@ -78,5 +74,5 @@ class Records:
         return member.source is not None and not member.source.unreadable and function not in member.own_names
 
 
-def _of(owner: str, record: _Record) -> _Record:
+def _of[Record: (Entry, Snapshot)](owner: str, record: Record) -> Record:
     return record if owner in (ELSEWHERE, GONE) else replace(record, target=owner)

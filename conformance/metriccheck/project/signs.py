@@ -1,7 +1,5 @@
 """What in a definition's source suggests a metric. A file with no such sign is never imported."""
 
-from __future__ import annotations
-
 import ast
 import itertools
 import re

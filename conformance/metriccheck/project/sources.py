@@ -1,7 +1,5 @@
 """What a file defines and imports, read without running it."""
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import warnings
@@ -38,7 +36,7 @@ class SourceFile:
         source = cls(path)
         try:
             texts: Sequence[str | bytes] = code_cells(str(path)) if path.suffix == ".ipynb" else [path.read_bytes()]
-        except (OSError, UsageError):
+        except OSError, UsageError:
             return cls(path, unreadable=True)
         for text in texts:
             with contextlib.suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):

@@ -1,7 +1,5 @@
 """The settings that `init` writes."""
 
-from __future__ import annotations
-
 import os
 import textwrap
 import tomllib

@@ -1,7 +1,5 @@
 """Exact values on a user's own table."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The values that a table gives under each of a metric's conventions and known mistakes."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 import math

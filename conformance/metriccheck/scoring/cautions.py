@@ -1,7 +1,5 @@
 """Features of a table that make a right value misleading. These look at the data in plain floats."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence

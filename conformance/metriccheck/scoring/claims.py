@@ -1,7 +1,5 @@
 """Is a reported figure right to its digits? If not, which of the catalogue's conventions and mistakes give it?"""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Which metrics suit a table's columns, and the input and settings under which each is asked."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What `score` finds."""
 
-from __future__ import annotations
-
 import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, Literal

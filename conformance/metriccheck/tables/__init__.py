@@ -1,7 +1,5 @@
 """Users' tables. A row is never dropped or misread silently, and a bad cell is named by line and column."""
 
-from __future__ import annotations
-
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,10 +1,10 @@
 """What Arrow reads: Parquet, and the bulk of a long CSV file."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
+lazy import pyarrow
+lazy from pyarrow import csv, parquet
 
 from ..core.encoding import Array
 from ..errors import UsageError
@@ -18,8 +18,6 @@ def _values(column: Any) -> Array:
 
 def read_numbers(body: bytes, separator: str, width: int, wanted: list[int], mark: str) -> list[Array] | None:
     """Correctly rounded floats, or None if some row or cell is irregular."""
-    import pyarrow
-    from pyarrow import csv
 
     names = list(dict.fromkeys(map(str, wanted)))
     try:
@@ -37,8 +35,6 @@ def read_numbers(body: bytes, separator: str, width: int, wanted: list[int], mar
 
 
 def read_parquet(data: bytes, request: Request) -> Sheet:
-    import pyarrow
-    from pyarrow import parquet
 
     try:
         file = parquet.ParquetFile(pyarrow.BufferReader(data))

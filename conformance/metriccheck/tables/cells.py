@@ -1,7 +1,5 @@
 """Cells as numbers or as labels. What could mean two things is refused."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata

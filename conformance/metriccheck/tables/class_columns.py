@@ -1,7 +1,5 @@
 """Which class each column of scores belongs to. Where that could be read in two ways, the table is refused."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any

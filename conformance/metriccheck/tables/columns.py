@@ -1,7 +1,5 @@
 """What is asked of a table, what comes back, and how columns are found by name."""
 
-from __future__ import annotations
-
 import difflib
 import re
 import unicodedata

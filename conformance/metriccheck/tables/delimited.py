@@ -1,7 +1,5 @@
 """CSV and TSV: finds the header, and accounts for every line below it."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

@@ -1,7 +1,5 @@
 """A TREC run and its qrels, as a table with a row for each judged query."""
 
-from __future__ import annotations
-
 import math
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A target that runs in this process: quick to start, and with no shield against a crash or a hang."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Callable, Iterator

@@ -1,11 +1,11 @@
 """A notebook's code cells as plain Python. This runs here, since the target's environment may lack IPython."""
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import re
 from typing import Any
+
+lazy from IPython.core.inputtransformer2 import TransformerManager
 
 from ..files import read_json
 
@@ -23,7 +23,6 @@ def code_cells(path: str) -> list[str]:
 
 
 def _as_python(cell: str) -> str:
-    from IPython.core.inputtransformer2 import TransformerManager
 
     with contextlib.suppress(SyntaxError):
         cell = TransformerManager().transform_cell(cell)  # type: ignore[no-untyped-call]

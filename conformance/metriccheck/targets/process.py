@@ -1,7 +1,5 @@
 """A target in a worker process, which is replaced whenever it crashes or hangs."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

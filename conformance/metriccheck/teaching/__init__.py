@@ -1,19 +1,16 @@
 """Explanations, generated from the catalogue so that they cannot disagree with the checks."""
 
-from __future__ import annotations
-
 from .. import catalogue
 from ..report import MODELS
 from .metrics import formula_page, metric_page
 from .page import Page
+lazy from .forest import forest_page
 
 __all__ = ["Page", "every_page", "explain"]
 
 
 def explain(name: str) -> Page:
     if name.lower().replace("-", "_").replace(" ", "_") in (*MODELS, "random_forest"):
-        from .forest import forest_page
-
         return forest_page()
     metric = catalogue.find(name)
     return formula_page(metric) if catalogue.is_own(metric) else metric_page(metric)

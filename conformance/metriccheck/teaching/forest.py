@@ -1,7 +1,5 @@
 """The page of the random-patches forest. Its mistakes are those that the judge can name."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A metric's page, drawn from the record that the judge uses."""
 
-from __future__ import annotations
-
 import inspect
 import math
 import re

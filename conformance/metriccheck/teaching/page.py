@@ -1,7 +1,5 @@
 """What `explain` says about a metric or a model, for any view to show."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """The numbers behind a page's plots. Each point is the reference's value."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
@@ -33,7 +31,7 @@ def metric_plots(metric: Metric, example: Case) -> list[Plot]:
 def _value(metric: Metric, case: Case) -> float:
     try:
         return float(np.mean(exact(metric, case)))
-    except (UndefinedMetricError, InvalidInputError):
+    except UndefinedMetricError, InvalidInputError:
         return math.nan
 
 

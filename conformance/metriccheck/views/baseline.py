@@ -1,7 +1,5 @@
 """What became of a baseline's entries, and a report as it reads beside one."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections import Counter
 from collections.abc import Sequence

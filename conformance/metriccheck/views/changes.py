@@ -1,7 +1,5 @@
 """A diff and a history in a terminal."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from rich.console import Console

@@ -1,7 +1,5 @@
 """A diff and a history as Markdown, for a manual or a pull request."""
 
-from __future__ import annotations
-
 from ..changes.record import Diff, History
 from .changes_text import LEGEND, alike, drift_note, grid, mark, names, own_values, short, span_text, unchanged, values
 from .markdown import escaped, table

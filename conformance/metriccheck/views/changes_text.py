@@ -1,7 +1,5 @@
 """The wording and grouping that the views of a diff and a history share."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

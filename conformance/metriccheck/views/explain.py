@@ -1,7 +1,5 @@
 """An explanation as plain text. It does without Rich, whose import would double the wait."""
 
-from __future__ import annotations
-
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The report as JUnit XML: a suite for each result, and a test for each trigger, so names stay put between runs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring

@@ -1,7 +1,5 @@
 """Markdown in which a target's words stay text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 

@@ -1,7 +1,5 @@
 """What a report on many files says beyond that on one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any

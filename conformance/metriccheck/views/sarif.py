@@ -1,7 +1,5 @@
 """The report as SARIF 2.1.0, from which code hosts put each finding on its line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any, Literal, NamedTuple

@@ -1,7 +1,5 @@
 """The scoreboard and the comparison in a terminal."""
 
-from __future__ import annotations
-
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text

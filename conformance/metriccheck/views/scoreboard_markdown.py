@@ -1,7 +1,5 @@
 """The scoreboard as a Markdown page, with a reproducer for each sort of finding."""
 
-from __future__ import annotations
-
 import re
 
 from ..libraries.scoreboard import Defect, Library, Scoreboard

@@ -1,7 +1,5 @@
 """The report in a terminal: the counts, then the worst first."""
 
-from __future__ import annotations
-
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The wording that every view shares."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 

@@ -10,7 +10,7 @@ from typing import Any, Callable, Iterator, Mapping
 
 from .binding import Binding
 from .classes import averages_given_values, bind_class, class_of, constructor_of, methods_of
-from .origins import origin_of
+from .origins import origin_of, signature_of
 from .reading.code import reachable
 from .reading.evidence import definition_of, shows_evidence
 from .reading.sources import Source
@@ -39,7 +39,7 @@ def _is_callable_class(thing: Any) -> bool:
 
 def _fresh_instance(kind: Any) -> Callable[..., Any]:
     method = getattr(kind, "forward", kind.__call__)
-    signature = inspect.signature(method)
+    signature = signature_of(method)
 
     def call(*arguments: Any, **keywords: Any) -> Any:
         return kind()(*arguments, **keywords)

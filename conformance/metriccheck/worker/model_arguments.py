@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
 import itertools
 import re
 from typing import Any, Iterator
 
+from .origins import signature_of
 from .signatures import parameters_of
 
 _COUNT, _MEMBERS = "(n|no|nb|num|number)(of)?", "(tree|estimator|learner|model|classifier|regressor)s?"
@@ -62,6 +62,6 @@ def argument_lists(build: Any, strict: bool) -> tuple[Iterator[str], list[str]]:
 
 def _takes_any_keyword(build: Any) -> bool:
     try:
-        return any(p.kind is p.VAR_KEYWORD for p in inspect.signature(build).parameters.values())
+        return any(p.kind is p.VAR_KEYWORD for p in signature_of(build).parameters.values())
     except (TypeError, ValueError):
         return False

@@ -1,15 +1,26 @@
-"""What a function's definition says of it: where it stands, its docstring, and the parameters that it never reads."""
+"""What a function's definition says of it: its place, signature and docstring, and what it never reads."""
 
 from __future__ import annotations
 
 import dis
 import inspect
+import sys
 from typing import Any
 
 #: A formula stands near the start. Long examples and references follow.
 _LONGEST_DOC = 3000
 #: Through these, code may read any of its variables.
 _INTROSPECTION = {"locals", "vars", "eval"}
+
+
+def signature_of(function: Any) -> inspect.Signature:
+    """From Python 3.14 on, an annotation may name a type that is imported only for type checkers."""
+    options: dict[str, Any] = {}
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        options["annotation_format"] = annotationlib.Format.FORWARDREF
+    return inspect.signature(function, **options)
 
 
 def origin_of(thing: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, Callable, Collection, Mapping, TypedDict
 
 from .binding import Binding
 from .bounds import bounds_among, interval_options
-from .origins import origin_of
+from .origins import origin_of, signature_of
 from .shapes.arguments import ask_for
 
 #: Our name for each option, and the names that people give it. No one metric has two options that share a name.
@@ -93,7 +93,7 @@ def hidden_by_decorator(function: Any) -> Any:
 
 def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
     try:
-        parameters = list(inspect.signature(getattr(function, "forward", function)).parameters.values())
+        parameters = list(signature_of(getattr(function, "forward", function)).parameters.values())
     except (TypeError, ValueError):
         return []
     if parameters and parameters[0].kind is parameters[0].VAR_POSITIONAL and (inner := hidden_by_decorator(function)):

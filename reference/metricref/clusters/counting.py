@@ -1,7 +1,5 @@
 """The step before the formulas: from labels to the sizes of clusters, counts of pairs, and what chance would give."""
 
-from __future__ import annotations
-
 import itertools
 from collections import Counter
 from typing import Any, NamedTuple

@@ -1,16 +1,14 @@
 """Each metric of clusterings, written once. The reference evaluates these exactly, and the judge with error bounds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 #: The rows of each cluster.
-Members: TypeAlias = Sequence[NDArray[Any]]
-Step: TypeAlias = Callable[..., Any]
+type Members = Sequence[NDArray[Any]]
+type Step = Callable[..., Any]
 
 #: The silhouette holds this many differences at a time, and not all n² of them.
 _BLOCK = 2**17

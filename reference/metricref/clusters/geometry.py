@@ -1,7 +1,5 @@
 """How tight and how far apart clusters of points are, by Euclidean distance. X has a row for each point."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from numpy.typing import ArrayLike

@@ -3,8 +3,6 @@
 Where a formula is 0/0, `zero_division` is returned. Without it, the function raises.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Rows of numbers at any precision: rationals while that is exact, then Arb's intervals."""
 
-from __future__ import annotations
-
 import contextlib
 import operator
 import threading

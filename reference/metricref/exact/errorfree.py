@@ -1,7 +1,5 @@
 """Float operations that also return their rounding error, exactly unless they overflow or a product underflows."""
 
-from __future__ import annotations
-
 from typing import Any
 
 

@@ -1,7 +1,5 @@
 """A block of numbers as Python integers. It has the operations of `Limbs`, and is faster for a few rows."""
 
-from __future__ import annotations
-
 import operator
 from typing import Any
 
@@ -38,13 +36,13 @@ class Integers:
 
     def __add__(self, other: Integers, operation: Any = operator.add) -> Integers:
         shift = max(self.shift, other.shift)
-        return Integers(list(map(operation, self._at(shift), other._at(shift))), shift)
+        return Integers(list(map(operation, self._at(shift), other._at(shift), strict=True)), shift)
 
     def __sub__(self, other: Integers) -> Integers:
         return self.__add__(other, operator.sub)
 
     def __mul__(self, other: Integers) -> Integers:
-        return Integers(list(map(operator.mul, self.wholes, other.wholes)), self.shift + other.shift)
+        return Integers(list(map(operator.mul, self.wholes, other.wholes, strict=True)), self.shift + other.shift)
 
     def __neg__(self) -> Integers:
         return Integers(list(map(operator.neg, self.wholes)), self.shift)
@@ -56,4 +54,4 @@ class Integers:
         return mpq(sum(self.wholes), 1 << self.shift)
 
     def dot(self, other: Integers) -> Rational:
-        return mpq(sum(map(operator.mul, self.wholes, other.wholes)), 1 << self.shift + other.shift)
+        return mpq(sum(map(operator.mul, self.wholes, other.wholes, strict=True)), 1 << self.shift + other.shift)

@@ -1,7 +1,5 @@
 """A block of numbers cut into digits so short that float64 adds and multiplies them without error."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

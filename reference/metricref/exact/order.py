@@ -1,7 +1,5 @@
 """Exact comparison: sorting, ranks and quantiles."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 import numpy as np
@@ -61,4 +59,4 @@ class Ranked:
     def below(self, scores: NDArray[Any], side: Literal["left", "right"] = "left") -> NDArray[Any]:
         """With `side="right"`, equal scores count as below."""
         places = self.scores.searchsorted(scores, side)
-        return places if self._running is None else self._running[places]
+        return places if self._running is None else np.asarray(self._running[places])

@@ -4,8 +4,6 @@ It has the operations of `Balls`, at about 100 bits. Underflow goes into the bou
 negative number, or a divisor too uncertain to use leaves an infinity or a NaN, and then `total` gives no enclosure.
 """
 
-from __future__ import annotations
-
 import math
 from functools import cache, lru_cache
 from typing import Any

@@ -1,18 +1,16 @@
 """Real numbers known through enclosures, and the one rounding to float64."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from gmpy2 import is_square, isqrt, mpq, mpz
 from numpy.typing import NDArray
 
-Rational: TypeAlias = Any  # gmpy2.mpq
-Enclosure: TypeAlias = tuple[Rational, Rational]
+type Rational = Any  # gmpy2.mpq
+type Enclosure = tuple[Rational, Rational]
 
 FIRST_BITS = 80
 #: Logarithms and powers can cancel to a rational, which no enclosure shows. One that still holds the
@@ -72,7 +70,7 @@ class Real:
 
 
 _NUMBERS = (Real, mpq, int, float, mpz, np.number)
-Exact: TypeAlias = Real | Rational
+type Exact = Real | Rational
 
 
 def _enclosure(number: Exact, bits: int) -> Enclosure:

@@ -1,10 +1,8 @@
 """Sums of a formula over rows, where it has quotients, logarithms or powers."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -16,12 +14,12 @@ from .pairs import Pairs
 from .real import FIRST_BITS, Enclosure, Exact, Real
 
 #: Takes one argument per column, and uses + - * / abs, `.square()`, `.log()` and `.power(exponent)`.
-Formula: TypeAlias = Callable[..., Any]
+type Formula = Callable[..., Any]
 #: Takes the rows in hand from a whole column.
-Pick: TypeAlias = Callable[[NDArray[Any]], Any]
+type Pick = Callable[[NDArray[Any]], Any]
 #: Turns such rows, or one rational, into the arithmetic in hand.
-Lift: TypeAlias = Callable[[Any], Any]
-Terms: TypeAlias = Callable[[Pick, Lift], Any]
+type Lift = Callable[[Any], Any]
+type Terms = Callable[[Pick, Lift], Any]
 
 #: Only a sum that lies on a rounding boundary is still open at this precision.
 _BITS_BEFORE_FRACTIONS = 1000

@@ -3,11 +3,9 @@
 A polynomial is summed without error, as `Limbs` or `Integers`. Anything else is enclosed, as `Pairs` or `Balls`.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Hashable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -22,7 +20,7 @@ from .real import Exact, Rational, rational, rationals, rounded, settled
 from .rowwise import Lift, Pick, enclosed_total
 
 #: `Integers` or `Limbs`. Vectors of one length have the same kind.
-Block: TypeAlias = Any
+type Block = Any
 
 _LOG = operator.methodcaller("log")
 _HALF = mpq(1, 2)
@@ -273,5 +271,5 @@ def totals(*vectors: Vector, weights: Vector | None = None) -> list[Rational]:
         parts = [vector.block_total(start, block) for vector in vectors]
         if block is not None:
             parts.append(block.total())
-        sums = list(map(operator.add, sums, parts)) if start else parts
+        sums = list(map(operator.add, sums, parts, strict=False)) if start else parts
     return sums

@@ -1,7 +1,5 @@
 """Weights as whole numbers, for the metrics that count."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from typing import Any
 

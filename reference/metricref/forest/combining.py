@@ -1,7 +1,5 @@
 """How the trees' answers become one: by a vote for classes, and by their mean for numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

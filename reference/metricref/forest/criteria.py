@@ -3,8 +3,6 @@
 Every running sum is of integers. So it is exact, and two features that part the rows alike get the same gain.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The forests: draw a patch for each tree, grow the trees, and combine their answers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction

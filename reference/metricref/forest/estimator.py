@@ -1,7 +1,5 @@
 """What the trees and the forests share in order to be scikit-learn estimators."""
 
-from __future__ import annotations
-
 from numbers import Integral
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Grows CART trees, many at once and a level at a time. They see only the ranks of the features' values."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -140,7 +138,8 @@ def _draw_features(table: Table, level: Level, draws: SplitDraws) -> Array:
     # A feature that is constant in a node cannot split it, so it is drawn last.
     ranks = table.ranks.take(level.sample % rows, axis=1)
     is_constant = np.minimum.reduceat(ranks, starts, axis=1) == np.maximum.reduceat(ranks, starts, axis=1)
-    return np.sort((lots.T + is_constant).argsort(axis=0)[: draws.features], axis=0)
+    drawn: Array = (lots.T + is_constant).argsort(axis=0)[: draws.features]
+    return np.sort(drawn, axis=0)
 
 
 def _histogram(table: Table, features: Array, level: Level, tried: Array, weights: Weights) -> Histogram:
@@ -181,7 +180,7 @@ def _separate(table: Table, features: Array, samples: Samples, splits: _Splits, 
     gains = np.bincount(split_tree * width + splits.feature, splits.gain, features.size).reshape(features.shape)
     return [
         Tree(Nodes(feature[own], threshold[own], left[own], value[own]), shares and _shares_in(shares, own), gain)
-        for own, gain in zip(map(slice, roots.tolist(), (roots + sizes).tolist()), gains, strict=True)
+        for own, gain in zip(map(slice, roots.tolist(), (roots + sizes).tolist(), strict=True), gains, strict=True)
     ]
 
 

@@ -4,8 +4,6 @@ Only the counting takes a step for each sample. Gains take one for each bin, and
 A child's bins are those of its parent's that it fills, so they stay in order and nothing is sorted again.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from .levels import Level

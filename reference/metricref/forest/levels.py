@@ -1,7 +1,5 @@
 """The nodes of one depth, of many trees, side by side, so that one NumPy call serves them all."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

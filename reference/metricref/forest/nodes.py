@@ -1,14 +1,12 @@
 """A grown tree as arrays, and the walk from its root to a leaf."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 #: Setting finished rows aside costs as much as several steps, so it waits for so many: at first, and from then on.
 _FIRST_STEPS, _LATER_STEPS = 12, 6
 

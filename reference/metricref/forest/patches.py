@@ -1,7 +1,5 @@
 """Drawing a tree's patch: rows with replacement, and features without."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

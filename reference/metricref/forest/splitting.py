@@ -1,7 +1,5 @@
 """The best split of many nodes at once. Of equal cuts, the lowest feature wins, and then the lowest threshold."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """One CART tree."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np

@@ -1,10 +1,8 @@
 """A formula's correctly rounded value, from Arb's intervals at rising precision."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import arb
@@ -23,7 +21,7 @@ _PRECISIONS = (128, 1280, 8192)
 #: Powers of two beyond this lie far outside float64's range, whatever the interval's digits.
 _HUGE_EXPONENT = 20_000
 
-Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+type Arrays = Mapping[str, NDArray[Any]]
 
 
 class _NeedsMoreBits(BaseException):
@@ -57,7 +55,8 @@ class _Intervals:
         return self * self if exponent == 2 else _Intervals(_each(lambda x: x ** arb(exponent), self.items))
 
     def sum(self, axis: int) -> _Intervals:
-        return _Intervals(np.add.reduce(self.items, axis, initial=arb(0)))
+        zero: Any = arb(0)
+        return _Intervals(np.add.reduce(self.items, axis, initial=zero))
 
     def cumsum(self) -> _Intervals:
         return _Intervals(np.cumsum(self.items))

@@ -4,12 +4,11 @@ Operators and most of NumPy's functions hand over to `Values` by themselves. `np
 not, so the function is run as a copy in whose globals those names have stand-ins.
 """
 
-from __future__ import annotations
-
 import builtins
 import inspect
 import math
 import traceback
+from annotationlib import Format
 from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
@@ -35,7 +34,7 @@ class Formula:
     def __init__(self, function: Callable[..., Any]) -> None:
         if not isinstance(inner := inspect.unwrap(function), FunctionType):
             raise UnsupportedError(f"{function!r} is no plain Python function. Write the formula with def.")
-        self.function, self._signature = inner, inspect.signature(inner)
+        self.function, self._signature = inner, inspect.signature(inner, annotation_format=Format.FORWARDREF)
 
     def evaluate(self, arithmetic: Arithmetic, arguments: dict[str, Any]) -> Values:
         """`arguments` are by the function's own names. Raises UnsupportedError, which names the line."""

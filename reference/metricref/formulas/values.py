@@ -1,18 +1,16 @@
 """An array that NumPy's functions and operators accept, and whose numbers are those of some other arithmetic."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 #: An arithmetic's own array. It has + - * / ** and abs, and the methods that `Arithmetic` does not stand for:
 #: sqrt, log, log1p, exp, at_least(other), sum(axis), cumsum(), max(axis) and sorted(), the last two on the last axis.
-Numbers: TypeAlias = Any
+type Numbers = Any
 
 
 class UnsupportedError(TypeError):

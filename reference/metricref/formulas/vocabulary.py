@@ -3,18 +3,16 @@
 Each takes `lift`, which brings an operand into the arithmetic in use, and then the arguments that NumPy's takes.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from .values import VOCABULARY, UnsupportedError, Values
 
-Lift: TypeAlias = Callable[[Any], Values]
+type Lift = Callable[[Any], Values]
 
 
 def stands_for(*functions: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
@@ -147,7 +145,8 @@ def _min(lift: Lift, a: Any, axis: int | None = None) -> Any:
 
 @reduction(np.ptp)
 def _range(lift: Lift, a: Any, axis: int | None = None) -> Any:
-    return np.max(lift(a), axis) - np.min(lift(a), axis)
+    values: Any = lift(a)
+    return np.max(values, axis) - np.min(values, axis)
 
 
 @reduction(np.mean, np.nanmean)

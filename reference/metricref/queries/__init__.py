@@ -4,8 +4,6 @@
 ids and the ranked ids. Ids are text, or else the relevant ones come as a set or as a dictionary of grades.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from numpy.typing import ArrayLike

@@ -1,7 +1,5 @@
 """Checks a call, and evaluates its formula on intervals until one float remains."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
@@ -33,7 +31,8 @@ _CHOICES: dict[str, Sequence[Any]] = {
 
 def _each_distinct(function: Any, plain: NDArray[Any]) -> NDArray[Any]:
     distinct, places = np.unique(plain, return_inverse=True)
-    return np.fromiter(map(function, distinct.tolist()), object, len(distinct))[places]
+    values: NDArray[Any] = np.fromiter(map(function, distinct.tolist()), object, len(distinct))[places]
+    return values
 
 
 class _Intervals:

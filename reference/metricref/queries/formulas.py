@@ -1,10 +1,8 @@
 """Each formula, once, on any kind of number: intervals for the exact value, or floats with a bound on their error."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +10,7 @@ from numpy.typing import NDArray
 from .ranks import Hits, Ranking
 
 #: An arithmetic's own array. It has + - * /, indexing, sum() and cumsum().
-Numbers: TypeAlias = Any
+type Numbers = Any
 
 
 class Arithmetic(Protocol):
@@ -75,7 +73,7 @@ class Queries:
         return self.arithmetic.array(above) / self.arithmetic.array(below)
 
 
-Formula: TypeAlias = Callable[[Queries], Numbers]
+type Formula = Callable[[Queries], Numbers]
 
 
 def counted_weights(q: Queries) -> NDArray[Any]:

@@ -1,7 +1,5 @@
 """The exact steps before any formula: sorting, and counting where the relevant items stand."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Turns each way of writing queries into one: every item's grade and score, end to end."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Set
 from numbers import Real

@@ -1,7 +1,5 @@
 """Which rows share a bin under each convention, and which lie so near an edge that rounding decides."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable
 from functools import cache

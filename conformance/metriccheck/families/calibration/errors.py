@@ -1,7 +1,5 @@
 """The expected and the maximum calibration error."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

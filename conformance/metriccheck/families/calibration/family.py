@@ -1,9 +1,5 @@
 """The family of calibration errors. Its input is that of the scores, and so are its fixed probes."""
 
-from __future__ import annotations
-
-from types import MappingProxyType
-
 from ...core.case import Case
 from ...core.family import Behaviour, Family
 from ...core.scenarios import Domain
@@ -30,7 +26,7 @@ class Calibration(Family):
     )
     position = 8
     schema = Schema(Field("y_true", spellings="accuracies|correctness|corrects"), Field("y_pred"))
-    parameters = MappingProxyType({"n_bins": _BIN_COUNTS})
+    parameters = frozendict({"n_bins": _BIN_COUNTS})
     mistakes = tuple(mistake for mistake in SCORES.mistakes if mistake.id in _GENERAL)
     forms, remedies, twists = SCORES.forms, SCORES.remedies, SCORES.twists
 

@@ -1,7 +1,5 @@
 """The forms in which a function may take probabilities. Each is a task, and a function needs only one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial

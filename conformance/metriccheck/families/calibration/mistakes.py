@@ -1,7 +1,5 @@
 """Mistakes in binning probabilities, and in summing up the bins."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

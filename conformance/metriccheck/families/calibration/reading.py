@@ -1,7 +1,5 @@
 """Whether a function bins probabilities in a way that can be judged. Kernel estimates bear the same names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,10 +1,8 @@
 """Evaluates the reference's formulas over `Bounded`. The allowance reaches the value on either side of an edge."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,9 +35,9 @@ class Forecasts(NamedTuple):
     is_settled: bool = True
 
 
-OfBins: TypeAlias = Callable[[Bounded, Bounded, Bounded], Bounded]
+type OfBins = Callable[[Bounded, Bounded, Bounded], Bounded]
 #: From the confidences, their right bins and the number of bins, the bins that a mistake puts them in.
-Misplacing: TypeAlias = Callable[[Array, Array, int], Array]
+type Misplacing = Callable[[Array, Array, int], Array]
 
 
 def _by_class(d: Data) -> tuple[Array, Bounded]:

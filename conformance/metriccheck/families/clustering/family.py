@@ -1,9 +1,6 @@
 """The two families of clusterings: their fields, their fixed probes, and how a user's table is read."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from types import MappingProxyType
 
 import numpy as np
 
@@ -70,7 +67,7 @@ def _labels_in(data: Case, name: str) -> Array | None:
 
 class _Clustering(Family):
     containers = ("array", "list", "tensor")
-    declarations = MappingProxyType({**DECLARATIONS, "squared-distances": r"sq(uared)?[ _-]?euclid"})
+    declarations = frozendict({**DECLARATIONS, "squared-distances": r"sq(uared)?[ _-]?euclid"})
 
 
 class Partitions(_Clustering):
@@ -83,7 +80,7 @@ class Partitions(_Clustering):
     position = 6
     mistakes = (_ONE_FOR_ZERO, *_shared_mistakes())
     schema = Schema(Field("y_true"), Field("y_pred"))
-    parameters = MappingProxyType({"average_method": "average_method"})
+    parameters = frozendict({"average_method": "average_method"})
     forms = (
         Form(
             "partitions",
@@ -130,8 +127,8 @@ class Points(_Clustering):
     position = 7
     mistakes = _shared_mistakes()
     schema = Schema(Field("X"), Field("labels"))
-    parameters = MappingProxyType({"n_clusters": "n_clusters num_clusters nclusters k K"})
-    usual_options = MappingProxyType({"n_clusters": 2})
+    parameters = frozendict({"n_clusters": "n_clusters num_clusters nclusters k K"})
+    usual_options = frozendict({"n_clusters": 2})
     forms = (
         Form(
             "points",

@@ -1,7 +1,5 @@
 """The metrics that judge clusters by their points alone."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The metrics that rest on the mutual information of two partitions."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The metrics that count pairs of rows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Two partitions of the same rows: their scenarios, and the laws that all their metrics keep."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

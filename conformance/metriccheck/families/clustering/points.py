@@ -1,7 +1,5 @@
 """Points with their clusters: their scenarios, and the shapes in which functions take them."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace

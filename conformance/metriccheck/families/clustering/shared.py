@@ -3,11 +3,9 @@
 They are shorter than other families', because twelve metrics are each put to them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +14,8 @@ from ...core.encoding import Array
 from ...core.family import Behaviour
 from ...core.scenarios import Random, Sampler, Scenario, Tier, Trigger
 
-Make: TypeAlias = Callable[[Random], Iterator[Case]]
-Change: TypeAlias = Callable[[Case], Case]
+type Make = Callable[[Random], Iterator[Case]]
+type Change = Callable[[Case], Case]
 
 #: Enough for three clusters that are no singletons.
 SHORT = 9

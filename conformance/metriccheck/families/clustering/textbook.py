@@ -1,11 +1,9 @@
 """Runs the formulas of `metricref.clusters` with error bounds, under the conventions in the settings."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +19,7 @@ from ...core.case import Case, Settings
 from ...core.data import Data
 from ...core.metric import Formula
 
-Inputs: TypeAlias = Callable[[Data, Settings], Mapping[str, Bounded]]
+type Inputs = Callable[[Data, Settings], Mapping[str, Bounded]]
 
 #: More than the widest float holds.
 _CHANCE_BITS = 72
@@ -73,7 +71,7 @@ def entropies(d: Data, s: Settings) -> dict[str, Bounded]:
 def entropies_and_chance(d: Data, s: Settings) -> dict[str, Bounded]:
     sizes, cells = _cells_by_chance(d.case)
     log_factorial = d.n * np.log(WIDE(d.n))
-    counted = Bounded.given(cells, d.u, np.expm1(_LOG_FACTORIAL_ROUNDINGS * log_factorial * d.u))
+    counted = Bounded.given(cells, d.u, float(np.expm1(_LOG_FACTORIAL_ROUNDINGS * log_factorial * d.u)))
     by_chance = formulas.entropy(Bounded.given(sizes, d.u), counted, Bounded.given(d.n, d.u))
     return {**entropies(d, s), "joint_by_chance": by_chance}
 

@@ -1,7 +1,5 @@
 """Ways to change the numbers of a case."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Claims that sound like laws and are false. Each keeps its counterexample."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from operator import eq
 from typing import Any

@@ -1,7 +1,5 @@
 """What the two families of classification share."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

@@ -1,10 +1,7 @@
 """What the families of plain columns share, and what a user's columns seem to hold."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
 from functools import lru_cache
-from types import MappingProxyType
 
 import numpy as np
 
@@ -65,7 +62,7 @@ class ColumnFamily(Family):
     schema = Schema(Field("y_true"), Field("y_pred"))
     mistakes = (*GENERAL, *FORMS)
     switches, twists, declarations = _SWITCHES, TWISTS, DECLARATIONS
-    parameters = MappingProxyType(
+    parameters = frozendict(
         {
             "squared": "squared",
             "root": "root square_root rooted",

@@ -1,7 +1,5 @@
 """Conventions that several metrics share."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Sequence
 from functools import partial

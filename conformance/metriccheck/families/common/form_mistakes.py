@@ -1,7 +1,5 @@
 """Mistakes that show only on some dtypes, shapes and containers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

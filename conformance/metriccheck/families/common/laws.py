@@ -1,7 +1,5 @@
 """Laws, as data. Each compares a target's values on two related cases."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Mistakes that can be made in any metric."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Correlations with error bounds, under the epsilons that people put into them."""
 
-from __future__ import annotations
-
 from metricref import definitions
 
 from ...core.bounded import Bounded

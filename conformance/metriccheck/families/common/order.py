@@ -1,7 +1,5 @@
 """Which argument is the truth, where a field has both habits and the parameters' names do not say."""
 
-from __future__ import annotations
-
 from ...core.bounded import Bounded
 from ...core.case import Case, Settings
 from ...core.data import Data

@@ -1,7 +1,5 @@
 """Lines that cure a fragile function of plain columns."""
 
-from __future__ import annotations
-
 from ...core.advice import Remedy
 from ...core.scenarios import Trigger
 

@@ -1,7 +1,5 @@
 """Scenarios that any domain can build from its plain sampler."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 

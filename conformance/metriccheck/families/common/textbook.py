@@ -1,11 +1,9 @@
 """Runs a formula of `metricref.definitions` with error bounds, and under the conventions in the settings."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from ...core.bounded import Bounded
 from ...core.case import Settings
@@ -14,7 +12,7 @@ from ...core.metric import Formula
 from .conventions import guarded_ratio, root
 
 #: Gives one of a formula's arguments.
-Argument: TypeAlias = Callable[[Data, Settings], Any]
+type Argument = Callable[[Data, Settings], Any]
 
 _USUAL: dict[str, Argument] = {
     "y": lambda d, s: d.y,

@@ -1,7 +1,5 @@
 """Second features for plain columns, to find the faults that need two things at once."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

@@ -1,9 +1,5 @@
 """The family of correlations, and its fixed probes."""
 
-from __future__ import annotations
-
-from types import MappingProxyType
-
 from ...core.case import Case
 from ...core.probes import Draws, Form
 from ...core.schema import Field, Schema
@@ -26,7 +22,7 @@ class Correlation(ColumnFamily):
     schema = Schema(
         Field("y_true", spellings="times?|durations?"), Field("y_pred", spellings="risks?|hazards?"), [Field("event")]
     )
-    parameters = MappingProxyType(
+    parameters = frozendict(
         {"variant": "variant", "event": "event events event_observed event_indicator event_indicators status"}
     )
     remedies = REGRESSION.remedies

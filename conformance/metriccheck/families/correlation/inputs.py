@@ -1,7 +1,5 @@
 """Regression's cases, and those that only a correlation needs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

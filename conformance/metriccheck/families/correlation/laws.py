@@ -1,7 +1,5 @@
 """What a correlation ignores, and how the coefficients bound each other."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Coefficients of the values themselves."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import metricref

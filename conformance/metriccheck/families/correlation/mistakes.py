@@ -1,6 +1,6 @@
 """Mistakes that several correlations share."""
 
-from __future__ import annotations
+lazy import scipy.stats
 
 from ...core.bounded import Bounded
 from ...core.case import Settings
@@ -22,7 +22,6 @@ def p_value_of(test: str) -> Mistake:
     """`test` is the function of scipy.stats whose result holds the coefficient, and then its p-value."""
 
     def formula(right: Formula, d: Data, s: Settings) -> Bounded:
-        import scipy.stats  # It is slow to import, and seldom needed.
 
         case = d.case.expanded()
         if min(case.rows, *(len(set(column.ravel().tolist())) for column in (case.truth, case.prediction))) < 2:

@@ -1,7 +1,5 @@
 """Ranks and counts of pairs are exact, unless a subject's precision cannot tell two of the values apart."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Coefficients of the rows' order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Harrell's concordance index, for times of which some are censored."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """How often predicted labels agree with the truth."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """What the label metrics share: counts per class, and the ways to average over classes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """The ratios by which a diagnostic test is judged."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,11 +1,8 @@
 """The family of class labels: its fixed probes, and how a function shows what it takes its predictions for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import partial
-from types import MappingProxyType
 
 import numpy as np
 
@@ -106,8 +103,8 @@ class Labels(ColumnFamily):
         ),
     )
     remedies = _REMEDIES
-    parameters = MappingProxyType({**ColumnFamily.parameters, "threshold": "threshold thresh thres thr th cutoff"})
-    usual_options = MappingProxyType({"threshold": 0.5})
+    parameters = frozendict({**ColumnFamily.parameters, "threshold": "threshold thresh thres thr th cutoff"})
+    usual_options = frozendict({"threshold": 0.5})
     thresholded_forms = ("probabilities", "logits", "class-scores", "one-hot")
 
     def may_only_coincide(self, main: Behaviour, differing: Sequence[Behaviour]) -> bool:

@@ -1,7 +1,5 @@
 """Class labels: binary, multiclass and multilabel."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """Other ways to hand over the same rows, for a function that refuses plain vectors."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Mistakes in label metrics."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

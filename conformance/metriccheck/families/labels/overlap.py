@@ -1,7 +1,5 @@
 """Precision, recall and their blends."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The continuous ranked probability score of an ensemble."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial

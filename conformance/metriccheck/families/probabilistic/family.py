@@ -1,9 +1,5 @@
 """The family of probabilistic forecasts: its fields, its fixed probes, and how a user's table is read."""
 
-from __future__ import annotations
-
-from types import MappingProxyType
-
 import numpy as np
 
 from ...core.case import Case
@@ -51,7 +47,7 @@ class Probabilistic(Family):
     )
     position = 9
     schema = Schema(Field("y_true"), Field("y_pred", spellings="ens|ensembles?|members|fcts?|intervals"))
-    parameters = MappingProxyType(
+    parameters = frozendict(
         {
             "alpha": "significance significance_level miscoverage",
             LEVEL: _LEVELS,
@@ -61,7 +57,7 @@ class Probabilistic(Family):
     )
     mistakes = tuple(mistake for mistake in ColumnFamily.mistakes if mistake.id in _GENERAL)
     remedies = (conversions(", dtype=float", ", dtype=float")[-1], NO_NAN, WEIGHTS)
-    usual_options = MappingProxyType({LEVEL: 0.8})
+    usual_options = frozendict({LEVEL: 0.8})
     forms = (
         Form("ensembles", "ensembles", "ensembles", _ensembles),
         Form("intervals", "a table of intervals", "intervals", _intervals),

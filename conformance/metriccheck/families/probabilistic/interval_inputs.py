@@ -1,7 +1,5 @@
 """Prediction intervals, as a table of two columns or as two arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial

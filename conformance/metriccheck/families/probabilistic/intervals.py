@@ -1,7 +1,5 @@
 """Winkler's score and the coverage of prediction intervals."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

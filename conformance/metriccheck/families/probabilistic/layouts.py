@@ -1,7 +1,5 @@
 """Ways to hand over a table of forecasts, and to read a result that has a value for each row."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ...core.case import Case

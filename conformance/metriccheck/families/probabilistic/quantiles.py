@@ -1,7 +1,5 @@
 """The weighted quantile loss, at one level or as the mean over several."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

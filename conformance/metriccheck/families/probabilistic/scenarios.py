@@ -1,7 +1,5 @@
 """Cases with one target and several numbers that forecast it, in each row."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Ways to change each query of a case."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
@@ -16,7 +14,7 @@ def holds_ids(case: Case) -> bool:
 
 
 def each_query(case: Case, change: Callable[[Array, Array], tuple[Array, Array]]) -> Case:
-    truth, prediction = zip(*map(change, case.truth, case.prediction), strict=True)
+    truth, prediction = zip(*map(change, case.truth, case.prediction, strict=True), strict=True)
     return case.but(truth=ragged(truth), prediction=ragged(prediction))
 
 

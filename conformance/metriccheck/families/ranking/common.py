@@ -1,7 +1,5 @@
 """The conventions, laws and claims that the metrics of rankings share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any

@@ -1,9 +1,5 @@
 """The family of rankings: its fields, its fixed probes, and how a user's table is read."""
 
-from __future__ import annotations
-
-from types import MappingProxyType
-
 import numpy as np
 
 from ...core.case import Case
@@ -89,7 +85,7 @@ class Rankings(Family):
         Field("y_pred", Holds.RAGGED, r"ranked|rankings?|retrieved|recommend(ed|ations?)|recos?"),
     )
     containers = ("array", "list", "tensor")
-    parameters = MappingProxyType(
+    parameters = frozendict(
         {
             "k": "K top_n topn topK topN cutoff cut_off at at_k n N",
             GROUP: "groups group_size group_sizes query_sizes group_id group_ids qid qids query_id query_ids indexes",

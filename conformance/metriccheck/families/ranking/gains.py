@@ -1,7 +1,5 @@
 """Metrics of graded relevance, discounted by rank."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

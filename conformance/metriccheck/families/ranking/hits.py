@@ -1,7 +1,5 @@
 """Metrics for which an item is relevant or not."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

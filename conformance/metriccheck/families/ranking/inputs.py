@@ -1,9 +1,8 @@
 """The shapes in which a function may take rankings. Each is a task, and a function needs only one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +46,7 @@ def _admits(shape: Shape, case: Case) -> bool:
 
 def _tier(case: Case) -> Tier:
     """Shrinking must not turn an ordinary failure into one that a convention may explain."""
-    has_relevant = len if holds_ids(case) else np.count_nonzero
+    has_relevant: Callable[[Any], Any] = len if holds_ids(case) else np.count_nonzero
     is_bare = not all(map(has_relevant, case.truth)) or min(map(len, case.prediction)) < 2
     return Tier.EDGE if is_bare else Tier.ORDINARY
 

@@ -1,7 +1,5 @@
 """Layouts in which a key says which query an item belongs to: dictionaries of queries, and a column of groups."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

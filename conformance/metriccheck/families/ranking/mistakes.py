@@ -1,7 +1,5 @@
 """Mistakes that can be made in any metric of rankings."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 

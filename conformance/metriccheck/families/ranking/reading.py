@@ -1,7 +1,5 @@
 """Whether a function reads a case as a ranking. One that was written for other input often returns a number too."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace

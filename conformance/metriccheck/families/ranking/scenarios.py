@@ -1,7 +1,5 @@
 """The cases of rankings. A query is drawn as its grades in ranked order, and then written as scores or as ids."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -35,7 +33,7 @@ class Shape:
 
     def case(self, random: Random, rankings: Sequence[Array], most_missing: int = 3) -> Case:
         missing = random.integers(0, 1 + most_missing * self.leaves_some_out, len(rankings))
-        rows = [self.write(random, grades, count) for grades, count in zip(rankings, missing, strict=True)]
+        rows = [self.write(random, grades, int(count)) for grades, count in zip(rankings, missing, strict=True)]
         truth, prediction = map(ragged, zip(*rows, strict=True))
         return Case(truth, prediction)
 

@@ -1,7 +1,5 @@
 """Evaluates the reference's own formulas over `Bounded`, which gives the allowance."""
 
-from __future__ import annotations
-
 from dataclasses import fields, replace
 from functools import lru_cache
 

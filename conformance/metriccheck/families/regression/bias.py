@@ -1,7 +1,5 @@
 """Errors that keep their sign."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace

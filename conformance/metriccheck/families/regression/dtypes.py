@@ -1,7 +1,5 @@
 """Real values held in integers, narrow floats and mixed pairs of types."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Hydrology's scores of a simulation. The Nash–Sutcliffe efficiency is R²."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import partial

@@ -1,7 +1,5 @@
 """Errors in the target's unit."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

@@ -1,9 +1,6 @@
 """The family of regression, and its fixed probes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from types import MappingProxyType
 
 import numpy as np
 
@@ -44,7 +41,7 @@ class Regression(ColumnFamily):
     legend = "y is a target and p its prediction."
     position = 1
     content = Content.QUANTITIES
-    parameters = MappingProxyType({**ColumnFamily.parameters, "delta": "delta huber_delta clip_delta"})
+    parameters = frozendict({**ColumnFamily.parameters, "delta": "delta huber_delta clip_delta"})
     usual_metrics = ("mse", "rmse", "mae", "mape", "r2")
     remedies = (
         *conversions(", dtype=float", ", dtype=float"),

@@ -1,7 +1,5 @@
 """Huber's loss."""
 
-from __future__ import annotations
-
 import metricref
 from metricref import definitions
 

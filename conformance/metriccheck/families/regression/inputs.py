@@ -1,7 +1,5 @@
 """Real-valued targets and predictions, in float64."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """Laws of errors near a zero target, and between the errors themselves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

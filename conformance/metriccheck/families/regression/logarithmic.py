@@ -1,7 +1,5 @@
 """Losses for targets that are not negative: logarithmic errors and deviances."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """Conventions for targets at or near zero, in metrics that average a term per row."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from metricref.definitions import Step

@@ -1,7 +1,5 @@
 """What the regression records share: their tasks, and the ways to combine several outputs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

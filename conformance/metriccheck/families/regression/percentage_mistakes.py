@@ -1,7 +1,5 @@
 """Mistakes in relative errors."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...core.bounded import Bounded

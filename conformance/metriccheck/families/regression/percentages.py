@@ -1,7 +1,5 @@
 """Errors relative to the size of the target, or to a naive forecast's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

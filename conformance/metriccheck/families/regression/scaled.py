@@ -1,7 +1,5 @@
 """The median percentage error, and the RMSE over a scale."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial

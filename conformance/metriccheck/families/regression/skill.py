@@ -1,7 +1,5 @@
 """Scores that compare a model's loss with that of the best constant prediction."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Mistakes in R² and its relatives."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Areas under the ROC and precision-recall curves, under each rule in use."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """The family of scores for classes: its fixed probes, and how a function shows that it ranks."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...core.advice import Remedy

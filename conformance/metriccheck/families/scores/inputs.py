@@ -1,7 +1,5 @@
 """Labels with probabilities, ranking scores or margins."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Mistakes in metrics of probabilities, margins and rankings."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...core.bounded import Bounded

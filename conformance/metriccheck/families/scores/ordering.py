@@ -1,7 +1,5 @@
 """Metrics of the order in which scores put the rows or the classes."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
@@ -96,7 +94,7 @@ def _over_classes(area: Area) -> Formula:
 
 def _top_k(d: Data, s: Settings) -> Any:
     true = true_classes(d, s)
-    columns = np.indices(d.prediction.shape)[1][true]
+    columns = np.nonzero(true)[1]
     earlier = np.arange(true.shape[1]) < columns[:, None]
     wins_ties = {"higher index": None, "lower index": earlier, "hits": False, "misses": ~true}[s["ties"]]
     hits = d.count(definitions.in_top_k(columns, d.prediction, s["k"], wins_ties))

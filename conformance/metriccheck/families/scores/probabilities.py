@@ -1,7 +1,5 @@
 """Losses of predicted probabilities and margins."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import partial

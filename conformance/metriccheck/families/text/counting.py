@@ -1,10 +1,8 @@
 """The exact step before an error rate's formula: from text to each sentence's edits and length."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +15,7 @@ from ...core.data import Data
 from ...core.metric import Formula
 from .tokenisation import is_beyond_probes
 
-Tokeniser: TypeAlias = Callable[[str, Settings], Tokens]
+type Tokeniser = Callable[[str, Settings], Tokens]
 
 
 class Counting(NamedTuple):

@@ -1,7 +1,5 @@
 """Mistakes in counting edits, and in what they are divided by."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher

@@ -1,7 +1,5 @@
 """Error rates: edits over the length of the reference."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The family of text: its fields, its fixed probes, and the tables that suit it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import replace
 

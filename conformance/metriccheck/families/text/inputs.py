@@ -1,7 +1,5 @@
 """The scenarios of text, and a domain for each shape in which a function may take it."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 

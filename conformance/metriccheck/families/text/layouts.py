@@ -1,7 +1,5 @@
 """The shapes in which functions take text. A case is always drawn as rows of sentences."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...core.case import Case

@@ -1,9 +1,6 @@
 """Plain sentences, on which all tokenisers agree: lower-case ASCII words with single spaces."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -14,7 +11,7 @@ from ...core.scenarios import Random
 #: The fixed probes are made of these words and by `edited`, so neither may change.
 WORDS = ("cat", "cart", "dog", "sun", "map", "river", "stone", "go")
 #: A reference and its hypothesis.
-Pair: TypeAlias = tuple[Sequence[str], Sequence[str]]
+type Pair = tuple[Sequence[str], Sequence[str]]
 
 
 def case_of(pairs: Iterable[Pair]) -> Case:

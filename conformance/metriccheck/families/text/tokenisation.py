@@ -1,7 +1,5 @@
 """How implementations split text. Each choice is read from probes that differ from plain text in one way."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Iterator

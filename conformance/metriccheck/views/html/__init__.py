@@ -1,7 +1,5 @@
 """Self-contained pages. They run no script and load nothing, and whatever a target says stays text."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache

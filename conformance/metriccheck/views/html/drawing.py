@@ -1,7 +1,5 @@
 """Plots and formulas as SVG inside the page, so that it needs no network, script or font."""
 
-from __future__ import annotations
-
 import base64
 import io
 import re
@@ -9,6 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from markupsafe import Markup
+lazy from matplotlib import style
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.font_manager import FontProperties
+lazy from matplotlib.path import Path
+lazy from matplotlib.textpath import TextPath
+lazy from matplotlib.ticker import MaxNLocator
 
 from ...teaching.page import Plot
 
@@ -37,9 +41,6 @@ def digits_plot(curve: Mapping[str, Any] | None) -> Plot | None:
 
 def plot_uri(plot: Plot) -> str:
     # A bare Figure leaves pyplot, and so a notebook's own plots, alone.
-    from matplotlib import style
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator
 
     with style.context(["default", _STYLE]):
         figure = Figure(figsize=(4.8, 2.7), layout="constrained")
@@ -58,9 +59,6 @@ def plot_uri(plot: Plot) -> str:
 
 def typeset(tex: str, spoken: str) -> Markup:
     """The formula's outlines, in the colour of the text around it."""
-    from matplotlib.font_manager import FontProperties
-    from matplotlib.path import Path
-    from matplotlib.textpath import TextPath
 
     # Mathtext sets fractions small, and leaves no room around a sum.
     spaced = re.sub(r"\\sum(_(\{.*?\}|\w))?(\^\{.*?\})?", r"\\,\g<0>\\,", tex)
