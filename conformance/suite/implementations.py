@@ -6,6 +6,7 @@ from functools import cached_property
 import hypothesis
 import numpy as np
 import pytest
+from hypothesis import strategies as st
 
 import metricfixtures
 from metriccheck import catalogue
@@ -38,6 +39,14 @@ SEEDED = hypothesis.settings(
     deadline=None,
     suppress_health_check=list(hypothesis.HealthCheck),
 )
+
+
+def examples(domain, law):
+    """The law with one of its amounts, and a case to try it on."""
+    # One draw a row is three times quicker than three.
+    row = st.binary(min_size=6, max_size=6).map(lambda raw: tuple(raw[i] % 4 * 256 + raw[i + 1] for i in (0, 2, 4)))
+    cases = st.lists(row, min_size=3, max_size=10).map(domain.from_integers)
+    return st.tuples(st.sampled_from([replace(law, amounts=[amount]) for amount in law.amounts]), cases)
 
 
 class Suite:
@@ -100,7 +109,7 @@ class Metric(Implementation):
         law, statuses = replace(law, amounts=amounts or law.amounts), set()
 
         @SEEDED
-        @hypothesis.given(laws.strategy(self._profile.domain, [law]))
+        @hypothesis.given(examples(self._profile.domain, law))
         def holds(example):
             __tracebackhide__ = True
             evidence = laws.observe(self._runner, self._profile, example[0], example[1:])

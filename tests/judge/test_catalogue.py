@@ -1,7 +1,10 @@
 """The reference, held to everything that the catalogue says about it."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from metriccheck.catalogue import METRICS
 from metriccheck.core.expectation import exact
@@ -30,11 +33,12 @@ def test_laws_hold_on_drawn_examples(metric):
     target = InProcessTarget(metric.reference)
     runner = Runner(target, target.contents().subjects[0])
     profile = calibrated(runner, metric)[0]
+    one_amount_each = [replace(law, amounts=[amount]) for law in metric.laws for amount in law.amounts]
 
     @settings(max_examples=25)
-    @given(laws.strategy(profile.domain, metric.laws))
-    def holds(example):
-        law, case = example
+    @given(st.sampled_from(one_amount_each), st.lists(st.tuples(*[st.integers(0, 1023)] * 3), min_size=3, max_size=10))
+    def holds(law, rows):
+        case = profile.domain.from_integers(rows)
         assert laws.observe(runner, profile, law, [case]).laws[law.id] in ("held", "untested")
 
     holds()

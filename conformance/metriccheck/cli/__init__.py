@@ -1,8 +1,6 @@
 """The command line. Each command has a module, which imports what is heavy lazily."""
 
-import importlib
 import os
-import pkgutil
 import signal
 import sys
 from typing import Annotated, NoReturn
@@ -11,12 +9,12 @@ lazy from importlib.metadata import version
 import typer
 
 from ..errors import UsageError
+from . import check, compare, diff, explain, export, history, init, replay, score, scoreboard, selftest
 lazy from ..views.text import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _module in pkgutil.iter_modules(__path__):
-    if _command := getattr(importlib.import_module(f".{_module.name}", __name__), "command", None):
-        app.command(_module.name.replace("_", "-"))(_command)
+for _module in (check, compare, diff, explain, export, history, init, replay, score, scoreboard, selftest):
+    app.command(_module.__name__.rpartition(".")[2])(_module.command)
 
 
 def _show_version(asked: bool) -> None:

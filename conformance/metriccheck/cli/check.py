@@ -8,7 +8,6 @@ lazy from rich.console import Console
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
-from .checked import Checked
 from .score import Decimal, Encoding
 lazy from ..baseline import read_baseline, update_baseline
 lazy from ..files import write_json, write_text
@@ -24,6 +23,7 @@ lazy from ..views.changes import show_changes
 lazy from ..views.html import render_report
 lazy from ..views.junit import render_junit
 lazy from ..views.sarif import render_sarif
+lazy from .checked import Checked
 
 
 def command(

@@ -1,8 +1,5 @@
 """What `check` and `replay` run on, and the check itself."""
 
-# A dataclass would otherwise evaluate its annotations, and so load what is imported lazily.
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial

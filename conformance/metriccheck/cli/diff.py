@@ -10,7 +10,6 @@ from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
 from .score import Decimal, Encoding
-from .sides import Operand, Sides
 lazy from ..changes.diff import run_diff, saved_now
 lazy from ..changes.projects import compare_projects
 lazy from ..changes.record import Diff
@@ -21,6 +20,7 @@ lazy from ..parallel import Progress, quietly
 lazy from ..tables import read_case
 lazy from ..views import changes, changes_markdown
 lazy from ..views.html import render_diff
+lazy from .sides import Operand, Sides
 
 _SIDE = (
     "git:REF, a folder or a file of metrics; a requirement such as scikit-learn==1.5.2, a requirements .txt "

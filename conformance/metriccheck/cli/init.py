@@ -9,7 +9,6 @@ lazy from rich.console import Console
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
-from .scope import Scope
 lazy from ..baseline import Baseline, write_baseline
 lazy from ..files import write_text
 lazy from ..project.checking import Run, audit_project
@@ -19,6 +18,7 @@ lazy from ..report import DEFAULT_FAIL_ON
 lazy from ..views import project as project_view
 lazy from ..views import terminal
 lazy from ..views.text import counted, printable
+lazy from .scope import Scope
 
 
 def command(

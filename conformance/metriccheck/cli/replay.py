@@ -8,13 +8,13 @@ import typer
 from ..errors import UsageError
 from ..outputs import require_safe
 from . import options
-from .checked import Checked
 lazy from ..baseline import read_baseline
 lazy from ..baseline.replay import State
 lazy from ..baseline.review import replay_all
 lazy from ..files import write_json
 lazy from ..report import MODELS, SCHEMA
 lazy from ..views.baseline import describe_replay, replays_json, tally
+lazy from .checked import Checked
 
 
 def command(

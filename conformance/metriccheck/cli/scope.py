@@ -1,8 +1,5 @@
 """From the words of a command to what it covers: one target, or the files of a project."""
 
-# A dataclass would otherwise evaluate its annotations, and so load what is imported lazily.
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Mapping, Sequence

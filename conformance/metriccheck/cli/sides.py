@@ -1,8 +1,5 @@
 """From the two words of a diff to its sides."""
 
-# A dataclass would otherwise evaluate its annotations, and so load what is imported lazily.
-from __future__ import annotations
-
 import os
 import re
 import tempfile

@@ -132,7 +132,7 @@ class Domain:
     sample: Sampler
     #: The first holds the plain probes on which a target's conventions are identified.
     scenarios: Sequence[Scenario]
-    #: Builds a case from rows of three integers in 0..1023, which Hypothesis draws and shrinks.
+    #: Builds a case from rows of three integers in 0..1023, which a search for broken laws draws.
     from_integers: Callable[[Sequence[tuple[int, ...]]], Case] | None
     admits: Callable[[Case], bool]
     #: Above ORDINARY for a case so bare that right implementations refuse it or differ on it.

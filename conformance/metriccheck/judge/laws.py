@@ -1,24 +1,16 @@
-"""Holds a target to its metric's laws: on seeded cases, and then by a Hypothesis search with shrinking."""
+"""Holds a target to its metric's laws: on seeded cases, and then by a search among short ones."""
 
-import contextlib
-import os
-import random
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-lazy import hypothesis
-lazy import platformdirs
-lazy from hypothesis import strategies as st
-lazy from hypothesis.strategies import SearchStrategy
 
 from metricref import UndefinedMetricError
 
 from ..core.case import Case
 from ..core.expectation import factor
 from ..core.metric import Law, LawTrial
-from ..core.scenarios import Domain, Scenario, Trigger
+from ..core.scenarios import Scenario, Trigger
 from ..report import LawStatus, Verdict, at_least
 from .battery import budget_of
 from .evidence import Evidence
@@ -31,9 +23,9 @@ _SEEDED_ROWS = (6, 9, 10, 13, 14, 17)
 #: A law's own arithmetic rounds a few times.
 _OWN_ROUNDING = 8 * 2.0**-53
 #: The battery has run a thousand cases by then, so the search is short.
-SEARCHED_EXAMPLES = 25
-#: A law with one amount, and a case to try it on.
-Example = tuple[Law, Case]
+_SEARCHED_EXAMPLES = 40
+#: Under a small bound, values repeat and are 0 more often.
+_BOUNDS = (1024, 2, 1024, 16, 256)
 
 
 def applicable(profile: Profile) -> list[Law]:
@@ -87,46 +79,18 @@ def seeded(runner: Runner, profile: Profile) -> Evidence:
     return sum((observe(runner, profile, law, bases) for law in applicable(profile)), Evidence())
 
 
-def strategy(domain: Domain, laws: Sequence[Law]) -> SearchStrategy[Example]:
-
-    assert domain.from_integers
-    # One draw a row is three times quicker than three.
-    row = st.binary(min_size=6, max_size=6).map(lambda raw: tuple(raw[i] % 4 * 256 + raw[i + 1] for i in (0, 2, 4)))
-    cases = st.lists(row, min_size=3, max_size=10).map(domain.from_integers)
-    return st.tuples(st.sampled_from([replace(law, amounts=[one]) for law in laws for one in law.amounts]), cases)
-
-
-def _keep_hypothesis_files_away() -> None:
-    """Otherwise Hypothesis leaves a folder wherever a check is run. A program that uses it has its own already."""
-    if "hypothesis" not in sys.modules:
-        folder = platformdirs.user_cache_path("metriccheck") / "hypothesis"
-        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(folder))
-
-
 def search(runner: Runner, profile: Profile) -> Evidence:
-    """The observations of the smallest example that breaks a law, if Hypothesis finds one."""
-    if profile.domain.from_integers is None or budget_of(runner, profile):
+    """The observations of the first example that breaks a law, among short ones with many equal values."""
+    from_integers = profile.domain.from_integers
+    if from_integers is None or budget_of(runner, profile):
         return Evidence()
-    _keep_hypothesis_files_away()
-
-    def observations(example: Example) -> list[Observation]:
-        law, case = example
-        return observe(runner, profile, law, [case]).observations if profile.domain.admits(case) else []
-
-    # Rare unusual input is the battery's business: a finding that came and went would spoil a baseline.
-    def breaks(example: Example) -> bool:
-        return any(o.failed and at_least(o.kind, Verdict.UNSTABLE) for o in observations(example))
-
-    settings = hypothesis.settings(
-        max_examples=SEARCHED_EXAMPLES,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    examples = strategy(profile.domain, applicable(profile))
-    with contextlib.suppress(hypothesis.errors.NoSuchExample, hypothesis.errors.Flaky):
-        smallest = hypothesis.find(examples, breaks, settings=settings, random=random.Random(profile.seed))
-        return Evidence(observations(smallest))
+    generator = np.random.default_rng([profile.seed, 2])
+    laws = [replace(law, amounts=[amount]) for law in applicable(profile) for amount in law.amounts]
+    for index, rows in enumerate(sorted(generator.integers(3, 11, _SEARCHED_EXAMPLES))):
+        drawn = generator.integers(_BOUNDS[index % len(_BOUNDS)], size=(rows, 3))
+        case, law = from_integers(list(map(tuple, drawn.tolist()))), laws[generator.integers(len(laws))]
+        seen = observe(runner, profile, law, [case]).observations if profile.domain.admits(case) else []
+        # Rare unusual input is the battery's business: a finding that came and went would spoil a baseline.
+        if any(one.failed and at_least(one.kind, Verdict.UNSTABLE) for one in seen):
+            return Evidence(seen)
     return Evidence()

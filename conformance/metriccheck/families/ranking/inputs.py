@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -46,8 +45,8 @@ def _admits(shape: Shape, case: Case) -> bool:
 
 def _tier(case: Case) -> Tier:
     """Shrinking must not turn an ordinary failure into one that a convention may explain."""
-    has_relevant: Callable[[Any], Any] = len if holds_ids(case) else np.count_nonzero
-    is_bare = not all(map(has_relevant, case.truth)) or min(map(len, case.prediction)) < 2
+    relevant = [len(row) if holds_ids(case) else np.count_nonzero(row) for row in case.truth]
+    is_bare = not all(relevant) or min(map(len, case.prediction)) < 2
     return Tier.EDGE if is_bare else Tier.ORDINARY
 
 
