@@ -48,6 +48,8 @@ class OwnData(StrEnum):
 
 KINDS_OF_FINDING = tuple(Verdict)
 VERDICTS = tuple(verdict for verdict in Verdict if verdict is not Verdict.LIMIT)
+#: Most plain NumPy code fails on these, and nearly all of it on the last two.
+_COMMON_TRIGGERS = (Trigger.DTYPE, Trigger.SHAPE, Trigger.CONTAINER)
 MODELS = ("random_patches", "forest")
 DEFAULT_FAIL_ON = Verdict.UNSTABLE
 #: A finding's `task`, where its `got` and `expected` are words about a fitted model.
@@ -72,6 +74,12 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 def by_kind(fault: Fault) -> int:
     """Sorts the worst first."""
     return KINDS_OF_FINDING.index(fault.kind)
+
+
+def _by_interest(fault: Fault) -> tuple[int, int]:
+    """Of the fragile findings, those that set a function apart come first."""
+    is_common = fault.kind == Verdict.FRAGILE and fault.trigger in _COMMON_TRIGGERS
+    return by_kind(fault), 1 + _COMMON_TRIGGERS.index(fault.trigger) if is_common else 0
 
 
 class Fault:
@@ -209,7 +217,7 @@ class Result:
 
     def keep(self, findings: Iterable[Finding]) -> None:
         """These take the place of its findings and its limits."""
-        ordered = sorted(findings, key=by_kind)
+        ordered = sorted(findings, key=_by_interest)
         self.findings = [finding for finding in ordered if finding.kind != Verdict.LIMIT]
         self.limits = [finding for finding in ordered if finding.kind == Verdict.LIMIT]
 

@@ -9,6 +9,8 @@ from .exact import Rational, rational, widened
 
 #: Within runs of up to this many items, comparing every pair is quicker than merging.
 _LONGEST_RUN = 32
+#: The stable sort merges two sorted runs in linear time. On shorter ones, the vectorised sort is as quick.
+_LONGEST_SORTED_AFRESH = 2**14
 _IS_LATER = np.triu(np.ones((_LONGEST_RUN, _LONGEST_RUN), bool), 1)
 
 
@@ -133,7 +135,7 @@ def inversions(levels: NDArray[Any]) -> int:
         halves[:, 1] |= 1
         places_before = (len(halves) * length) ** 2 + len(halves) * length * (length - 1) // 2
         length *= 2
-        keys.reshape(-1, length).sort()
+        keys.reshape(-1, length).sort(kind="stable" if length > _LONGEST_SORTED_AFRESH else None)
         count += places_before - int(places @ (keys & 1))
         keys &= -2
     return count

@@ -77,3 +77,11 @@ def test_the_report_gives_counts_then_the_worst_with_its_place(cli, tmp_path):
     names = {test.get("classname") for test in ElementTree.parse(tmp_path / "r.xml").iter("testcase")}
     assert names == {"m_py.mae", "m_py.price_rmse (rmse)", "m_py.skipped"}
     assert cli("check", "m.py:mse").returncode == 2
+
+
+def test_what_sets_a_function_apart_comes_before_what_all_numpy_code_has():
+    def r2(y, p):
+        return 1 - np.sum((y - p) ** 2) / np.sum((y - np.mean(y)) ** 2) if np.ptp(y) else 1.0
+
+    triggers = [finding.trigger for finding in metriccheck.check(r2).findings]
+    assert triggers.index("degenerate") < triggers.index("dtype") < triggers.index("shape")

@@ -86,7 +86,7 @@ def _with_the_same_faults(results: Sequence[Result], verbose: bool) -> Iterable[
 def _show_result(page: _Page, result: Result, fail_on: str, verbose: bool) -> None:
     place = f"{text.place(result)}  " if result.file else ""
     verdict, title = _text(result.verdict, STYLES[result.verdict]), _text(text.title(result), "bold")
-    page.line("\n", verdict, "  ", place, title, _text(f"   {text.remarks(result)}".rstrip(), "dim"))
+    page.line("\n", verdict, "  ", place, title, f"   {text.remarks(result)}".rstrip())
     for finding in _in_detail(result, fail_on, verbose):
         is_cured = result.patch is not None and finding.id in result.patch.cures
         _show_finding(page, finding, finding.kind != result.verdict, with_fix=verbose or not is_cured)
