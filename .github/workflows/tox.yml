@@ -48,3 +48,19 @@ jobs:
       - run: tox run
         env:
           TOXENV: ${{ matrix.environment }}
+
+  tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: |
+            3.8
+            3.11
+            3.12
+            3.15
+      - run: pip install -e ".[dev]"
+      - run: ruff check . && ruff format --check . && mypy && lint-imports
+      - run: pytest -q -n auto -m "not libraries and not browser and not docs"

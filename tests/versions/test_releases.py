@@ -58,6 +58,7 @@ def test_the_known_findings_hold_under_another_seed(cli):
     assert run.returncode == 0 and json.loads(run.stdout)["results"][0]["verdict"] == "wrong"
 
 
+@pytest.mark.thorough
 def test_scikit_learn_gets_the_verdicts_causes_and_conventions_that_it_had(cli):
     results = json.loads(cli(*SCIKIT_LEARN, timeout=900).stdout)["results"]
     assert {result["subject"]: essence(result) for result in results} == frozen("scikit-learn")
