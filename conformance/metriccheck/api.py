@@ -45,7 +45,6 @@ class _Displayed(Result):
     """A result that Jupyter shows as a report."""
 
     def _repr_html_(self) -> str:
-
         return render_result(self)
 
 
@@ -73,7 +72,6 @@ def _named(standard: Standard, implementation: Implementation) -> Iterator[str |
 
 
 def _formula(given: Callable[..., Any] | str) -> Metric:
-
     return load_formula(given) if isinstance(given, str) else metric_of(given)
 
 
@@ -190,7 +188,6 @@ def parametrize_with_checks(
     def test_metrics(function, check):
         check(function)
     """
-
     at_least(fail_on, fail_on)
     accepted, parameters = _read(baseline), []
     if isinstance(implementations, Mapping):

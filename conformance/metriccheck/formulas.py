@@ -26,7 +26,6 @@ _DECORATOR = "metriccheck.metric"
 
 def load_formula(reference: str) -> Metric:
     """From file.py:name, notebook.ipynb:name or package.module:name."""
-
     place, name = split_target(reference)
     if not name:
         raise UsageError(f"{reference} names no formula. Write it as in formulas.py:nrmse.")

@@ -31,7 +31,6 @@ def _options(
 
 
 def _leave(message: str, status: int) -> NoReturn:
-
     print(f"metriccheck: {printable(message)}", file=sys.stderr)
     sys.exit(status)
 

@@ -84,7 +84,6 @@ def command(
     verbose: options.Verbose = False,
 ) -> None:
     """Judge an implementation. This runs its code, which may not write outside a scratch folder."""
-
     checked = Checked.of(targets or [], worker, not no_config, any_files, model)
     fail_on, baseline = fail_on or checked.config.fail_on or DEFAULT_FAIL_ON, baseline or checked.baseline
     at_least(fail_on, fail_on)
@@ -154,7 +153,6 @@ def command(
 
 def _require_data_judged(data: str, report: Report) -> None:
     """Data that suits only some of the functions is judged on those."""
-
     unjudged = [result for result in report.results if result.own_data is OwnData.NOT_JUDGED]
     if unjudged or all(result.own_data is not OwnData.JUDGED for result in report.results):
         subjects = ", ".join(result.subject for result in unjudged or report.results)

@@ -34,7 +34,6 @@ class Checked:
     def of(
         cls, words: Sequence[str], worker: str | None, with_config: bool, any_files: bool, model: str | None
     ) -> Checked:
-
         target = words[0] if len(words) == 1 and not any_files else None
         if worker and (words or any_files):
             raise UsageError("Give either a target or --exec, as in: metriccheck check sklearn")
@@ -47,12 +46,10 @@ class Checked:
 
     @property
     def config(self) -> Config:
-
         return self.scope.finder.project.config if self.scope and self.scope.is_configured else Config()
 
     @property
     def baseline(self) -> str | None:
-
         file, name = self.config.file, self.config.baseline
         return shown(file.parent / name) if file and name and not name.startswith(SHIPPED) else name
 
@@ -66,7 +63,6 @@ class Checked:
     def audit(
         self, run: Run, python: str | None, requirements: Sequence[str] | None, timeout: float, hints: Mapping[str, Any]
     ) -> Audit:
-
         if scope := self.scope:
             scope.choose_environment(python, requirements)
             if not self.model:
@@ -88,7 +84,6 @@ class Checked:
         self, python: str | None, requirements: Sequence[str] | None, timeout: float, hints: Mapping[str, Any]
     ) -> tuple[Callable[..., Target], Mapping[str, str]]:
         """For one target, and the versions in its environment if that was built."""
-
         if not (scope := self.scope):
             return opener(self.target, self.worker, python, requirements, timeout, **hints)
         if not scope.python:
@@ -100,6 +95,5 @@ class Checked:
 
     def intentions(self) -> Intentions:
         """For one target."""
-
         scope = self.scope
         return scope.opener(0, {}).intentions(scope.members[0]) if scope and scope.is_configured else Intentions()

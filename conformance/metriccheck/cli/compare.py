@@ -35,7 +35,6 @@ def command(
     json: options.Json = None,
 ) -> None:
     """Show each library's value for one input beside the exact value, and explain each difference."""
-
     require_safe({"--json": json}, options.files_named(libraries or (), workers or (), python))
     if not libraries and not workers:
         raise UsageError("Name the libraries, as in: metriccheck compare sklearn keras --metric mape --truth ...")
@@ -56,7 +55,6 @@ def command(
 
 
 def _numbers(text: str, option: str) -> Array:
-
     try:
         return np.array(loads(text) if text.lstrip().startswith("[") else text.split(","), dtype=float)
     except (ValueError, TypeError) as error:

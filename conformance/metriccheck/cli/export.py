@@ -26,7 +26,6 @@ def command(
     ] = None,
 ) -> None:
     """Write the fixtures as JSON: inputs with exact values, for a test suite in any language."""
-
     require_safe({"export": file})
     if schema:
         source = SCHEMA_FILE if schema == "protocol" else metricfixtures.FOLDER / "schema.json"
@@ -43,7 +42,6 @@ def command(
 
 
 def _expanded(case: dict[str, Any]) -> dict[str, Any]:
-
     case = dict(case)
     if repeats := case.pop("repeats", None):
         case |= {name: repeated(case[name], repeats) for name in case.keys() & ARGUMENTS}

@@ -50,7 +50,6 @@ def command(
     verbose: options.Verbose = False,
 ) -> None:
     """Show a package's findings by release, with where each began and ended."""
-
     outputs = {"--write-baseline": write_baseline, "--json": json, "--markdown": markdown, "--html": html}
     require_safe(outputs, options.files_named([target]), baseline_option="--write-baseline")
     names, wanted = options.selected(metric, model), parse(package)
@@ -89,7 +88,6 @@ def command(
 
 
 def _version(text: str) -> Version:
-
     try:
         return Version(text)
     except InvalidVersion as error:

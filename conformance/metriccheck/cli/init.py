@@ -32,7 +32,6 @@ def command(
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
 ) -> None:
     """Check the project, and write [tool.metriccheck] and a baseline, so that CI fails only on what is new."""
-
     scope = Scope.of(paths or [])
     project, config_file = scope.finder.project, scope.finder.project.root / "pyproject.toml"
     baseline_file = Path(baseline).resolve() if baseline else project.root / BASELINE

@@ -18,7 +18,6 @@ lazy from ..worker.loading import split_target
 
 
 def adapter_for(package: str) -> str:
-
     for adapter, needs in ADAPTERS.items():
         if package == needs[0] or (package == adapter and needs[0].startswith(package)):
             return adapter
@@ -28,7 +27,6 @@ def adapter_for(package: str) -> str:
 def built_for(
     targets: Sequence[str], requirements: Sequence[str], modules: Collection[str], only_what_is_imported: bool = False
 ) -> Environment:
-
     for target in targets:
         requirements = _with_needs(target, requirements)
     own = {module for target in targets if target in ADAPTERS for module in _imports_of(target)}
@@ -37,7 +35,6 @@ def built_for(
 
 def _with_needs(target: str, requirements: Sequence[str]) -> list[str]:
     """An adapter's own packages come too. xgboost stands in for xgboost-cpu."""
-
     named = {parse(requirement).name for requirement in requirements}
     if "sklearn" in named:
         raise UsageError("The package is called scikit-learn. Write that in place of sklearn.")
@@ -47,7 +44,6 @@ def _with_needs(target: str, requirements: Sequence[str]) -> list[str]:
 
 def _imports_of(target: str) -> set[str]:
     """The modules that its source names. An adapter has some of its imports in strings, so this reads text."""
-
     place = split_target(target)[0]
     path = Path(adapters.__file__).with_name(f"{place}.py") if place in adapters.ADAPTERS else Path(place)
     if not path.is_file():
@@ -69,7 +65,6 @@ def opener(
     **hints: Any,
 ) -> tuple[Callable[..., Target], dict[str, str]]:
     """What opens the target, and the versions installed if an environment was built for it."""
-
     if bool(target) == bool(worker):
         raise UsageError("Give either a target or --exec, as in: metriccheck check sklearn")
     if requirements and (python or worker):

@@ -61,7 +61,6 @@ def names(values: list[str] | None) -> list[str]:
 
 def selected(metrics: list[str] | None, model: str | None = None, against: list[str] | None = None) -> list[str]:
     """The catalogue's own names for the metrics, models and formulas asked for. The formulas join the catalogue."""
-
     for reference in against or ():
         if ":" not in reference:
             raise UsageError(f"--against {reference} names no formula. Write it as in formulas.py:nrmse.")
@@ -71,13 +70,11 @@ def selected(metrics: list[str] | None, model: str | None = None, against: list[
 
 def take_text(names: list[str]) -> bool:
     """Whether metrics were asked for, and all of them are computed on text."""
-
     metrics = list(map(catalogue.named, names))
     return bool(metrics) and all(metric and metric.family.schema.truth.holds is Holds.TEXT for metric in metrics)
 
 
 def _metric_name(name: str) -> str:
-
     if ":" not in name:
         return catalogue.find(name).name
 
@@ -87,7 +84,6 @@ def _metric_name(name: str) -> str:
 
 def use_formulas_in(target: str | None) -> None:
     """Those that the target's own file declares."""
-
     catalogue.add(declared_in(target or ""))
 
 

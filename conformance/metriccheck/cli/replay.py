@@ -34,7 +34,6 @@ def command(
     json: options.Json = None,
 ) -> None:
     """Run a baseline's counterexamples again. Exits 0 only if all are fixed. This runs the targets that it names."""
-
     require_safe({"--json": json}, options.files_named([target, *(against or ())], [worker], baseline, python))
     names, entries = options.selected(metric, against=against), read_baseline(baseline).entries
     for unknown in set(ids or ()) - {entry.id for entry in entries}:

@@ -30,7 +30,6 @@ class Scope:
     @classmethod
     def of(cls, words: Sequence[str], with_config: bool = True, any_files: bool = False) -> Scope:
         """With `any_files`, the words are files that have changed."""
-
         paths = [] if any_files else list(filter(None, map(path_in, words)))
         finder = Finder(Project.around(paths, with_config))
         if any_files:
@@ -52,12 +51,10 @@ class Scope:
 
     def use_formulas(self) -> None:
         """Those that the files declare and the settings name."""
-
         use_formulas(self.members, self.finder.project.config)
 
     def moved(self, old_top: Path, new_top: Path) -> Scope:
         """The same paths and settings in another copy of the repository, which may lack some."""
-
         finder, words = Finder(self.finder.project.moved(old_top, new_top)), []
         for word in self.words:
             path, function = self.finder.own_path(word), split_target(word)[1]
@@ -69,7 +66,6 @@ class Scope:
 
     def on_its_own(self) -> Scope:
         """For a folder that is compared with another: each is a whole project, whatever lies around it."""
-
         if not self.folders:
             raise UsageError(f"{self.words[0]} is a file, and the other side is a folder. Give two of one kind.")
         folder, words = self.folders[0], [str(self.folders[0])]
@@ -93,7 +89,6 @@ class Scope:
     def choose_environment(
         self, python: str | None, requirements: Sequence[str] | None, only_what_is_imported: bool = False
     ) -> None:
-
         if requirements and python:
             raise UsageError("--with builds its own Python environment. Leave out --python, or leave out --with.")
         if requirements:
@@ -103,15 +98,12 @@ class Scope:
         self.python = python or self.own_python()
 
     def add_installed_modules(self) -> None:
-
         self.members = [module for member in self.members for module in modules_of(member, self.python)]
 
     def opener(self, timeout: float, hints: Mapping[str, Any]) -> Opener:
-
         return Opener(self.finder.project, self.python, timeout, hints, self.versions)
 
     def records(self) -> Records:
-
         return Records(self.finder, self.members, self.folders)
 
 

@@ -50,7 +50,6 @@ def command(
     json: options.Json = None,
 ) -> None:
     """Compute exact metrics on your own table, and say when one misleads."""
-
     require_safe({"--json": json}, [file, train, qrels, *options.files_named(against or ())])
     names = options.selected(metric, against=against)
     claims = [_claim(item) for given in claim or () for item in re.split(r",\s*(?=[A-Za-z])", given)]

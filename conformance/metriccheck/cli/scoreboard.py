@@ -34,7 +34,6 @@ def command(
     html: options.Html = None,
 ) -> None:
     """Check several libraries, and show their verdicts and conventions metric by metric."""
-
     outputs = {"--json": json, "--markdown": markdown, "--html": html}
     require_safe(outputs, options.files_named(libraries or (), workers or (), python))
     if not libraries and not workers:

@@ -15,7 +15,6 @@ def command(
     timeout: options.Timeout = 5.0,
 ) -> None:
     """Test a worker's side of the protocol, and say what to mend."""
-
     failures = 0
     with WorkerTarget(worker, timeout=timeout, command=options.words(worker)) as target:
         for step in selftest(target):

@@ -41,7 +41,6 @@ class Operand:
 
     @classmethod
     def of(cls, word: str, stack: ExitStack) -> Operand:
-
         if word.startswith("git:"):
             return cls._from_git(word, stack)
         if word.endswith(".json"):
@@ -58,7 +57,6 @@ class Operand:
 
     @classmethod
     def _from_git(cls, word: str, stack: ExitStack) -> Operand:
-
         name, _, path = word.removeprefix("git:").partition(":")
         revision = Revision(Path.cwd(), name)
         copy = revision.copy_to(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="metriccheck-"))).resolve())
@@ -118,7 +116,6 @@ class Sides:
 
     def _adapter_of_requirement_files(self) -> str | None:
         """Where there is no code of the user's own to compare, the first library that both list is meant."""
-
         operands = self.old, self.new
         if not any(one.from_file for one in operands) or any(one.code or one.checkout for one in operands):
             return None
@@ -129,7 +126,6 @@ class Sides:
         return next((adapter_for(name) for name in new if name in old and name in libraries), None)
 
     def single(self, operand: Operand) -> Side:
-
         target = operand.code or self.target or "sklearn"
         if operand.requirements and not self.target:
             package = parse(operand.requirements[0]).name
@@ -142,14 +138,12 @@ class Sides:
 
     def parts(self, stack: ExitStack) -> tuple[Mapping[str, Part], Mapping[str, Part]]:
         """Each side's files. The old side's formulas are the standard, so a changed formula does not pass as a fix."""
-
         new, old = (
             recorded_parts(_by_file(one.saved)) if one.saved else self._code(one, stack) for one in (self.new, self.old)
         )
         return old, new
 
     def _code(self, operand: Operand, stack: ExitStack) -> dict[str, Part]:
-
         words = list(filter(None, [operand.code, self.target, self.new.code, self.old.code]))[:1]
         scope = here = Scope.of(words or next((one.targets for one in self.saved), []), self.with_config)
         if operand.checkout:

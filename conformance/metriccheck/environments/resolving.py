@@ -52,7 +52,6 @@ def parse(text: str) -> Requirement:
 
 def uv(*arguments: str, given: str = "") -> str:
     """What uv printed. Its complaint becomes the error."""
-
     # The settings may hold an index's password, and only this user can read a temporary folder.
     with tempfile.TemporaryDirectory(prefix="metriccheck-") as folder:
         (settings := Path(folder, "uv.toml")).write_text(tomli_w.dumps(index_settings()), encoding="utf-8")

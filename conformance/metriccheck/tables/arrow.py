@@ -18,7 +18,6 @@ def _values(column: Any) -> Array:
 
 def read_numbers(body: bytes, separator: str, width: int, wanted: list[int], mark: str) -> list[Array] | None:
     """Correctly rounded floats, or None if some row or cell is irregular."""
-
     names = list(dict.fromkeys(map(str, wanted)))
     try:
         table = csv.read_csv(
@@ -35,7 +34,6 @@ def read_numbers(body: bytes, separator: str, width: int, wanted: list[int], mar
 
 
 def read_parquet(data: bytes, request: Request) -> Sheet:
-
     try:
         file = parquet.ParquetFile(pyarrow.BufferReader(data))
         header = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]

@@ -23,7 +23,6 @@ def code_cells(path: str) -> list[str]:
 
 
 def _as_python(cell: str) -> str:
-
     with contextlib.suppress(SyntaxError):
         cell = TransformerManager().transform_cell(cell)  # type: ignore[no-untyped-call]
     return _MAGIC_CALL.sub(_unwrapped, cell)

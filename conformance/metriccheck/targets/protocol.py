@@ -13,13 +13,11 @@ SCHEMA_FILE = Path(__file__).with_name("protocol.schema.json")
 
 @cache
 def _validator(message: str) -> Any:
-
     definitions = json.loads(SCHEMA_FILE.read_text(encoding="utf-8"))["$defs"]
     return Draft202012Validator({"$defs": definitions, "$ref": f"#/$defs/{message}"})
 
 
 def problem(value: Any, message: str) -> str | None:
     """What keeps `value` from being the message of that name, if anything."""
-
     error = best_match(_validator(message).iter_errors(value))
     return None if error is None else f"in the {message!r} message at {error.json_path}, {error.message[:200]}"

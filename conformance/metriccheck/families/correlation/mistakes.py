@@ -22,7 +22,6 @@ def p_value_of(test: str) -> Mistake:
     """`test` is the function of scipy.stats whose result holds the coefficient, and then its p-value."""
 
     def formula(right: Formula, d: Data, s: Settings) -> Bounded:
-
         case = d.case.expanded()
         if min(case.rows, *(len(set(column.ravel().tolist())) for column in (case.truth, case.prediction))) < 2:
             raise ValueError("there is nothing to test")

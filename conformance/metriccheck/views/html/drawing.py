@@ -41,7 +41,6 @@ def digits_plot(curve: Mapping[str, Any] | None) -> Plot | None:
 
 def plot_uri(plot: Plot) -> str:
     # A bare Figure leaves pyplot, and so a notebook's own plots, alone.
-
     with style.context(["default", _STYLE]):
         figure = Figure(figsize=(4.8, 2.7), layout="constrained")
         axes = figure.add_subplot(xlabel=plot.x_label, ylabel=plot.y_label)
@@ -59,7 +58,6 @@ def plot_uri(plot: Plot) -> str:
 
 def typeset(tex: str, spoken: str) -> Markup:
     """The formula's outlines, in the colour of the text around it."""
-
     # Mathtext sets fractions small, and leaves no room around a sum.
     spaced = re.sub(r"\\sum(_(\{.*?\}|\w))?(\^\{.*?\})?", r"\\,\g<0>\\,", tex)
     source = "$" + spaced.replace(r"\frac", r"\dfrac") + "$"
