@@ -1,7 +1,7 @@
 """Users' tables. A row is never dropped or misread silently, and a bad cell is named by line and column."""
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +10,10 @@ from ..core.case import Case, Settings
 from ..core.encoding import Array
 from ..errors import UsageError
 from ..families.common.columns import whole_columns
-from . import arrow, cells, delimited
+from . import arrow, cells, delimited, json_lines, workbook
 from .class_columns import class_columns, numbered_by_column
 from .columns import Request, Sheet
+from .formats import SUPPORTED, Format, file_bytes, format_of, text_of
 
 __all__ = ["Request", "Table", "read_case", "read_table"]
 
@@ -25,25 +26,51 @@ class Table:
     #: For a format that holds one family's input: that family's name, and the settings that go with the format.
     family: str | None = None
     settings: Settings = field(default_factory=dict)
+    #: The table of each model, if its columns of predictions are several models'.
+    models: dict[str, Table] = field(default_factory=dict)
 
     def names(self, role: str) -> list[str]:
         return [column.name for column in self.sheet.columns if column.role == role]
 
 
 def read_table(path: str | Path, request: Request) -> Table:
-    """CSV, TSV or Parquet. "-" is standard input."""
-    data = file_bytes(path, "a CSV, TSV or Parquet file")
+    """With `request.each`, the case is the first model's."""
+    data = file_bytes(path, f"a {SUPPORTED} file")
     try:
-        if data.startswith(b"PAR1") and b"\0" in data:
-            sheet = arrow.read_parquet(data, request)
-        else:
-            sheet = delimited.read(text_of(data, request.encoding or "utf-8"), request)
+        sheet = _sheet(data, request)
         if not sheet.places:
             raise UsageError("there are no rows below the header. Add the data.")
         cells.parse(sheet, request)
-        return Table(str(path), _case(sheet), sheet)
+        if not request.each:
+            return Table(str(path), _case(sheet), sheet)
+        models = {name: Table(str(path), _case(own), own) for name, own in _sheets_of_models(sheet).items()}
+        return Table(str(path), next(iter(models.values())).case, sheet, models=models)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from error
+
+
+def _sheet(data: bytes, request: Request) -> Sheet:
+    match format_of(data):
+        case Format.PARQUET:
+            return arrow.read_parquet(data, request)
+        case Format.FEATHER:
+            return arrow.read_feather(data, request)
+        case Format.XLSX:
+            return workbook.read(data, request)
+        case Format.JSON_LINES:
+            return json_lines.read(text_of(data, request.encoding or "utf-8"), request)
+        case Format.DELIMITED:
+            return delimited.read(text_of(data, request.encoding or "utf-8"), request)
+
+
+def _sheets_of_models(sheet: Sheet) -> dict[str, Sheet]:
+    shared = [column for column in sheet.columns if column.role != "pred"]
+    models = [column for column in sheet.columns if column.role == "pred"]
+    if len({model.name for model in models}) < len(models):
+        raise UsageError("--each names a column twice. Give each model once.")
+    if sum(column.role == "truth" for column in shared) > 1:
+        raise UsageError("--each takes one column for each model, so --truth must be one column too.")
+    return {model.name: replace(sheet, columns=[*shared, model]) for model in models}
 
 
 def read_case(
@@ -70,26 +97,6 @@ def read_case(
             # A function is given classes that are numbered as its columns are.
             return case.but(truth=numbered_by_column(case.truth, classes, columns))
     return table.case.but(**whole) if len(whole) == 2 else table.case
-
-
-def file_bytes(path: str | Path, wanted: str) -> bytes:
-    try:
-        return sys.stdin.buffer.read() if str(path) == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise UsageError(f"Could not read {path}: {error.strerror}. Give {wanted}.") from error
-
-
-def text_of(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except LookupError as error:
-        raise UsageError(f"{encoding!r} is no known text encoding. Try cp1252 or utf-16.") from error
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UsageError(
-            f"line {line} is not {encoding} text. Save the file as CSV in UTF-8, or name its encoding, "
-            "as in --encoding cp1252 or --encoding utf-16."
-        ) from error
 
 
 def _case(sheet: Sheet) -> Case:

@@ -47,6 +47,9 @@ def marks_that_fit(cells: Iterable[str]) -> set[str]:
 def parse(sheet: Sheet, request: Request) -> None:
     """Replaces each column's text by its values."""
     numeric: list[tuple[Column, list[str]]] = []
+    for column in sheet.columns:
+        if column.role == "by":
+            column.cells = _group_names(sheet, column)
     texts = [(column, column.cells) for column in sheet.columns if isinstance(column.cells, list)]
     # One label that is no number makes text of them all, so that the two columns still compare.
     named = request.labels and not all(all(map(is_number, cells)) for c, cells in texts if c.role != "weight")
@@ -57,7 +60,7 @@ def parse(sheet: Sheet, request: Request) -> None:
             column.cells = _labels(sheet, column, cells, request)
         else:
             numeric.append((column, [_tidy(cell) for cell in cells]))
-    mark = _decimal_mark(sheet, numeric, request.decimal)
+    mark = _decimal_mark(sheet, numeric, sheet.known_mark or request.decimal)
     for column, cells in numeric:
         column.cells = _numbers([cell.translate(_PLAIN[mark]) for cell in cells])
     for column in sheet.columns:
@@ -65,6 +68,14 @@ def parse(sheet: Sheet, request: Request) -> None:
         if values.dtype.kind in "fO" and not (finite := np.isfinite(values.astype(float))).all():
             row = int(finite.argmin())
             raise sheet.bad_cell(column, row, f"{values[row]} is no finite float64. Correct it, or delete the row.")
+
+
+def _group_names(sheet: Sheet, column: Column) -> Array:
+    """As they are written: 01 is not 1, and NA may be a region."""
+    names = [unicodedata.normalize("NFC", str(cell).strip()) for cell in column.cells]
+    if "" in names:
+        raise sheet.bad_cell(column, names.index(""), _missing(""))
+    return np.array(names)
 
 
 def _are_labels(cells: list[str]) -> bool:
@@ -95,7 +106,7 @@ def _labels(sheet: Sheet, column: Column, cells: list[str], request: Request) ->
 
 def _decimal_mark(sheet: Sheet, columns: list[tuple[Column, list[str]]], given: str | None) -> str:
     marks = {given} if given else set(_GRAMMARS)
-    reason = f"--decimal is {given!r}"
+    reason = f"the stored numbers have {given!r}" if sheet.known_mark else f"--decimal is {given!r}"
     #: The first cell with each mark, while both readings are open.
     doubts: dict[str, tuple[Column, int, str]] = {}
     for column, cells in columns:

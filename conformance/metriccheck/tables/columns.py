@@ -32,6 +32,13 @@ class Request:
     labels: bool = False
     #: They are text, to be taken as written: an empty cell is an empty text, and 12 is a word.
     text: bool = False
+    #: The columns whose values put the rows into groups.
+    by: str | None = None
+    #: The columns of `pred` are one model each.
+    each: bool = False
+
+    def option(self, role: str) -> str:
+        return "--each" if role == "pred" and self.each else f"--{role}"
 
 
 @dataclass
@@ -52,6 +59,8 @@ class Sheet:
     unit: str = "line"
     separator: str = ","
     notes: list[str] = field(default_factory=list)
+    #: The decimal mark, where the format settles it.
+    known_mark: str | None = None
 
     @property
     def usual_mark(self) -> str:
@@ -64,13 +73,13 @@ class Sheet:
         return UsageError(f"{self.place(row)}, column {column.name!r}: {problem}")
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def _matching(header: Sequence[str], name: str) -> list[int]:
     exact = [index for index, cell in enumerate(header) if cell.strip() == name.strip()]
-    return exact or [index for index, cell in enumerate(header) if _key(cell) == _key(name)]
+    return exact or [index for index, cell in enumerate(header) if name_key(cell) == name_key(name)]
 
 
 def _parts(header: Sequence[str], names: str) -> list[str]:
@@ -79,7 +88,7 @@ def _parts(header: Sequence[str], names: str) -> list[str]:
 
 
 def _obvious(header: Sequence[str], role: str) -> list[int]:
-    return [index for index, cell in enumerate(header) if _key(cell) in map(_key, _OBVIOUS[role].split())]
+    return [index for index, cell in enumerate(header) if name_key(cell) in map(name_key, _OBVIOUS[role].split())]
 
 
 def recognised(header: Sequence[str], request: Request) -> int:
@@ -90,13 +99,13 @@ def recognised(header: Sequence[str], request: Request) -> int:
     )
 
 
-def _named(header: Sequence[str], name: str, role: str) -> int:
+def _named(header: Sequence[str], name: str, option: str) -> int:
     found = _matching(header, name)
     if len(found) > 1:
         raise UsageError(f"columns {found[0] + 1} and {found[1] + 1} are both called {name!r}. Rename one.")
     if not found:
         near = difflib.get_close_matches(name, header, 1)
-        hint = f"Did you mean --{role} {near[0].strip()!r}?" if near else f"Give one of them to --{role}."
+        hint = f"Did you mean {option} {near[0].strip()!r}?" if near else f"Give one of them to {option}."
         raise UsageError(f"there is no column {name!r}. {_listing(header)} {hint}")
     return found[0]
 
@@ -108,9 +117,9 @@ def _listing(header: Sequence[str]) -> str:
 
 def choose(header: Sequence[str], request: Request) -> list[tuple[str, int]]:
     """The role and position of each column to read."""
-    asked = {"truth": request.truth, "pred": request.pred, "weight": request.weight}
+    asked = {"truth": request.truth, "pred": request.pred, "weight": request.weight, "by": request.by}
     chosen = [
-        (role, _named(header, part, role)) for role, name in asked.items() if name for part in _parts(header, name)
+        (role, _named(header, part, request.option(role))) for role, name in asked.items() if name for part in _parts(header, name)
     ]
     free = [index for index, cell in enumerate(header) if cell.strip() and index not in [i for _, i in chosen]]
     open_roles = [role for role in _OBVIOUS if not asked[role]]

@@ -14,9 +14,9 @@ from . import arrow
 from .cells import LARGEST_SAFE, is_number, marks_that_fit
 from .columns import Column, Request, Sheet, choose, recognised
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 #: How far down the header may stand.
-_HEAD_LINES = 100
+HEAD_LINES = 100
 _HEAD_SIZE = 1_000_000
 #: Below this many characters, the csv module is done before Arrow is imported.
 BULK_SIZE = 100_000
@@ -31,11 +31,11 @@ class _Header:
 
 
 def read(text: str, request: Request) -> Sheet:
-    head = list(islice(io.StringIO(text[:_HEAD_SIZE], newline=""), 2 * _HEAD_LINES))
-    header = _find_header(head[:_HEAD_LINES], request)
+    head = list(islice(io.StringIO(text[:_HEAD_SIZE], newline=""), 2 * HEAD_LINES))
+    header = _find_header(head[:HEAD_LINES], request)
     chosen = choose(header.cells, request)
     sheet = Sheet([], [], separator=header.separator)
-    if above := sum(bool(line.strip(_SEPARATORS + " \r\n")) for line in head[: header.line - 1]):
+    if above := sum(bool(line.strip(SEPARATORS + " \r\n")) for line in head[: header.line - 1]):
         sheet.notes.append(f"The header is on line {header.line}; the {above} line(s) of text above it are not data.")
     if len(text) < BULK_SIZE or request.text or not _read_in_bulk(sheet, text, head, header, chosen, request):
         _read_by_line(sheet, text, header, chosen)
@@ -52,7 +52,7 @@ def _find_header(lines: list[str], request: Request) -> _Header:
             separator,
         )
         for number, line in enumerate(lines, 1)
-        for separator in _SEPARATORS
+        for separator in SEPARATORS
         if line.strip()
     ]
     if not rows:
@@ -122,7 +122,7 @@ def _read_in_bulk(
         _read_by_line(sample, "".join(head[:-1]), header, chosen)
     except UsageError:
         return False
-    cells = [str(cell).strip() for column in sample.columns for cell in column.cells]
+    cells = [str(cell).strip() for column in sample.columns if column.role != "by" for cell in column.cells]
     marks = {request.decimal} if request.decimal else marks_that_fit(cells)
     if "." in marks and header.separator == "," and not request.decimal:
         marks = {"."}
@@ -132,17 +132,18 @@ def _read_in_bulk(
     if not body or not _is_plain(body, header.separator):
         return False
     mark = marks.pop() if len(marks) == 1 else None
-    arrays = arrow.read_numbers(body, header.separator, len(header.cells), [i for _, i in chosen], mark or ".")
+    numbers, texts = [i for role, i in chosen if role != "by"], [i for role, i in chosen if role == "by"]
+    if set(numbers) & set(texts):
+        return False
+    found = arrow.read_plain(body, header.separator, len(header.cells), numbers, texts, mark or ".")
     places = _filled_lines(body, header.line + 1)
-    if arrays is None or len(arrays[0]) != len(places):
+    if found is None or len(found[numbers[0]]) != len(places):
         return False
     # NaN and large integers need the exact parser, and so does a decimal mark that the first rows did not show.
-    if not all(np.abs(a).max() < LARGEST_SAFE and (mark or b"." not in body) for a in arrays):
+    if not all(np.abs(found[i]).max() < LARGEST_SAFE and (mark or b"." not in body) for i in numbers):
         return False
     sheet.places = places
-    sheet.columns = [
-        Column(role, header.cells[index].strip(), array) for (role, index), array in zip(chosen, arrays, strict=True)
-    ]
+    sheet.columns = [Column(role, header.cells[index].strip(), found[index]) for role, index in chosen]
     return True
 
 
@@ -165,10 +166,10 @@ def _filled_lines(body: bytes, first: int) -> Sequence[int]:
 
 
 def _refuse_summary_row(sheet: Sheet, text: str, header: _Header, chosen: list[tuple[str, int]]) -> None:
-    tail = text[-10_000:].rstrip(_SEPARATORS + " \r\n").splitlines()[-1]
+    tail = text[-10_000:].rstrip(SEPARATORS + " \r\n").splitlines()[-1]
     for index, cell in enumerate(next(csv.reader([tail], delimiter=header.separator))):
         word = cell.strip()
-        if sheet.places and index not in [i for _, i in chosen] and _SUMMARY.fullmatch(word):
+        if sheet.places and index not in [i for role, i in chosen if role != "by"] and _SUMMARY.fullmatch(word):
             below_header = text.split("\n", header.line)[-1]
             if below_header.count(word) == 1:
                 raise UsageError(

@@ -8,8 +8,9 @@ from ..core.case import Case
 from ..core.encoding import ragged
 from ..errors import UsageError
 from ..families.ranking.family import RANKINGS
-from . import Table, file_bytes, text_of
+from . import Table
 from .columns import Column, Sheet
+from .formats import file_bytes, text_of
 
 #: What trec_eval does: tied documents stand as they are read here, and a query with nothing relevant scores 0.
 _TREC_EVAL = {"ties": "first", "no_relevant": 0}
