@@ -1,76 +1,69 @@
 """Exact values on a user's own table."""
 
-import re
 from collections.abc import Sequence
-
-from metricref import InvalidInputError, UndefinedMetricError
+from functools import partial
 
 from .. import catalogue
 from ..core.case import Settings
-from ..core.encoding import Value
-from ..core.expectation import exact
 from ..errors import UsageError
+from ..families.labels.family import LABELS
 from ..tables import Table
-from .cautions import cautions
-from .claims import Figure, judge_claim
-from .questions import Question, Questions, option_names
-from .record import Score
+from ..tables.groups import groups_in
+from .bootstrap import Progress, differences, usual_resamples
+from .claim_table import Claim, judge_claims
+from .models import Model
+from .pictures import pictures
+from .questions import Questions, option_names
+from .record import Bootstrap, Score
 
-__all__ = ["Score", "score"]
+__all__ = ["Claim", "Score", "score"]
 
 
 def score(
     table: Table,
     names: Sequence[str] = (),
-    claims: Sequence[tuple[str, str]] = (),
+    claims: Sequence[Claim | tuple[str, str]] = (),
     options: Settings | None = None,
     kind: str | None = None,
+    *,
+    threshold: float | None = None,
+    resamples: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
 ) -> Score:
     """A metric that has no value on the table is reported as such, beside the others."""
-    claimed = [(catalogue.find(name), Figure.read(text)) for name, text in claims]
+    made = [Claim(*claim) for claim in claims]
     named = [catalogue.find(name) for name in names]
-    questions = Questions(table, options or {}, named)
-    metrics = named or questions.usual_metrics(kind)
-    metrics = list(dict.fromkeys([*metrics, *(metric for metric, _ in claimed)]))
-    known = {name for metric in metrics for name in option_names(metric)}
-    if unknown := sorted(questions.options.keys() - known):
-        raise UsageError(f"None of these metrics has the option {unknown[0]}. They have: {', '.join(sorted(known))}.")
-    columns = {role: found for role in ("truth", "pred", "weight") if (found := table.names(role))}
+    claimed = [claim.metric for claim in made if claim.metric]
+    columns = {role: found for role in ("truth", "pred", "weight", "by") if (found := table.names(role))}
     result = Score(table.path, table.case.rows, columns, notes=list(table.sheet.notes))
-    if not names and not kind and len(questions.families) > 1:
-        result.notes.append("Whole numbers may be classes or quantities, so both are scored; --kind chooses one.")
-    answered: dict[str, tuple[Question, Value | None]] = {}
-    for metric in metrics:
-        result.values[metric.name] = None
-        try:
-            question = questions.ask(metric)
-            if question.shown:
-                result.options[metric.name] = dict(question.shown)
-            value = result.values[metric.name] = exact(metric, question.case, question.settings)
-            answered[metric.name] = question, value
-        except UndefinedMetricError as error:
-            answered[metric.name] = question, None
-            result.undefined[metric.name] = _in_users_terms(f"{error.reason.capitalize()}: {error.detail}", table)
-        except (InvalidInputError, UsageError) as error:
-            result.undefined[metric.name] = _in_users_terms(str(error), table)
-    result.warnings = cautions(table.sheet, list(answered.values()))
-    for metric, figure in claimed:
-        if metric.name not in answered:
-            raise UsageError(f"The claim about {metric.name} cannot be judged. {result.undefined[metric.name]}")
-        result.claims.append(judge_claim(*answered[metric.name], figure))
+    groups, models = groups_in(table.sheet), {}
+    for name, own in (table.models or {"": table}).items():
+        questions = Questions(own, options or {}, named, threshold, is_one_of_several=bool(table.models))
+        metrics = list(dict.fromkeys([*(named or questions.usual_metrics(kind)), *claimed]))
+        models[name] = Model(questions, metrics, groups)
+    _refuse_idle_options(list(models.values()), options or {}, threshold)
+    for name, model in models.items():
+        if table.models:
+            result.models[name] = model.score()
+        else:
+            vars(result).update(vars(model.score()))
+        if not names and not kind and model.questions.may_be_classes_or_quantities:
+            result.notes.append("Whole numbers may be classes or quantities, so both are scored; --kind chooses one.")
+        result.notes += [f"{name}: {note}" if name else note for note in model.questions.notes]
+    result.notes = list(dict.fromkeys(result.notes))
+    result.claims = judge_claims(made, models)
+    if table.models:
+        result.bootstrap = Bootstrap(usual_resamples(result.rows) if resamples is None else resamples, seed)
+        result.differences = differences(models, result.bootstrap, progress)
+    result.pictures = partial(pictures, {name: model.shown_in_pictures() for name, model in models.items()})
     return result
 
 
-def _in_users_terms(message: str, table: Table) -> str:
-    """The reference speaks of arguments, keywords and rows from 0; the user has columns, options and lines."""
-    roles = {"y_true": "truth", "y_pred": "pred", "sample_weight": "weight"}
-
-    def translated(match: re.Match[str]) -> str:
-        if match["row"]:
-            return table.sheet.place(int(match["row"]))
-        if match["keyword"]:
-            return f"--option {match['keyword']}=VALUE"
-        return repr(",".join(table.names(roles[match[0]])))
-
-    pattern = r"\brow (?P<row>\d+)|(?<=Pass )(?P<keyword>\w+)=(?!\w)|\b(?:y_true|y_pred|sample_weight)\b"
-    return re.sub(r"(?<=Pass )(?=\w+=)", "--option ", re.sub(pattern, translated, message))
+def _refuse_idle_options(models: list[Model], options: Settings, threshold: float | None) -> None:
+    metrics = [metric for model in models for metric in model.metrics]
+    known = {name for metric in metrics for name in option_names(metric)}
+    if unknown := sorted(options.keys() - known):
+        raise UsageError(f"None of these metrics has the option {unknown[0]}. They have: {', '.join(sorted(known))}.")
+    if threshold is not None and not any(metric.family is LABELS for metric in metrics):
+        raise UsageError("--threshold makes labels, and none of these metrics takes labels. Add one, such as f1.")

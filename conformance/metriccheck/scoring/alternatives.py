@@ -3,17 +3,24 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from ..catalogue.mistakes import mistakes_in
 from ..core.bounded import ROUNDOFF
-from ..core.case import Settings
-from ..core.expectation import FACTORS, exact, factor, modelled
+from ..core.case import Case, Settings
+from ..core.encoding import Value
+from ..core.expectation import FACTORS, exact, factor, modelled, reference_has
 from ..core.metric import Choice, Convention, Formula, Mistake
 from ..core.scenarios import Trigger
+from ..families.labels.family import LABELS
+from .budget import Budget
+from .models import finite
 from .questions import Question
 from .record import Explanation
 
@@ -21,6 +28,9 @@ from .record import Explanation
 LONG = 50_000
 #: A mistake of shape may build a table of rows × rows.
 _LONGEST_SQUARED = 1500
+#: A formula holds rows × classes in extended precision. Beyond this, one step of it outlasts the budget and cannot
+#: be interrupted.
+_MOST_CELLS = 10_000_000
 #: A lone figure cannot both fix a parameter and confirm it, so only sizes in common use are tried.
 _EPSILONS = (1.0, 1e-3, 1e-4, 1e-5, 1.17e-6, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 2.0**-52, 1e-16)
 #: Mistaken formulas break on input that they were not meant for.
@@ -32,8 +42,13 @@ class Alternative:
     kind: Literal["convention", "mistake"]
     #: The id and the wording of each departure from the textbook.
     parts: dict[str, str]
-    value: float
+    #: One for each group, or one for all the rows. There are none if any is undefined.
+    values: Sequence[float]
     settings: Settings
+
+    @property
+    def value(self) -> float:
+        return statistics.mean(self.values) if self.values else math.nan
 
     @property
     def complexity(self) -> tuple[bool, int, int]:
@@ -43,28 +58,129 @@ class Alternative:
         return Explanation(self.kind, "+".join(self.parts), "; ".join(self.parts.values()), self.value)
 
 
-def alternatives(question: Question, textbook: float | None, scaled: bool) -> Iterator[Alternative]:
-    """`scaled` admits the conventions that give a percentage."""
-    conventions = tuple(c for c in (*question.task.conventions, *question.metric.conventions) if _is_open(c, question))
-    scales = [(c, choice) for c in conventions for choice in c.choices if _only_scales(choice)]
-    plain = [Alternative("convention", {}, textbook, question.settings)] if textbook is not None else []
-    for found in itertools.chain(plain, _departures(question, conventions, plain)):
-        if found.parts:
-            yield found
-        for convention, choice in scales:
-            if scaled or "percent" not in choice.settings:
-                parts = {**found.parts, convention.name: choice.text}
-                yield Alternative(found.kind, parts, found.value * factor(choice.settings), found.settings)
+def cells_in(question: Question) -> int:
+    case = question.case
+    if question.metric.family is LABELS and case.truth.ndim == 1:
+        return case.rows * len(np.union1d(np.unique(case.truth), np.unique(case.prediction)))
+    return case.prediction.size
 
 
-def _departures(
-    question: Question, conventions: tuple[Convention, ...], plain: list[Alternative]
-) -> Iterator[Alternative]:
-    others = list(_conventions(question, conventions, plain))
-    yield from others
-    # Where the textbook has no value, a mistake too needs some convention to give one.
-    for base in (Alternative("convention", {}, math.nan, question.settings), *([] if plain else others[:1])):
-        yield from _mistakes(question, base)
+class Search:
+    """`cases` are the question's own, or those of its groups. `textbook` has the exact value of each, if all exist."""
+
+    def __init__(self, question: Question, cases: Sequence[Case], textbook: Sequence[float], budget: Budget) -> None:
+        self._question, self._cases, self._budget = question, cases, budget
+        self._start = Alternative("convention", {}, textbook, question.settings)
+        every = (*question.task.conventions, *question.metric.conventions)
+        self._conventions = [convention for convention in every if _is_open(convention, question)]
+        self._is_long = question.case.rows > LONG
+        self._is_too_large = cells_in(question) / len(cases) > _MOST_CELLS
+        #: The choices that ran out of time. They would again beside any other.
+        self._too_slow: list[Settings] = []
+
+    def alternatives(self, scaled: bool) -> Iterator[Alternative]:
+        """The simplest come first. `scaled` admits the conventions that give a percentage."""
+        scales = [(c, choice) for c in self._conventions for choice in c.choices if _only_scales(choice)]
+        for found in itertools.chain([self._start], self._departures()):
+            if not found.values:
+                continue
+            if found.parts:
+                yield found
+            for convention, choice in scales:
+                if scaled or "percent" not in choice.settings:
+                    values = [value * factor(choice.settings) for value in found.values]
+                    yield replace(found, parts={**found.parts, convention.name: choice.text}, values=values)
+
+    def _departures(self) -> Iterator[Alternative]:
+        singles = []
+        for place, convention in enumerate(self._conventions):
+            for single in self._choices(convention, self._start):
+                singles.append((place, single))
+                yield single
+        yield from self._other_options()
+        yield from self._mistakes(self._start)
+        # Where the textbook has no value, a mistake too needs some convention to give one.
+        if not self._start.values and (base := next((one for _, one in singles if one.values), None)):
+            yield from self._mistakes(base)
+        # A convention that shows on any input is tried together with each other one.
+        for place, single in singles:
+            if not (self._conventions[place].probes or self._is_long):
+                for second in self._conventions[place + 1 :]:
+                    yield from self._choices(second, single)
+
+    def _values(self, value_of: Callable[[Case], Value | None], settings: Settings) -> list[float]:
+        def in_every_case() -> list[float]:
+            with contextlib.suppress(*_BREAKS):
+                values = [finite(value_of(case)) for case in self._cases]
+                return [value for value in values if value is not None] if None not in values else []
+            return []
+
+        changed = {name: value for name, value in settings.items() if self._question.settings.get(name) is not value}
+        if any(slow and slow.items() <= changed.items() for slow in self._too_slow):
+            self._budget.left_out += 1
+        elif (values := self._budget.run(in_every_case)) is not None:
+            return values
+        else:
+            self._too_slow.append(changed)
+        return []
+
+    def _by_formula(self, formula: Formula, settings: Settings) -> list[float]:
+        if self._is_too_large:
+            self._budget.left_out += 1
+            return []
+        metric = self._question.metric
+        return self._values(lambda case: modelled(metric, formula, case, settings, ROUNDOFF["float64"]).value, settings)
+
+    def _by_reference(self, settings: Settings) -> list[float]:
+        return self._values(lambda case: exact(self._question.metric, case, settings), settings)
+
+    def _under(self, settings: Settings) -> list[float]:
+        """The reference is the quicker, where it has the convention."""
+        metric = self._question.metric
+        if reference_has(metric, settings) and factor(settings) == 1:
+            return self._by_reference(settings)
+        return self._by_formula(metric.textbook, settings)
+
+    def _choices(self, convention: Convention, base: Alternative) -> Iterator[Alternative]:
+        """The choices that change the base's value."""
+        for number, choice in enumerate(convention.choices):
+            fit = choice.fit
+            if _only_scales(choice) or (fit and number >= 2 and self._is_long):
+                continue
+            for size in [{fit.name: size} for size in _EPSILONS if fit.low <= size <= fit.high] if fit else [{}]:
+                settings = {**base.settings, **choice.settings, **size}
+                identifier = convention.name if len(convention.choices) == 1 else f"{convention.name}-{number + 1}"
+                parts = {**base.parts, identifier: choice.text.format(**settings)}
+                found = Alternative("convention", parts, self._under(settings), settings)
+                if math.isclose(found.value, base.value, rel_tol=1e-13):
+                    break
+                yield found
+
+    def _other_options(self) -> Iterator[Alternative]:
+        question = self._question
+        named = {name for convention in self._conventions for choice in convention.choices for name in choice.names}
+        for options in question.task.variations:
+            if not callable(options) and not (named | question.fixed) & options.keys() and "labels" not in options:
+                settings = {**question.settings, **options}
+                text = ", ".join(f"{name}={setting}" for name, setting in options.items())
+                yield Alternative("convention", {text: f"the option {text}"}, self._by_reference(settings), settings)
+
+    def _mistakes(self, base: Alternative) -> Iterator[Alternative]:
+        metric = self._question.metric
+        for mistake in mistakes_in(metric, self._question.task):
+            for variant in mistake.variants if self._is_worth_trying(mistake) else ():
+                settings = {**base.settings, **variant}
+                if values := self._by_formula(partial(mistake.formula, metric.textbook), settings):
+                    cause = mistake.cause.format(**settings).rstrip(".")
+                    yield Alternative("mistake", {mistake.id: cause, **base.parts}, values, settings)
+
+    def _is_worth_trying(self, mistake: Mistake) -> bool:
+        if mistake.unstable or mistake.id == "rounded" or (len(mistake.variants) > 2 and self._is_long):
+            return False
+        weighted = self._question.case.sample_weight is not None
+        short = all(case.rows <= _LONGEST_SQUARED for case in self._cases)
+        present = {Trigger.WEIGHTS: weighted, Trigger.SHAPE: short, Trigger.CONTAINER: False, Trigger.SIZE: False}
+        return not mistake.triggers or any(present.get(trigger, True) for trigger in mistake.triggers)
 
 
 def _is_open(convention: Convention, question: Question) -> bool:
@@ -73,67 +189,3 @@ def _is_open(convention: Convention, question: Question) -> bool:
 
 def _only_scales(choice: Choice) -> bool:
     return bool(choice.names) and set(choice.names) <= FACTORS.keys()
-
-
-def _value(question: Question, formula: Formula, settings: Settings) -> float | None:
-    with contextlib.suppress(*_BREAKS):
-        value = modelled(question.metric, formula, question.case, settings, ROUNDOFF["float64"]).value
-        return value if isinstance(value, float) and math.isfinite(value) else None
-    return None
-
-
-def _conventions(
-    question: Question, conventions: tuple[Convention, ...], plain: list[Alternative]
-) -> Iterator[Alternative]:
-    """Each convention alone, and each that shows on any input together with each other one."""
-    start = plain[0] if plain else Alternative("convention", {}, math.nan, question.settings)
-    for first, convention in enumerate(conventions):
-        for single in _choices(question, convention, start):
-            if math.isfinite(single.value):
-                yield single
-            for second in conventions[first + 1 :] if not convention.probes and question.case.rows <= LONG else ():
-                yield from (pair for pair in _choices(question, second, single) if math.isfinite(pair.value))
-    named = {name for convention in conventions for choice in convention.choices for name in choice.names}
-    for options in question.task.variations:
-        if not callable(options) and not (named | question.fixed) & options.keys() and "labels" not in options:
-            with contextlib.suppress(*_BREAKS):
-                settings = {**question.settings, **options}
-                if isinstance(value := exact(question.metric, question.case, settings), float) and math.isfinite(value):
-                    text = ", ".join(f"{name}={setting}" for name, setting in options.items())
-                    yield Alternative("convention", {text: f"the option {text}"}, value, settings)
-
-
-def _choices(question: Question, convention: Convention, base: Alternative) -> Iterator[Alternative]:
-    """The choices that change the base's value. One that leaves it undefined has the value NaN."""
-    for number, choice in enumerate(convention.choices):
-        if _only_scales(choice):
-            continue
-        fit = choice.fit
-        sizes = [{fit.name: size} for size in _EPSILONS if fit.low <= size <= fit.high] if fit else [{}]
-        for size in sizes if number < 2 or question.case.rows <= LONG or not fit else ():
-            settings = {**base.settings, **choice.settings, **size}
-            value = _value(question, question.metric.textbook, settings)
-            if value is not None and math.isclose(value, base.value, rel_tol=1e-13):
-                break
-            identifier = convention.name if len(convention.choices) == 1 else f"{convention.name}-{number + 1}"
-            parts = {**base.parts, identifier: choice.text.format(**settings)}
-            yield Alternative("convention", parts, math.nan if value is None else value, settings)
-
-
-def _worth_trying(mistake: Mistake, question: Question) -> bool:
-    case = question.case
-    if mistake.unstable or mistake.id == "rounded" or (len(mistake.variants) > 2 and case.rows > LONG):
-        return False
-    weighted, short = case.sample_weight is not None, case.rows <= _LONGEST_SQUARED
-    present = {Trigger.WEIGHTS: weighted, Trigger.SHAPE: short, Trigger.CONTAINER: False, Trigger.SIZE: False}
-    return not mistake.triggers or any(present.get(trigger, True) for trigger in mistake.triggers)
-
-
-def _mistakes(question: Question, base: Alternative) -> Iterator[Alternative]:
-    metric = question.metric
-    for mistake in mistakes_in(metric, question.task):
-        for variant in mistake.variants if _worth_trying(mistake, question) else ():
-            settings = {**base.settings, **variant}
-            if (value := _value(question, partial(mistake.formula, metric.textbook), settings)) is not None:
-                cause = mistake.cause.format(**settings).rstrip(".")
-                yield Alternative("mistake", {mistake.id: cause, **base.parts}, value, settings)

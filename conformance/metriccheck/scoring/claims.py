@@ -1,106 +1,196 @@
 """Is a reported figure right to its digits? If not, which of the catalogue's conventions and mistakes give it?"""
 
+import itertools
 import math
-import re
-from dataclasses import dataclass
-from decimal import Decimal
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
+lazy from scipy.special import stdtrit
+
 from ..core.bounded import ROUNDOFF
-from ..core.encoding import Value
+from ..core.case import Case
 from ..core.expectation import modelled
-from ..errors import UsageError
-from .alternatives import LONG, Alternative, alternatives
+from .alternatives import LONG, Alternative, Search, cells_in
+from .budget import Budget
+from .figures import Figure
 from .questions import Question
 from .record import ClaimResult, Explanation
 
-_FIGURE = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?)\s*(%?)")
 #: However wide the worst-case bound is, no more than this many roundings are put down to arithmetic.
 _MOST_ROUNDINGS = 64
 
 
 @dataclass(frozen=True)
-class Figure:
-    text: str
-    value: Fraction
-    #: The place value of the last digit given.
-    step: Fraction
-    percent: bool
+class Reading:
+    """What a figure may stand for: the value over all the rows, or the mean of the groups' values."""
 
-    @classmethod
-    def read(cls, text: str) -> Figure:
-        if not (match := _FIGURE.fullmatch(text.strip().replace("−", "-"))):
-            raise UsageError(f"The claim {text!r} is not a number. Write it as in mape=11.65 or mape=11.65%.")
-        number = Decimal(match[1]).scaleb(-2 if match[2] else 0)
-        return cls(text.strip(), Fraction(number), Fraction(10) ** int(number.as_tuple().exponent), bool(match[2]))
+    question: Question
+    cases: Sequence[Case]
+    #: The exact value of each case. There are none if any is undefined.
+    values: Sequence[float]
 
-    def steps_from(self, value: float, slack: float = 0.0) -> float:
-        """How many units of the last digit lie between the value and this figure."""
-        if not math.isfinite(value):
-            return math.inf
-        gap = abs(Fraction(value) - self.value) - Fraction(slack) - Fraction(math.ulp(value)) / 2
-        return float(min(gap / self.step, Fraction(10**9)))
+    @property
+    def is_mean(self) -> bool:
+        return len(self.cases) > 1
 
-    def fits(self, value: float, slack: float = 0.0) -> bool:
-        return self.steps_from(value, slack) <= 0.5
+    @property
+    def exact(self) -> float:
+        return statistics.mean(self.values) if self.values else math.nan
 
 
-def judge_claim(question: Question, exact: Value | None, figure: Figure) -> ClaimResult:
-    name = question.metric.name
-    if isinstance(exact, list):
-        raise UsageError(f"{name} has several values under these options. Claim an average.")
-    if exact is not None and figure.fits(exact):
-        return ClaimResult(name, figure.text, "right", "It is right to the digits given.")
-    if exact is not None and figure.fits(exact, _rounding(question, exact, "float64")):
-        return ClaimResult(name, figure.text, "right", "It is right, but for rounding errors of float64 arithmetic.")
-    tried, fitting = _search(question, exact, figure)
-    explanations = [a.explanation() for a in fitting]
-    if exact is not None:
-        explanations = _near_misses(question, exact, figure) + explanations
-    stands = "It is not the exact value." if exact is not None else "The textbook formula has no value here."
+def judge_claim(readings: Sequence[Reading], figure: Figure, seconds: float) -> ClaimResult:
+    """The pooled reading comes first. `seconds` is the CPU time that the search may take."""
+    name = readings[0].question.metric.name
+    # What follows ± is a spread over the groups, so what precedes it is their mean.
+    meant = readings[-1:] if figure.spread else readings
+    for reading in meant:
+        if summary := _why_right(reading, figure, readings):
+            return ClaimResult(name, figure.text, "right", summary)
+    budget = Budget(seconds)
+    tried, explanations = _search(meant, figure, budget)
+    explanations = [found for reading in meant for found in _near_misses(reading, figure)] + explanations
+    stands, limits = _how_it_stands(readings, figure), _limits(readings[0].question, budget, bool(explanations))
     if not explanations:
-        limit = " On so long a table, those with many parameters were left out." * (question.case.rows > LONG)
-        summary = f"{stands} None of the {len(tried)} conventions and mistakes tried gives it.{limit}"
-        return ClaimResult(name, figure.text, "unexplained", f"{summary} It may come from other rows or columns.")
+        advice = "It may come from other rows or columns" + ", or be a mean over folds (--by)" * (len(readings) == 1)
+        summary = f"{stands} None of the {len(tried)} conventions and mistakes tried gives it.{limits} {advice}."
+        return ClaimResult(name, figure.text, "unexplained", summary)
     kinds = {explanation.kind for explanation in explanations}
     # Where the values tried lie this densely, one of them would fit one figure in ten.
-    crowded = len({a.value for a in tried if 0.5 < figure.steps_from(a.value) <= 25}) >= 5
+    crowded = len({value for value in tried if 0.5 < figure.steps_from(value) <= 25}) >= 5
     if "mistake" in kinds and crowded:
         summary = "What follows gives it, but at so few digits that may be chance. Give more if you have them."
     elif len(explanations) > 1:
         summary = f"{len(explanations)} explanations give it, and this figure cannot tell them apart."
     else:
         summary = f"A known {explanations[0].kind} gives it."
-    summary += " On so long a table, the search stops at the first." * (question.case.rows > LONG and bool(fitting))
     unsure = len(kinds) > 1 or ("mistake" in kinds and crowded)
-    return ClaimResult(name, figure.text, "ambiguous" if unsure else kinds.pop(), f"{stands} {summary}", explanations)
+    verdict = kinds.pop()
+    return ClaimResult(
+        name, figure.text, "ambiguous" if unsure else verdict, f"{stands} {summary}{limits}", explanations
+    )
 
 
-def _search(question: Question, exact: float | None, figure: Figure) -> tuple[list[Alternative], list[Alternative]]:
-    """What was tried, and what fits. Each try on a long table is slow, so there the first fit ends the search."""
+def _fits(figure: Figure, value: float) -> bool:
+    return math.isfinite(value) and figure.fits(value, _MOST_ROUNDINGS * math.ulp(value))
+
+
+def _has_usual_spread(figure: Figure, values: Sequence[float]) -> bool:
+    return figure.spread is None or _fits(figure.spread, statistics.stdev(values))
+
+
+def _why_right(reading: Reading, figure: Figure, readings: Sequence[Reading]) -> str:
+    if not reading.values or not _has_usual_spread(figure, reading.values):
+        return ""
+    if figure.fits(reading.exact):
+        summary = "It is right to the digits given."
+    elif figure.fits(reading.exact, _rounding(reading, "float64")):
+        summary = "It is right, but for rounding errors of float64 arithmetic."
+    else:
+        return ""
+    if not reading.is_mean:
+        return summary + " It is the pooled value." * (len(readings) > 1)
+    what = "mean and standard deviation" if figure.spread else "mean"
+    pooled = f" The pooled value is {readings[0].exact:.6g}." if readings[0].values else ""
+    return f"{summary} It is the {what} over the {len(reading.cases):,} groups.{pooled}"
+
+
+def _how_it_stands(readings: Sequence[Reading], figure: Figure) -> str:
+    pooled, grouped = readings[0], readings[-1]
+    if not grouped.is_mean:
+        return (
+            f"The exact value is {pooled.exact:.10g}." if pooled.values else "The textbook formula has no value here."
+        )
+    whole = f"The pooled value is {pooled.exact:.6g}" if pooled.values else "There is no pooled value"
+    if not grouped.values:
+        return f"{whole}, and some group has no value."
+    stands = f"{whole}, and the groups give {grouped.exact:.6g} ± {statistics.stdev(grouped.values):.4g} (mean ± sd)."
+    if figure.spread and figure.fits(grouped.exact):
+        return f"{stands} The mean is right, and what follows ± differs."
+    return stands
+
+
+def _limits(question: Question, budget: Budget, found: bool) -> str:
+    out_of_time = f" {budget.left_out:,} were left out, since they take too long on this table." * bool(budget.left_out)
+    if question.case.rows <= LONG:
+        return out_of_time
+    how = "the search stops at the first" if found else "those with many parameters are not tried"
+    return f"{out_of_time} On so long a table, {how}."
+
+
+def _search(readings: Sequence[Reading], figure: Figure, budget: Budget) -> tuple[list[float], list[Explanation]]:
+    """The values tried, and what fits. Each try on a long table is slow, so there the first fit ends the search."""
     tried, fitting = [], []
-    for alternative in alternatives(question, exact, scaled=not figure.percent):
-        tried.append(alternative)
-        if figure.fits(alternative.value, _MOST_ROUNDINGS * math.ulp(alternative.value)):
-            fitting.append(alternative)
-            if question.case.rows > LONG:
-                break
-    return tried, _simplest(fitting)
+    # The readings take turns, so that each has its simplest alternatives tried within the budget.
+    turns = itertools.zip_longest(*(_alternatives(reading, figure, budget) for reading in readings))
+    for alternative in filter(None, itertools.chain.from_iterable(turns)):
+        tried += [alternative.value] * bool(alternative.parts)
+        if _fits(figure, alternative.value):
+            fitting += _with_spread(alternative, figure)
+        if fitting and readings[0].question.case.rows > LONG:
+            break
+    return tried, [_explained(alternative, figure) for alternative in _simplest(fitting)]
 
 
-def _rounding(question: Question, exact: float, precision: str) -> float:
-    case, roundoff = question.case, ROUNDOFF[precision]
-    if case.rows > LONG:
-        return _MOST_ROUNDINGS * roundoff * abs(exact)
-    model = modelled(question.metric, question.metric.textbook, case, question.settings, roundoff)
+def _explained(alternative: Alternative, figure: Figure) -> Explanation:
+    found = alternative.explanation()
+    if len(alternative.values) > 1 and not figure.spread:
+        return replace(found, text=f"{found.text}; as the mean over the groups")
+    return found
+
+
+def _alternatives(reading: Reading, figure: Figure, budget: Budget) -> Iterator[Alternative]:
+    if figure.spread:
+        yield Alternative("convention", {}, reading.values, reading.question.settings)
+    yield from Search(reading.question, reading.cases, reading.values, budget).alternatives(scaled=not figure.percent)
+
+
+def _with_spread(alternative: Alternative, figure: Figure) -> list[Alternative]:
+    """The alternative, with each meaning of ± under which it gives the figure."""
+    if figure.spread is None or _has_usual_spread(figure, alternative.values):
+        return [alternative] if alternative.parts else []
+    return [
+        replace(alternative, parts={**alternative.parts, identifier: f"± is {text}"})
+        for identifier, text, spread in _other_spreads(alternative.values)
+        if _fits(figure.spread, spread)
+    ]
+
+
+def _other_spreads(values: Sequence[float]) -> list[tuple[str, str, float]]:
+    count, sample, population = len(values), statistics.stdev(values), statistics.pstdev(values)
+    error = sample / math.sqrt(count)
+    return [
+        ("population-sd", "the standard deviation that divides by n, as NumPy's does", population),
+        ("standard-error", "the standard error of the mean", error),
+        (
+            "population-standard-error",
+            "the standard error, from the deviation that divides by n",
+            population / count**0.5,
+        ),
+        ("two-sd", "two standard deviations", 2 * sample),
+        ("two-population-sd", "two standard deviations that divide by n", 2 * population),
+        ("normal-interval", "half of a 95% normal interval", 1.96 * error),
+        ("t-interval", "half of a 95% t interval", float(stdtrit(count - 1, 0.975)) * error),
+    ]
+
+
+def _rounding(reading: Reading, precision: str) -> float:
+    question, roundoff = reading.question, ROUNDOFF[precision]
+    if reading.is_mean or cells_in(question) > LONG:
+        return _MOST_ROUNDINGS * roundoff * max(map(abs, reading.values))
+    model = modelled(question.metric, question.metric.textbook, reading.cases[0], question.settings, roundoff)
     return float(min(model.allowed, _MOST_ROUNDINGS * roundoff * model.size))
 
 
-def _near_misses(question: Question, exact: float, figure: Figure) -> list[Explanation]:
-    found = []
+def _near_misses(reading: Reading, figure: Figure) -> list[Explanation]:
+    if not reading.values or not _has_usual_spread(figure, reading.values):
+        return []
+    found, exact = [], reading.exact
+    what = "the mean over the groups" if reading.is_mean else "the exact value"
     if int(Fraction(exact) / figure.step) * figure.step == figure.value:
-        found.append(Explanation("convention", "cut-off", "the exact value, cut off instead of rounded", exact))
-    elif figure.fits(exact, _rounding(question, exact, "float32")):
+        found.append(Explanation("convention", "cut-off", f"{what}, cut off instead of rounded", exact))
+    elif figure.fits(exact, _rounding(reading, "float32")):
         found.append(Explanation("convention", "float32", "within the rounding errors of float32 arithmetic", exact))
     return found
 

@@ -1,7 +1,9 @@
 """Which metrics suit a table's columns, and the input and settings under which each is asked."""
 
+import copy
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +25,7 @@ from ..families.regression.family import REGRESSION
 from ..families.scores.family import SCORES
 from ..tables import Table
 from ..tables.class_columns import class_columns, class_named, numbered_by_column, paired_by_name, rounding_of_sums
+from .decisions import Decisions, by_argmax, by_threshold, labels_of_columns
 
 #: They join the usual metrics of scores that lie from 0 to 1.
 _OF_PROBABILITIES = ("log_loss", "brier")
@@ -47,8 +50,19 @@ class Question:
 
 
 class Questions:
-    def __init__(self, table: Table, options: Settings, named: Sequence[Metric] = ()) -> None:
-        self.table, self.options = table, options
+    def __init__(
+        self,
+        table: Table,
+        options: Settings,
+        named: Sequence[Metric] = (),
+        threshold: float | None = None,
+        is_one_of_several: bool = False,
+    ) -> None:
+        """The column of one of several models is named after its model, and never after a class."""
+        self.table, self.options, self._threshold = table, options, threshold
+        self._is_one_of_several = is_one_of_several
+        #: What was assumed in asking.
+        self.notes: list[str] = []
         self._whole = whole_columns(table.case)
         self._class_columns: dict[Any, int] | None = None
         y, p = table.case.truth, table.case.prediction
@@ -56,6 +70,37 @@ class Questions:
         are_forecasts = bool(named) and all(metric.family is PROBABILISTIC for metric in named)
         if p.ndim > y.ndim and not are_forecasts:
             self._class_columns = class_columns(table.names("pred"), self.true_classes, p)
+        self._gives_labels = threshold is not None or (p.ndim > y.ndim and not are_forecasts)
+        self._decisions = self._by_threshold(threshold) if threshold is not None else None
+
+    def with_options(self, options: Settings) -> Questions:
+        changed = copy.copy(self)
+        changed.options = {**self.options, **options}
+        return changed
+
+    def _by_threshold(self, threshold: float) -> Decisions:
+        scores, classes = self.table.case.prediction, self.true_classes
+        if scores.dtype.kind == "U" or not math.isfinite(threshold):
+            raise UsageError("--threshold compares numbers. Give it a finite one, and predictions that are scores.")
+        if self.table.case.truth.ndim == 2:
+            return by_threshold(scores, threshold, 1, classes)
+        if scores.ndim == 1:
+            return by_threshold(scores, threshold, self._class_of_lone_column(), classes)
+        labels = labels_of_columns(self.table.names("pred"), classes, self._class_columns)
+        positive = self._positive(sorted(labels), max(labels))
+        return by_threshold(scores[:, labels.index(positive)], threshold, positive, labels)
+
+    @cached_property
+    def _decided(self) -> Case:
+        """With labels for predictions, where the table has scores that give some."""
+        if not self._gives_labels:
+            return self._labelled
+        self._decisions = self._decisions or by_argmax(
+            self.table.case.prediction,
+            labels_of_columns(self.table.names("pred"), self.true_classes, self._class_columns),
+        )
+        self.notes += filter(None, [self._decisions.note])
+        return self._labelled.but(prediction=self._decisions.labels)
 
     @cached_property
     def _labelled(self) -> Case:
@@ -67,23 +112,33 @@ class Questions:
 
     @cached_property
     def classes(self) -> list[Any]:
-        return sorted({*self.true_classes, *np.unique(self._labelled.prediction).tolist()})
+        return sorted({*self.true_classes, *np.unique(self._decided.prediction).tolist()})
 
     @cached_property
     def families(self) -> list[Family]:
         """Those that the table seems to be meant for. Of whole numbers, classes are the likelier reading."""
         if self.table.family:
             return [one for one in catalogue.families_in_use() if one.name == self.table.family]
+        if self._threshold is not None:
+            return [SCORES, LABELS]
         suited = [one for one in catalogue.families_in_use() if one.suits(self.table.case)]
         # Any text could be class labels, so a family of sentences says more.
         of_text = [one for one in suited if one.schema.truth.holds is Holds.TEXT]
+        if self._gives_labels and SCORES in suited:
+            return [*suited, LABELS]
         return of_text or sorted(suited, key=lambda one: one is not LABELS)
+
+    @property
+    def may_be_classes_or_quantities(self) -> bool:
+        return LABELS in self.families and REGRESSION in self.families
 
     def usual_metrics(self, kind: str | None) -> list[Metric]:
         families = [family for family in catalogue.families_in_use() if family.name == kind] or self.families
-        names = [name for family in families for name in family.usual_metrics]
-        if SCORES in families and are_probabilities(self.table.case.prediction):
-            names += _OF_PROBABILITIES
+        names: list[str] = []
+        for family in families:
+            names += family.usual_metrics
+            if family is SCORES and are_probabilities(self.table.case.prediction):
+                names += _OF_PROBABILITIES
         return list(map(catalogue.find, names))
 
     def ask(self, metric: Metric) -> Question:
@@ -93,7 +148,9 @@ class Questions:
             raise UsageError(f"These files hold input for the {self.table.family} family. Choose one of its metrics.")
         if case.sample_weight is not None and "sample_weight" not in taken:
             raise UsageError("It has no weighted form. Leave out --weight.")
-        if family is LABELS and (case.truth.dtype.kind == "U") != (case.prediction.dtype.kind == "U"):
+        if family is LABELS and not self._gives_labels and self.families == [SCORES]:
+            raise UsageError("It takes labels, and the predictions are scores. Pass --threshold 0.5, for instance.")
+        if family is LABELS and (case.truth.dtype.kind == "U") != (self._decided.prediction.dtype.kind == "U"):
             raise UsageError("One column holds text and the other numbers. Write the labels alike in both.")
         given = {name: value for name, value in self.options.items() if name in taken}
         if missing := [name for name in _NO_DEFAULT if name in taken and name not in given]:
@@ -104,10 +161,11 @@ class Questions:
         if family is REGRESSION:
             name, case = "one output" if case.truth.ndim == 1 else "several outputs", self._with_outputs_paired(case)
         elif family is LABELS:
-            case = self._with_outputs_paired(self._labelled)
+            case = self._with_outputs_paired(self._decided)
+            shown |= self._decisions.rule if self._decisions else {}
             name = "multilabel" if case.truth.ndim == 2 else "multiclass" if len(self.classes) > 2 else "binary"
             if name == "binary" and "pos_label" in taken and given.get("average", "binary") == "binary":
-                given["pos_label"] = self._positive(self.classes, 1 if 1 in self.classes else self.classes[-1])
+                given["pos_label"] = self._positive_label()
             elif "pos_label" in given:
                 raise UsageError("pos_label is for two classes and no average. Leave it out, or pass average=None.")
             if name == "multiclass" and given.get("weights") and "labels" not in given:
@@ -126,6 +184,23 @@ class Questions:
             settings["sum_tolerance"] = rounding_of_sums(case.prediction)
         return Question(metric, task, case, settings, shown, fixed)
 
+    def on_rows(self, question: Question, rows: Array) -> Question:
+        if question.case.rows == self.table.case.rows:
+            return replace(question, case=question.case.take(rows))
+        # All the rows were one case, as the items of one query are. So these rows are one too.
+        return replace(question, case=_posed(question.metric, self.table.case.take(rows))[1])
+
+    def _positive_label(self) -> Any:
+        """Behind a threshold it is the class that the scores are for."""
+        if self._decisions and self._decisions.positive is not None:
+            return self._decisions.positive
+        return self._positive(self.classes, 1 if 1 in self.classes else self.classes[-1])
+
+    def _class_of_lone_column(self) -> Any:
+        classes = self.true_classes
+        named = None if self._is_one_of_several else class_named(self.table.names("pred")[0], classes)
+        return self._positive(classes, classes[-1]) if named is None else self._scored_class(named)
+
     def _scored(self, taken: frozenset[str], given: dict[str, Any], shown: dict[str, Any]) -> tuple[str, Case]:
         """The task, and the case with its classes numbered as its scores are. It adds to `given` and `shown`."""
         case, classes = self._labelled.but(prediction=self.table.case.prediction), self.true_classes
@@ -135,13 +210,15 @@ class Questions:
         if case.prediction.ndim == 1:
             if len(classes) > 2:
                 return "binary", case
-            named = class_named(names[0], classes)
-            shown["pos_label"] = self._positive(classes, classes[-1]) if named is None else self._scored_class(named)
+            shown["pos_label"] = self._class_of_lone_column()
         else:
             columns = self._class_columns
             shown["columns"] = "one per class, " + ("by name" if columns else "in sorted order")
             if columns:
                 case = case.but(truth=numbered_by_column(case.truth, classes, columns))
+            elif len(names) == len(classes) and "labels" not in given:
+                # Numbered once, the classes keep their columns in a group that lacks one of them.
+                case = case.but(truth=np.searchsorted(classes, case.truth))
             # Of two classes, a ranking metric is that of the positive one.
             if not (len(names) == len(classes) == 2 and "average" in taken and "average" not in given):
                 return "multiclass", case

@@ -119,7 +119,10 @@ def choose(header: Sequence[str], request: Request) -> list[tuple[str, int]]:
     """The role and position of each column to read."""
     asked = {"truth": request.truth, "pred": request.pred, "weight": request.weight, "by": request.by}
     chosen = [
-        (role, _named(header, part, request.option(role))) for role, name in asked.items() if name for part in _parts(header, name)
+        (role, _named(header, part, request.option(role)))
+        for role, name in asked.items()
+        if name
+        for part in _parts(header, name)
     ]
     free = [index for index, cell in enumerate(header) if cell.strip() and index not in [i for _, i in chosen]]
     open_roles = [role for role in _OBVIOUS if not asked[role]]

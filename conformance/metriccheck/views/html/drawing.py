@@ -1,9 +1,10 @@
 """Plots and formulas as SVG inside the page, so that it needs no network, script or font."""
 
 import base64
+import contextlib
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from markupsafe import Markup
@@ -16,7 +17,7 @@ lazy from matplotlib.ticker import MaxNLocator
 
 from ...teaching.page import Plot
 
-_COLOURS = ("#1f5fbf", "#c2410c", "#52606d")
+COLOURS = ("#1f5fbf", "#c2410c", "#52606d")
 _AXES = {"offset": "offset added to every value", "scale": "scale of the values", "rows": "rows"}
 _STYLE: Any = {
     "svg.fonttype": "none",
@@ -39,21 +40,29 @@ def digits_plot(curve: Mapping[str, Any] | None) -> Plot | None:
     return Plot(caption, _AXES.get(curve["axis"], ""), "correct digits", x, dict(lines), log_x=min(x) > 0)
 
 
-def plot_uri(plot: Plot) -> str:
+@contextlib.contextmanager
+def canvas(width: float, height: float) -> Iterator[Figure]:
     # A bare Figure leaves pyplot, and so a notebook's own plots, alone.
-
     with style.context(["default", _STYLE]):
-        figure = Figure(figsize=(4.8, 2.7), layout="constrained")
+        yield Figure(figsize=(width, height), layout="constrained")
+
+
+def plot_uri(plot: Plot) -> str:
+    with canvas(4.8, 2.7) as figure:
         axes = figure.add_subplot(xlabel=plot.x_label, ylabel=plot.y_label)
-        for (name, values), colour, dashes in zip(plot.lines.items(), _COLOURS, ("-", "--", ":"), strict=False):
+        for (name, values), colour, dashes in zip(plot.lines.items(), COLOURS, ("-", "--", ":"), strict=False):
             axes.plot(plot.x, values, dashes, color=colour, linewidth=2, label=name)
         axes.set(xscale="log" if plot.log_x else "linear", yscale="log" if plot.log_y else "linear")
         if not plot.log_x and all(isinstance(x, int) for x in plot.x):
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         if len(plot.lines) > 1:
             axes.legend(frameon=False)
-        svg = io.BytesIO()
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+        return figure_uri(figure)
+
+
+def figure_uri(figure: Figure) -> str:
+    svg = io.BytesIO()
+    figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
 
 

@@ -1,0 +1,190 @@
+"""Reported figures, and the model, metric and group that each is about."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from .. import catalogue
+from ..catalogue.naming import conventions_in, suggested_by
+from ..core.case import Settings
+from ..core.expectation import keywords
+from ..core.metric import Metric
+from ..errors import UsageError
+from ..tables.columns import name_key
+from ..tables.grid import Row
+from ..tables.groups import GroupRows
+from .claims import Reading, judge_claim
+from .figures import Figure
+from .models import Answer, Model, finite, key_text
+from .record import ClaimResult
+
+#: A search may take this many times the CPU time that starting, reading and scoring took.
+_SEARCH_TIME = 3
+#: What a paper adds to a heading or a cell: bold type, footnote marks, and which way is better.
+_ORNAMENTS = re.compile(r"[*†‡↑↓]|\(\s*[↑↓]\s*\)")
+_PERCENT = re.compile(r"[(\[]?\s*%\s*[)\]]?")
+_NO_FIGURE = re.compile(r"[-–—:\s]*|n/?a", re.IGNORECASE)
+_FIGURES = {"value", "figure", "claim", "claimed", "reported", "score", "result"}
+_MODELS = {"", "model", "models", "method", "methods", "system", "name", "algorithm", "approach", "classifier"}
+_ALL_GROUPS = {"", "all", "mean", "average", "avg", "overall", "pooled", "total"}
+
+
+class Claim(NamedTuple):
+    #: As it was written, such as "Macro F1".
+    name: str
+    figure: str
+    model: str | None = None
+    group: Mapping[str, str] = frozendict()
+    #: Where a file has it. Such a claim is reported as unchecked if it cannot be judged, and the others go on.
+    place: str = ""
+
+    @property
+    def metric(self) -> Metric | None:
+        return meaning[0] if (meaning := _meaning(self.name)) else None
+
+
+def _meaning(heading: str) -> tuple[Metric, Settings] | None:
+    """The metric, and the options that its name states, as in "F1 (macro)" and "NDCG@10"."""
+    name, _, cutoff = _PERCENT.sub("", heading).strip().partition("@")
+    stated: dict[str, object] = {"k": int(cutoff)} if cutoff.isdecimal() else {}
+    if cutoff and not stated:
+        return None
+    stated |= {option: value for option, value in conventions_in(name).items() if option != "pos_label"}
+    if metric := (cutoff and catalogue.named(f"{name}_at_k")) or catalogue.named(name):
+        fitting = {option: value for option, value in stated.items() if option in keywords(metric)}
+        return None if cutoff and "k" not in fitting else (metric, fitting)
+    if "k" in stated and catalogue.named(reworded := re.sub(r"\d+", "k", name)):
+        return catalogue.find(reworded), stated
+    metric = suggested_by(name)
+    return (metric, stated) if metric and stated.keys() <= keywords(metric) else None
+
+
+def claim_in(text: str, place: str = "") -> Claim:
+    """From NAME=FIGURE or MODEL:NAME=FIGURE."""
+    subject, _, figure = text.rpartition("=")
+    model, _, name = subject.rpartition(":")
+    if not name.strip() or not figure.strip():
+        raise UsageError(f"{place or '--claim'} {text} is incomplete. Write NAME=FIGURE, as in mape=11.65.")
+    claim = Claim(name.strip(), figure.strip(), model.strip() or None, place=place)
+    return claim if place or claim.metric else claim._replace(name=catalogue.find(claim.name).name)
+
+
+def claims_in(path: str, rows: Sequence[Row], by: Sequence[str]) -> list[Claim]:
+    """A table with the metrics along its top or down one column, or else lines of NAME=FIGURE."""
+    rows = [Row(row.place, [_ORNAMENTS.sub("", cell).strip() for cell in row.cells]) for row in rows]
+    if all(len(row.cells) == 1 and "=" in row.cells[0] for row in rows):
+        found = [claim_in(row.cells[0], f"{path}, {row.place}") for row in rows]
+    else:
+        found = list(_tabulated(path, rows, by))
+    if not found:
+        raise UsageError(
+            f"{path}: no figure of a known metric was found. Give a table with a heading such as rmse over each "
+            "column of figures, or lines such as rmse=3.27."
+        )
+    return found
+
+
+def _tabulated(path: str, rows: Sequence[Row], by: Sequence[str]) -> Iterator[Claim]:
+    # A title has one cell, and a heading of one cell is a metric's name.
+    start = next((i for i, row in enumerate(rows) if sum(map(bool, row.cells)) > 1 or _is_metric(row.cells[0])), None)
+    if start is None:
+        return
+    header, body = rows[start].cells, rows[start + 1 :]
+    if odd := next((row for row in body if any(row.cells[len(header) :])), None):
+        raise UsageError(f"{path}: {odd.place} has more cells than the header. Put quotes around a decimal comma.")
+    body = [Row(row.place, [*row.cells, *[""] * len(header)][: len(header)]) for row in body]
+    keys = [name_key(heading) for heading in header]
+    groups = {name: keys.index(name_key(name)) for name in by if name_key(name) in keys}
+    rest = [index for index in range(len(header)) if index not in groups.values()]
+    rest = [index for index in rest if header[index] or any(row.cells[index] for row in body)]
+    metrics = None
+    if not any(map(_is_metric, header)):
+        metrics = next((index for index in rest if any(_is_metric(row.cells[index]) for row in body)), None)
+        if metrics is None:
+            return
+        rest.remove(metrics)
+    models = next((index for index in rest if keys[index] in _MODELS), None)
+    if models is None and metrics is None and not _is_metric(header[rest[0]]):
+        models = rest[0]
+    for row in body:
+        group = {name: row.cells[index] for name, index in groups.items()}
+        group = {} if {name_key(value) for value in group.values()} <= _ALL_GROUPS else group
+        for index in rest:
+            if index == models or _NO_FIGURE.fullmatch(row.cells[index]):
+                continue
+            name = header[index] if metrics is None else row.cells[metrics]
+            model = None if models is None else row.cells[models]
+            if metrics is not None and keys[index] not in _FIGURES:
+                model = header[index]
+            figure = row.cells[index] + "%" * ("%" in name and "%" not in row.cells[index])
+            yield Claim(name, figure, model or None, group, f"{path}, {row.place}")
+
+
+def _is_metric(heading: str) -> bool:
+    return _meaning(heading) is not None
+
+
+def judge_claims(claims: Sequence[Claim], models: dict[str, Model]) -> list[ClaimResult]:
+    seconds, results = _SEARCH_TIME * time.process_time(), []
+    is_about_one_model = len({claim.model for claim in claims}) == 1
+    for claim in claims:
+        try:
+            model = models[_model_of(claim, models, is_about_one_model)]
+            result = _judged(claim, model, seconds)
+        except UsageError as error:
+            if not claim.place:
+                raise UsageError(f"The claim about {claim.name} cannot be judged. {error}") from error
+            result = ClaimResult(claim.name, claim.figure, "unchecked", f"{claim.place}: {error}")
+        results.append(replace(result, model=claim.model, group=dict(claim.group)))
+    return results
+
+
+def _model_of(claim: Claim, models: dict[str, Model], is_about_one_model: bool) -> str:
+    if len(models) == 1 and (claim.model is None or is_about_one_model):
+        return next(iter(models))
+    columns = {name: model.questions.table.names("pred")[0] for name, model in models.items()}
+    if claim.model is None:
+        raise UsageError(f"It names no model. Write it as in {next(iter(models))}:{claim.name}={claim.figure}.")
+    exact = [name for name, column in columns.items() if column == claim.model]
+    alike = exact or [name for name, column in columns.items() if name_key(column) == name_key(claim.model)]
+    if len(alike) != 1:
+        scored = ", ".join(map(repr, columns.values()))
+        raise UsageError(f"{claim.model!r} is none of the models scored: {scored}. Call it as its column in --each.")
+    return alike[0]
+
+
+def _judged(claim: Claim, model: Model, seconds: float) -> ClaimResult:
+    if not (meaning := _meaning(claim.name)):
+        raise UsageError(f"{claim.name!r} is no metric's name. Rename or delete it; `metriccheck explain` lists them.")
+    (metric, stated), figure = meaning, Figure.read(claim.figure)
+    whole = model.answer(metric, model.questions.with_options(stated)) if stated else model.answers[metric.name]
+    if claim.group:
+        readings = [_reading([model.in_group(whole, _group_of(claim, model))])]
+    else:
+        readings = [_reading([whole])]
+        parts = [model.in_group(whole, group) for group in model.groups]
+        if len(parts) > 1 and (figure.spread or all(part.question for part in parts)):
+            readings.append(replace(_reading(parts), question=readings[0].question))
+    if figure.spread and len(readings) == 1:
+        raise UsageError("What follows ± is a spread over folds or runs. Name their column with --by.")
+    result = judge_claim(readings, figure, seconds)
+    return replace(result, name=claim.name) if stated else result
+
+
+def _group_of(claim: Claim, model: Model) -> GroupRows:
+    for group in model.groups:
+        if group.key == claim.group:
+            return group
+    raise UsageError(f"No group is {key_text(dict(claim.group))}. Write it as in {key_text(model.groups[0].key)}.")
+
+
+def _reading(answers: Sequence[Answer]) -> Reading:
+    questions = [answer.question for answer in answers if answer.question]
+    if len(questions) < len(answers):
+        raise UsageError(next(answer.reason for answer in answers if not answer.question))
+    if any(isinstance(answer.value, list) for answer in answers):
+        raise UsageError("It has several values under these options. Claim an average.")
+    values = [value for answer in answers if (value := finite(answer.value)) is not None]
+    return Reading(questions[0], [one.case for one in questions], values if len(values) == len(answers) else [])
