@@ -33,6 +33,8 @@ _LONGEST_SQUARED = 1500
 _MOST_CELLS = 10_000_000
 #: A lone figure cannot both fix a parameter and confirm it, so only sizes in common use are tried.
 _EPSILONS = (1.0, 1e-3, 1e-4, 1e-5, 1.17e-6, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 2.0**-52, 1e-16)
+#: A convention lists its commonest choices first. One that has a size to fit takes many tries.
+_COMMON_CHOICES, _COMMON_FITS = 8, 2
 #: Mistaken formulas break on input that they were not meant for.
 _BREAKS = (ValueError, LookupError, TypeError, ArithmeticError)
 
@@ -61,44 +63,76 @@ class Alternative:
 def cells_in(question: Question) -> int:
     case = question.case
     if question.metric.family is LABELS and case.truth.ndim == 1:
-        return case.rows * len(np.union1d(np.unique(case.truth), np.unique(case.prediction)))
+        return case.stored_rows * len(np.union1d(np.unique(case.truth), np.unique(case.prediction)))
     return case.prediction.size
+
+
+def _condensed(question: Question) -> Case:
+    """A large table of labels has few distinct rows, and each can stand for its repeats."""
+    case = question.case
+    are_labels = question.metric.family is LABELS and case.truth.ndim == 1 and case.sample_weight is None
+    if not are_labels or cells_in(question) <= LONG:
+        return case
+    classes = np.union1d(np.unique(case.truth), np.unique(case.prediction))
+    codes = classes.searchsorted(case.truth) * len(classes) + classes.searchsorted(case.prediction)
+    pairs, repeats = np.unique_counts(codes)
+    return case.but(truth=classes[pairs // len(classes)], prediction=classes[pairs % len(classes)], repeats=repeats)
 
 
 class Search:
     """`cases` are the question's own, or those of its groups. `textbook` has the exact value of each, if all exist."""
 
-    def __init__(self, question: Question, cases: Sequence[Case], textbook: Sequence[float], budget: Budget) -> None:
-        self._question, self._cases, self._budget = question, cases, budget
-        self._start = Alternative("convention", {}, textbook, question.settings)
+    def __init__(
+        self,
+        question: Question,
+        cases: Sequence[Case],
+        textbook: Sequence[float],
+        budget: Budget,
+        parts: dict[str, str],
+    ) -> None:
+        self._question, self._budget = question, budget
+        self._cases = [_condensed(replace(question, case=case)) for case in cases]
+        self._start = Alternative("convention", parts, textbook, question.settings)
         every = (*question.task.conventions, *question.metric.conventions)
         self._conventions = [convention for convention in every if _is_open(convention, question)]
         self._is_long = question.case.rows > LONG
-        self._is_too_large = cells_in(question) / len(cases) > _MOST_CELLS
+        self._is_too_large = any(cells_in(replace(question, case=case)) > _MOST_CELLS for case in self._cases)
         #: The choices that ran out of time. They would again beside any other.
         self._too_slow: list[Settings] = []
 
+    def restatements(self, scaled: bool) -> list[Alternative]:
+        """The exact values as they are and, if `scaled`, in percent."""
+        if not self._start.values:
+            return []
+        return [self._start, *self._rescaled(self._start, lambda choice: scaled and "percent" in choice.settings)]
+
     def alternatives(self, scaled: bool) -> Iterator[Alternative]:
         """The simplest come first. `scaled` admits the conventions that give a percentage."""
-        scales = [(c, choice) for c in self._conventions for choice in c.choices if _only_scales(choice)]
         for found in itertools.chain([self._start], self._departures()):
-            if not found.values:
-                continue
-            if found.parts:
-                yield found
-            for convention, choice in scales:
-                if scaled or "percent" not in choice.settings:
-                    values = [value * factor(choice.settings) for value in found.values]
-                    yield replace(found, parts={**found.parts, convention.name: choice.text}, values=values)
+            if found.values:
+                yield from [found] if found.parts else []
+                yield from self._rescaled(found, lambda choice: scaled or "percent" not in choice.settings)
+
+    def _rescaled(self, base: Alternative, admits: Callable[[Choice], bool]) -> Iterator[Alternative]:
+        for convention in self._conventions:
+            for choice in filter(admits, filter(_only_scales, convention.choices)):
+                values = [value * factor(choice.settings) for value in base.values]
+                yield replace(base, parts={**base.parts, convention.name: choice.text}, values=values)
 
     def _departures(self) -> Iterator[Alternative]:
-        singles = []
-        for place, convention in enumerate(self._conventions):
-            for single in self._choices(convention, self._start):
-                singles.append((place, single))
-                yield single
+        """The likely ones come first, in case time runs out."""
+        singles: list[tuple[int, Alternative]] = []
+
+        def alone(common: bool) -> Iterator[Alternative]:
+            for place, convention in enumerate(self._conventions):
+                for single in self._choices(convention, self._start, common):
+                    singles.append((place, single))
+                    yield single
+
+        yield from alone(common=True)
         yield from self._other_options()
         yield from self._mistakes(self._start)
+        yield from alone(common=False)
         # Where the textbook has no value, a mistake too needs some convention to give one.
         if not self._start.values and (base := next((one for _, one in singles if one.values), None)):
             yield from self._mistakes(base)
@@ -106,7 +140,8 @@ class Search:
         for place, single in singles:
             if not (self._conventions[place].probes or self._is_long):
                 for second in self._conventions[place + 1 :]:
-                    yield from self._choices(second, single)
+                    yield from self._choices(second, single, common=True)
+                    yield from self._choices(second, single, common=False)
 
     def _values(self, value_of: Callable[[Case], Value | None], settings: Settings) -> list[float]:
         def in_every_case() -> list[float]:
@@ -117,7 +152,7 @@ class Search:
 
         changed = {name: value for name, value in settings.items() if self._question.settings.get(name) is not value}
         if any(slow and slow.items() <= changed.items() for slow in self._too_slow):
-            self._budget.left_out += 1
+            self._budget.fell_short = True
         elif (values := self._budget.run(in_every_case)) is not None:
             return values
         else:
@@ -126,7 +161,7 @@ class Search:
 
     def _by_formula(self, formula: Formula, settings: Settings) -> list[float]:
         if self._is_too_large:
-            self._budget.left_out += 1
+            self._budget.fell_short = True
             return []
         metric = self._question.metric
         return self._values(lambda case: modelled(metric, formula, case, settings, ROUNDOFF["float64"]).value, settings)
@@ -141,11 +176,12 @@ class Search:
             return self._by_reference(settings)
         return self._by_formula(metric.textbook, settings)
 
-    def _choices(self, convention: Convention, base: Alternative) -> Iterator[Alternative]:
+    def _choices(self, convention: Convention, base: Alternative, common: bool) -> Iterator[Alternative]:
         """The choices that change the base's value."""
         for number, choice in enumerate(convention.choices):
             fit = choice.fit
-            if _only_scales(choice) or (fit and number >= 2 and self._is_long):
+            is_common = number < (_COMMON_FITS if fit else _COMMON_CHOICES)
+            if is_common != common or _only_scales(choice) or (fit and not common and self._is_long):
                 continue
             for size in [{fit.name: size} for size in _EPSILONS if fit.low <= size <= fit.high] if fit else [{}]:
                 settings = {**base.settings, **choice.settings, **size}

@@ -20,8 +20,8 @@ def _interrupt(*_: object) -> NoReturn:
 class Budget:
     def __init__(self, seconds: float) -> None:
         self._end, self._least = time.process_time() + seconds, _LAST_SHARE * seconds
-        #: The steps that were stopped or never started.
-        self.left_out = 0
+        #: Whether some step was stopped or never started.
+        self.fell_short = False
 
     def run[Result](self, step: Callable[[], Result]) -> Result | None:
         """One step may take half of what is left, so that a slow one does not crowd out the rest."""
@@ -37,5 +37,5 @@ class Budget:
                 pass
             finally:
                 signal.signal(signal.SIGPROF, before)
-        self.left_out += 1
+        self.fell_short = True
         return None

@@ -28,6 +28,7 @@ _PERCENT = re.compile(r"[(\[]?\s*%\s*[)\]]?")
 _NO_FIGURE = re.compile(r"[-–—:\s]*|n/?a", re.IGNORECASE)
 _FIGURES = {"value", "figure", "claim", "claimed", "reported", "score", "result"}
 _MODELS = {"", "model", "models", "method", "methods", "system", "name", "algorithm", "approach", "classifier"}
+_STRICT = {"strict-threshold": "a score that equals the threshold counts as negative"}
 _ALL_GROUPS = {"", "all", "mean", "average", "avg", "overall", "pooled", "total"}
 
 
@@ -160,17 +161,32 @@ def _judged(claim: Claim, model: Model, seconds: float) -> ClaimResult:
         raise UsageError(f"{claim.name!r} is no metric's name. Rename or delete it; `metriccheck explain` lists them.")
     (metric, stated), figure = meaning, Figure.read(claim.figure)
     whole = model.answer(metric, model.questions.with_options(stated)) if stated else model.answers[metric.name]
-    if claim.group:
-        readings = [_reading([model.in_group(whole, _group_of(claim, model))])]
-    else:
-        readings = [_reading([whole])]
-        parts = [model.in_group(whole, group) for group in model.groups]
-        if len(parts) > 1 and (figure.spread or all(part.question for part in parts)):
-            readings.append(replace(_reading(parts), question=readings[0].question))
-    if figure.spread and len(readings) == 1:
-        raise UsageError("What follows ± is a spread over folds or runs. Name their column with --by.")
+    readings = _readings(claim, model, whole)
+    if figure.spread and not readings[-1].is_mean:
+        raise UsageError(_why_no_spread(claim, model))
+    if whole.question and (strict := model.questions.with_strict_threshold(whole.question)):
+        readings += [replace(one, parts=_STRICT) for one in _readings(claim, model, model.answered(strict))]
     result = judge_claim(readings, figure, seconds)
     return replace(result, name=claim.name) if stated else result
+
+
+def _readings(claim: Claim, model: Model, whole: Answer) -> list[Reading]:
+    if claim.group:
+        return [_reading([model.in_group(whole, _group_of(claim, model))])]
+    pooled, parts = _reading([whole]), [model.in_group(whole, group) for group in model.groups]
+    if len(parts) > 1 and all(part.question for part in parts):
+        return [pooled, replace(_reading(parts), question=pooled.question)]
+    return [pooled]
+
+
+def _why_no_spread(claim: Claim, model: Model) -> str:
+    if claim.group or len(model.groups) == 1:
+        return "What follows ± is a spread over several groups, and this figure is about one. Leave it out."
+    if model.groups:
+        return (
+            "What follows ± is a spread over the groups, and the metric does not fit them all. Claim the pooled value."
+        )
+    return "What follows ± is a spread over folds or runs. Name their column with --by."
 
 
 def _group_of(claim: Claim, model: Model) -> GroupRows:

@@ -3,11 +3,9 @@
 import itertools
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-
-lazy from scipy.special import stdtrit
 
 from ..core.bounded import ROUNDOFF
 from ..core.case import Case
@@ -17,6 +15,7 @@ from .budget import Budget
 from .figures import Figure
 from .questions import Question
 from .record import ClaimResult, Explanation
+from .spreads import OTHER_SPREADS, POPULATION_SD, Spread
 
 #: However wide the worst-case bound is, no more than this many roundings are put down to arithmetic.
 _MOST_ROUNDINGS = 64
@@ -30,6 +29,8 @@ class Reading:
     cases: Sequence[Case]
     #: The exact value of each case. There are none if any is undefined.
     values: Sequence[float]
+    #: The id and the wording of the convention under which the cases were made, if it is not ours.
+    parts: Mapping[str, str] = frozendict()
 
     @property
     def is_mean(self) -> bool:
@@ -40,17 +41,19 @@ class Reading:
         return statistics.mean(self.values) if self.values else math.nan
 
 
-def judge_claim(readings: Sequence[Reading], figure: Figure, seconds: float) -> ClaimResult:
+def judge_claim(every: Sequence[Reading], figure: Figure, seconds: float) -> ClaimResult:
     """The pooled reading comes first. `seconds` is the CPU time that the search may take."""
+    readings = [reading for reading in every if not reading.parts]
     name = readings[0].question.metric.name
     # What follows ± is a spread over the groups, so what precedes it is their mean.
-    meant = readings[-1:] if figure.spread else readings
-    for reading in meant:
+    meant = [reading for reading in every if reading.is_mean or not figure.spread]
+    plain = [reading for reading in meant if not reading.parts]
+    for reading in plain:
         if summary := _why_right(reading, figure, readings):
             return ClaimResult(name, figure.text, "right", summary)
     budget = Budget(seconds)
     tried, explanations = _search(meant, figure, budget)
-    explanations = [found for reading in meant for found in _near_misses(reading, figure)] + explanations
+    explanations = [found for reading in plain for found in _near_misses(reading, figure)] + explanations
     stands, limits = _how_it_stands(readings, figure), _limits(readings[0].question, budget, bool(explanations))
     if not explanations:
         advice = "It may come from other rows or columns" + ", or be a mean over folds (--by)" * (len(readings) == 1)
@@ -112,7 +115,7 @@ def _how_it_stands(readings: Sequence[Reading], figure: Figure) -> str:
 
 
 def _limits(question: Question, budget: Budget, found: bool) -> str:
-    out_of_time = f" {budget.left_out:,} were left out, since they take too long on this table." * bool(budget.left_out)
+    out_of_time = " Others were left out, since they take too long on this table." * budget.fell_short
     if question.case.rows <= LONG:
         return out_of_time
     how = "the search stops at the first" if found else "those with many parameters are not tried"
@@ -121,16 +124,23 @@ def _limits(question: Question, budget: Budget, found: bool) -> str:
 
 def _search(readings: Sequence[Reading], figure: Figure, budget: Budget) -> tuple[list[float], list[Explanation]]:
     """The values tried, and what fits. Each try on a long table is slow, so there the first fit ends the search."""
-    tried, fitting = [], []
+    searches = [Search(one.question, one.cases, one.values, budget, dict(one.parts)) for one in readings]
+    # A figure that restates the exact value needs no other cause, though at few digits some other will fit by chance.
+    for search in searches:
+        restated = search.restatements(scaled=not figure.percent)
+        if fitting := [found for one in restated for found in _fitting(one, figure, OTHER_SPREADS)]:
+            return [], [_explained(found, figure) for found in _simplest(fitting)]
+    tried = []
     # The readings take turns, so that each has its simplest alternatives tried within the budget.
-    turns = itertools.zip_longest(*(_alternatives(reading, figure, budget) for reading in readings))
+    own = [search for search, reading in zip(searches, readings, strict=True) if not reading.parts]
+    turns = itertools.zip_longest(*(search.alternatives(scaled=not figure.percent) for search in own))
     for alternative in filter(None, itertools.chain.from_iterable(turns)):
-        tried += [alternative.value] * bool(alternative.parts)
-        if _fits(figure, alternative.value):
-            fitting += _with_spread(alternative, figure)
+        tried.append(alternative.value)
+        # With every meaning of ± beside every formula, something would always fit.
+        fitting += _fitting(alternative, figure, [POPULATION_SD])
         if fitting and readings[0].question.case.rows > LONG:
             break
-    return tried, [_explained(alternative, figure) for alternative in _simplest(fitting)]
+    return tried, [_explained(found, figure) for found in _simplest(fitting)]
 
 
 def _explained(alternative: Alternative, figure: Figure) -> Explanation:
@@ -140,38 +150,16 @@ def _explained(alternative: Alternative, figure: Figure) -> Explanation:
     return found
 
 
-def _alternatives(reading: Reading, figure: Figure, budget: Budget) -> Iterator[Alternative]:
-    if figure.spread:
-        yield Alternative("convention", {}, reading.values, reading.question.settings)
-    yield from Search(reading.question, reading.cases, reading.values, budget).alternatives(scaled=not figure.percent)
-
-
-def _with_spread(alternative: Alternative, figure: Figure) -> list[Alternative]:
-    """The alternative, with each meaning of ± under which it gives the figure."""
+def _fitting(alternative: Alternative, figure: Figure, spreads: Sequence[Spread]) -> list[Alternative]:
+    """The alternative if it gives the figure, with each meaning of ± under which it does."""
+    if not _fits(figure, alternative.value):
+        return []
     if figure.spread is None or _has_usual_spread(figure, alternative.values):
         return [alternative] if alternative.parts else []
     return [
-        replace(alternative, parts={**alternative.parts, identifier: f"± is {text}"})
-        for identifier, text, spread in _other_spreads(alternative.values)
-        if _fits(figure.spread, spread)
-    ]
-
-
-def _other_spreads(values: Sequence[float]) -> list[tuple[str, str, float]]:
-    count, sample, population = len(values), statistics.stdev(values), statistics.pstdev(values)
-    error = sample / math.sqrt(count)
-    return [
-        ("population-sd", "the standard deviation that divides by n, as NumPy's does", population),
-        ("standard-error", "the standard error of the mean", error),
-        (
-            "population-standard-error",
-            "the standard error, from the deviation that divides by n",
-            population / count**0.5,
-        ),
-        ("two-sd", "two standard deviations", 2 * sample),
-        ("two-population-sd", "two standard deviations that divide by n", 2 * population),
-        ("normal-interval", "half of a 95% normal interval", 1.96 * error),
-        ("t-interval", "half of a 95% t interval", float(stdtrit(count - 1, 0.975)) * error),
+        replace(alternative, parts={**alternative.parts, spread.id: f"± is {spread.text}"})
+        for spread in spreads
+        if _fits(figure.spread, spread.of(alternative.values))
     ]
 
 

@@ -17,6 +17,8 @@ class Decisions(NamedTuple):
     note: str = ""
     #: The class at or above the threshold.
     positive: Any = None
+    #: The labels if a score must exceed the threshold, where that makes a difference.
+    strict_labels: Array | None = None
 
 
 def by_threshold(scores: Array, threshold: float, positive: Any, classes: Sequence[Any]) -> Decisions:
@@ -28,7 +30,10 @@ def by_threshold(scores: Array, threshold: float, positive: Any, classes: Sequen
     # A float32 column meets the threshold in float32, as it does in NumPy.
     ties = int((scores == threshold).sum())
     note = f"{ties:,} score(s) equal the threshold, and count as positive." if ties else ""
-    return Decisions(np.where(scores >= threshold, positive, others[0]), {"threshold": threshold}, note, positive)
+    strict = np.where(scores > threshold, positive, others[0]) if ties else None
+    return Decisions(
+        np.where(scores >= threshold, positive, others[0]), {"threshold": threshold}, note, positive, strict
+    )
 
 
 def by_argmax(scores: Array, labels: Sequence[Any]) -> Decisions:

@@ -39,7 +39,7 @@ class Model:
 
     def answer(self, metric: Metric, questions: Questions | None = None) -> Answer:
         try:
-            return self._answered((questions or self.questions).ask(metric))
+            return self.answered((questions or self.questions).ask(metric))
         except (InvalidInputError, UsageError) as error:
             return Answer(None, reason=self._in_users_terms(str(error)))
 
@@ -48,11 +48,11 @@ class Model:
         if whole.question is None:
             return whole
         try:
-            return self._answered(self.questions.on_rows(whole.question, group.rows), group.rows)
+            return self.answered(self.questions.on_rows(whole.question, group.rows), group.rows)
         except UsageError as error:
             return Answer(None, reason=str(error))
 
-    def _answered(self, question: Question, rows: Array | None = None) -> Answer:
+    def answered(self, question: Question, rows: Array | None = None) -> Answer:
         try:
             return Answer(question, exact(question.metric, question.case, question.settings))
         except UndefinedMetricError as error:

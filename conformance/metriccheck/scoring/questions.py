@@ -190,6 +190,13 @@ class Questions:
         # All the rows were one case, as the items of one query are. So these rows are one too.
         return replace(question, case=_posed(question.metric, self.table.case.take(rows))[1])
 
+    def with_strict_threshold(self, question: Question) -> Question | None:
+        """None where that changes nothing."""
+        if question.metric.family is not LABELS or not self._decisions or self._decisions.strict_labels is None:
+            return None
+        case = self._with_outputs_paired(self._labelled.but(prediction=self._decisions.strict_labels))
+        return replace(question, case=case)
+
     def _positive_label(self) -> Any:
         """Behind a threshold it is the class that the scores are for."""
         if self._decisions and self._decisions.positive is not None:

@@ -49,11 +49,13 @@ def warnings(score: Score) -> Iterator[tuple[str, Caution]]:
 
 
 def overview(score: Score) -> list[Grid]:
-    """For a score with groups or with several models."""
     models = score.by_model
     metrics = list(dict.fromkeys(metric for model in models.values() for metric in model.values))
     if score.models:
         return [_models(models, metrics), *_means(models, metrics), *_differences(score)]
+    if not score.groups:
+        rows = [[metric, number(score.values[metric])] for metric in metrics]
+        return [Grid("All the rows", ["", "exact value"], rows, _remarks(models, metrics))]
     rows = [
         [metric, short(score.values[metric]), short(score.mean[metric]), short(score.sd[metric])] for metric in metrics
     ]
@@ -122,4 +124,4 @@ def _differences(score: Score) -> Iterator[Grid]:
 def _interval(one: Difference) -> list[str]:
     if one.low is None or one.high is None:
         return ["", ""]
-    return [f"{one.low:+.3g} to {one.high:+.3g}", "" if one.low <= 0 <= one.high else "excludes 0"]
+    return [f"{one.low:+.4g} to {one.high:+.4g}", "" if one.low <= 0 <= one.high else "excludes 0"]
