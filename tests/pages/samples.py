@@ -1,8 +1,13 @@
 """Records whose every free text is markup, as a target's names and messages may be."""
 
+import json
+import tempfile
+
 from metriccheck.changes.record import Change, Diff, History, Row
 from metriccheck.libraries.scoreboard import scoreboard
 from metriccheck.report import Finding, Report, Result
+from metriccheck.scoring import Claim, score
+from metriccheck.tables import Request, read_table
 from metriccheck.views import html
 
 MARKUP = "\"'><b id=leak>]]></pre></title>{{7*7}}&amp;"
@@ -32,6 +37,17 @@ def diff():
 def history():
     row = Row("r2", TEXT, "r2/offset", "offset", TEXT, [None, "wrong", "wrong", ""], TEXT, TEXT, 0.5)
     return History(TEXT, ["0.9", "1.0", "1.1", "2.0"], [row], [diff()], skipped={"0.1": TEXT})
+
+
+def scored():
+    name, formula = MARKUP + "\x1b[2J" + "W" * 120, r"$\nope$ 猫"
+    rows = [
+        {"y": (name, formula)[i % 2], "fold": name * (i % 3 + 1), name: i / 12, formula: i % 5 / 5} for i in range(12)
+    ]
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(*map(json.dumps, rows), sep="\n", file=file, flush=True)
+        table = read_table(file.name, Request("y", f"{name},{formula}", by="fold", each=True))
+    return score(table, claims=[Claim(TEXT, TEXT, TEXT, place=TEXT)], threshold=0.5, resamples=5)
 
 
 PAGES = {

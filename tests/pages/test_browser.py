@@ -11,12 +11,14 @@ import pytest
 
 from metriccheck.teaching import explain
 from metriccheck.views import html
+from metriccheck.views.html.score import render_score
 from pages import samples
 
 pytestmark = pytest.mark.browser
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync"""
 PAGES = samples.PAGES | {"explain": lambda: html.render_pages([explain(name) for name in ("mcc", "r2", "forest")])}
+PAGES["score"] = lambda: render_score(samples.scored())
 WIDTHS = (360, 1200)
 MEASURE = """<output></output><script>
 onload = () => {
@@ -58,5 +60,5 @@ def seen(tmp_path_factory):
 def test_a_page_fits_its_window_and_needs_nothing(seen, name, width):
     page = seen[f"{name}-{width}"]
     assert (page["overflow"], page["fetched"], page["leaked"], page["styled"]) == (0, 0, 0, "15px")
-    assert page["images"] == [True] * {"report": 1, "result": 1, "scoreboard": 1, "explain": 4}.get(name, 0)
+    assert page["images"] == [True] * {"report": 1, "result": 1, "scoreboard": 1, "explain": 4, "score": 5}.get(name, 0)
     assert ("Worked example" if name == "explain" else samples.MARKUP) in page["text"]

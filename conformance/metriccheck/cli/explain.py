@@ -8,22 +8,26 @@ from typing import Annotated
 import typer
 
 from . import options
+lazy from .. import catalogue
 lazy from ..files import write_text
 lazy from ..outputs import require_own_pages, require_safe
 lazy from ..teaching import every_page, explain
+lazy from ..teaching.choosing import guide_named, guides
 lazy from ..views import explain as view
 lazy from ..views.html import render_pages, render_site
 
 
 def command(
     name: Annotated[
-        str | None, typer.Argument(help="A metric, forest, or file.py:formula. With none, they are listed.")
+        str | None, typer.Argument(help="A metric, a family, forest, or file.py:formula. With none, a guide by task.")
     ] = None,
     html: Annotated[
         str | None,
         typer.Option(metavar="FOLDER|FILE.html", help="Write a linked site of every page, or all in one file."),
     ] = None,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Also list the common mistakes.")] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Also list the common mistakes, or every title.")
+    ] = False,
 ) -> None:
     """Learn a metric: its formula, its laws, false claims about it, and how libraries differ."""
     if not html:
@@ -33,9 +37,15 @@ def command(
 
     if name and ":" in name:
         (name,) = options.selected([name])
-    page = explain(name) if name else None
+    guide = guide_named(name) if name and not catalogue.named(name) else None
+    page = explain(name) if name and not guide else None
     if not html:
-        print(view.page_text(page, verbose) if page else view.index_text(every_page()))
+        if page:
+            print(view.page_text(page, verbose))
+        elif verbose:
+            print(view.index_text([one for one in every_page() if not guide or one.family == guide.title]))
+        else:
+            print(view.guide_text([guide] if guide else guides()))
         return
 
     if html == "-" or html.lower().endswith((".html", ".htm")):

@@ -52,6 +52,9 @@ class Family:
     title: str
     #: Says what the letters in its formulas stand for.
     legend: str
+    #: For `explain`'s guide: what a model of this family predicts, and when to use each metric worth starting from.
+    task: str = ""
+    when_to_use: Mapping[str, str] = frozendict()
     schema: Schema
     #: Families are listed and tried in this order, and then by name.
     position: float = 100

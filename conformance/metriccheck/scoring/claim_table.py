@@ -26,6 +26,7 @@ _SEARCH_TIME = 3
 _ORNAMENTS = re.compile(r"[*†‡↑↓]|\(\s*[↑↓]\s*\)")
 _PERCENT = re.compile(r"[(\[]?\s*%\s*[)\]]?")
 _NO_FIGURE = re.compile(r"[-–—:\s]*|n/?a", re.IGNORECASE)
+_STARTS_AS_NUMBER = re.compile(r"\W*\d")
 _FIGURES = {"value", "figure", "claim", "claimed", "reported", "score", "result"}
 _MODELS = {"", "model", "models", "method", "methods", "system", "name", "algorithm", "approach", "classifier"}
 _STRICT = {"strict-threshold": "a score that equals the threshold counts as negative"}
@@ -107,7 +108,7 @@ def _tabulated(path: str, rows: Sequence[Row], by: Sequence[str]) -> Iterator[Cl
             return
         rest.remove(metrics)
     models = next((index for index in rest if keys[index] in _MODELS), None)
-    if models is None and metrics is None and not _is_metric(header[rest[0]]):
+    if models is None and metrics is None and rest and not _is_metric(header[rest[0]]):
         models = rest[0]
     for row in body:
         group = {name: row.cells[index] for name, index in groups.items()}
@@ -116,6 +117,8 @@ def _tabulated(path: str, rows: Sequence[Row], by: Sequence[str]) -> Iterator[Cl
             if index == models or _NO_FIGURE.fullmatch(row.cells[index]):
                 continue
             name = header[index] if metrics is None else row.cells[metrics]
+            if not _is_metric(name) and not _STARTS_AS_NUMBER.match(row.cells[index]):
+                continue  # A remark claims nothing.
             model = None if models is None else row.cells[models]
             if metrics is not None and keys[index] not in _FIGURES:
                 model = header[index]

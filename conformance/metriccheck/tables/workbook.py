@@ -18,7 +18,10 @@ def visible_sheets(data: bytes) -> dict[str, Rows]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in names
+        }
     except CalamineError as error:
         raise UsageError(f"the workbook is damaged ({error}). Save it again.") from error
     if not any(sheets.values()):

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..teaching import Page
+from ..teaching.choosing import Guide
 
 _WIDEST = 100
 
@@ -54,6 +55,23 @@ def page_text(page: Page, verbose: bool = False) -> str:
         "Check your own": [f"  {page.command}"],
     }
     return "\n\n".join(f"{title}\n{body}" for title, lines in sections.items() if (body := "\n".join(lines)))
+
+
+def _guide(guide: Guide) -> Iterator[str]:
+    yield _wrapped(f"{guide.title}. {guide.task}" if guide.task else guide.title, "")
+    yield from _pairs(guide.choices)
+    if guide.others:
+        yield _wrapped(" ".join(guide.others), "  Also: ")
+
+
+def guide_text(guides: Sequence[Guide]) -> str:
+    blocks = ["\n".join(_guide(guide)) for guide in guides]
+    if len(guides) > 1:
+        blocks = ["Find your task, and then the line that says what matters in it.", *blocks]
+        blocks.append("Models\n  random_patches  How a forest grows its trees, and how they vote")
+    return "\n\n".join(
+        [*blocks, "Read one with: metriccheck explain NAME\nList every title with: metriccheck explain -v"]
+    )
 
 
 def index_text(pages: Sequence[Page]) -> str:

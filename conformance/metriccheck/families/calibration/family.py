@@ -20,6 +20,11 @@ _BIN_COUNTS = "n_bins num_bins nbins bins bin_count n_bin num_bin number_of_bins
 class Calibration(Family):
     name = "calibration"
     title = "Calibration"
+    task = "You ask whether a probability of 0.8 comes true 80% of the time."
+    when_to_use = frozendict(
+        ece="The average gap between confidence and accuracy matters",
+        mce="The worst gap matters",
+    )
     legend = (
         "The rows are put into bins by their confidence. In a bin, conf is the mean confidence, "
         "acc the share of the forecasts that came true, and share the bin's share of all the rows."

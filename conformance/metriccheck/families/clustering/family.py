@@ -73,6 +73,12 @@ class _Clustering(Family):
 class Partitions(_Clustering):
     name = "clustering"
     title = "Clustering"
+    task = "You put rows into clusters, and know the true ones."
+    when_to_use = frozendict(
+        adjusted_rand="You count the pairs of rows that are grouped rightly, beyond chance",
+        ami="The clusters differ much in size, and chance should score 0",
+        v_measure="You weigh pure clusters against keeping each true cluster whole",
+    )
     legend = (
         "y is a row's true cluster and p its predicted one. Of all N pairs of rows, T share a true cluster, "
         "P a predicted one and B both. H is the entropy in nats, and MI = H(y) + H(p) - H(y, p)."
@@ -120,6 +126,11 @@ class Points(_Clustering):
 
     name = "points"
     title = "Clusters of points"
+    task = "You put points into clusters, and have no true ones: unsupervised learning."
+    when_to_use = frozendict(
+        silhouette="You ask whether each point is nearer to its own cluster than to the next",
+        davies_bouldin="The clusters are round, and all pairs of points would take too long",
+    )
     legend = (
         "y is one of n points, and p says which of the k clusters it is in. "
         "A cluster's centroid is the mean of its points. Distances are Euclidean."

@@ -15,6 +15,13 @@ def _censored(draws: Draws, rows: int) -> Case:
 class Correlation(ColumnFamily):
     name = "correlation"
     title = "Correlation and agreement"
+    task = "You ask whether two quantities move together."
+    when_to_use = frozendict(
+        pearson="A straight-line relation is enough, whatever its offset and scale",
+        spearman="Only the order matters",
+        concordance="The two should agree in value, as two instruments should",
+        c_index="You rank survival times, and some are censored",
+    )
     legend = "y is a target and p its prediction. Two rows are a concordant pair if y and p put them in the same order."
     #: Before labels: on 0 and 1, a correlation equals MCC.
     position = 1.5

@@ -87,6 +87,16 @@ _REMEDIES = (
 class Labels(ColumnFamily):
     name = "labels"
     title = "Labels"
+    task = "You predict a class: classification."
+    when_to_use = frozendict(
+        accuracy="The classes are about equally common, and all errors cost the same",
+        balanced_accuracy="The classes are imbalanced, and each matters as much",
+        precision="False alarms are costly",
+        recall="Missed positives are costly",
+        f1="The positive class is rare, and both kinds of error matter",
+        mcc="You want one number from the whole confusion matrix, even if it is imbalanced",
+        cohen_kappa="You measure agreement between two raters, beyond chance",
+    )
     legend = "y is a true label and p its prediction. TP, FP, FN and TN count true and false positives and negatives."
     position = 2
     content = Content.LABELS

@@ -41,6 +41,13 @@ def _bounds(draws: Draws, rows: int) -> Case:
 class Probabilistic(Family):
     name = "probabilistic"
     title = "Probabilistic forecasts"
+    task = "You predict a quantity with its uncertainty."
+    when_to_use = frozendict(
+        crps="The forecast is an ensemble, or samples from a distribution",
+        interval_score="The forecast is an interval, which should be narrow and hold the target",
+        coverage="You ask only how often the interval holds the target",
+        weighted_quantile_loss="The forecast is several quantiles",
+    )
     legend = (
         "y is a target. x and x' are members of its ensemble, l and u the bounds of its interval, "
         "and p its forecast quantile."

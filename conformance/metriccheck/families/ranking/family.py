@@ -75,6 +75,13 @@ def _nested(draws: Draws, rows: int) -> Case:
 class Rankings(Family):
     name = "ranking"
     title = "Ranking"
+    task = "You order items for each query or user: search, retrieval and recommendation."
+    when_to_use = frozendict(
+        ndcg="Relevance has grades, and the top of the list matters most",
+        map="An item is relevant or not, and all relevant ones should come early",
+        mrr="The user needs only the first right answer",
+        recall_at_k="A later stage sees only the first k items",
+    )
     legend = (
         "Each row is a query: y holds its items' grades and p their scores. "
         "g(r) is the grade at rank r, R the number of relevant items and k the last rank that counts."

@@ -38,6 +38,18 @@ _SPECIAL = (
 class Regression(ColumnFamily):
     name = "regression"
     title = "Regression and forecasting"
+    task = "You predict a quantity, such as a price or the next values of a time series."
+    when_to_use = frozendict(
+        rmse="Large errors matter most",
+        mae="Each unit of error costs the same, or there are outliers",
+        r2="You want a score without a unit, against always predicting the mean",
+        mape="Relative errors matter, and no target is near zero",
+        wape="Relative errors matter, and some targets are zero, as in demand",
+        mase="You compare time series of different scales with a naive forecast",
+        pinball="You predict a quantile, or too low and too high cost differently",
+        poisson_deviance="The targets are counts",
+        mean_error="You look for bias: predictions that are too high or too low on average",
+    )
     legend = "y is a target and p its prediction."
     position = 1
     content = Content.QUANTITIES

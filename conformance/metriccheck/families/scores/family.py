@@ -50,6 +50,14 @@ _SPECIAL_PROBABILITIES = (
 class Scores(ColumnFamily):
     name = "scores"
     title = "Scores"
+    task = "You predict a score or a probability for each class: classification before the threshold."
+    when_to_use = frozendict(
+        roc_auc="You ask how well the scores separate the classes, at any threshold",
+        average_precision="The classes are imbalanced and the positives rare, as in fraud or anomaly detection",
+        log_loss="The probabilities matter, and a confident error should cost dearly",
+        brier="The probabilities matter, and no single row should dominate",
+        top_k_accuracy="There are many classes, and a short list of guesses will do",
+    )
     legend = "y is a true label and p the model's score."
     position = 3
     content = Content.SCORES

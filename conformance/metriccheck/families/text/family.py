@@ -67,6 +67,11 @@ _SPECIAL = (
 class Text(Family):
     name = "text"
     title = "Text"
+    task = "You predict a text, and have a reference for it."
+    when_to_use = frozendict(
+        wer="Whole words matter, as in speech recognition",
+        cer="Single characters matter, as in OCR or a script without spaces",
+    )
     legend = (
         "y is a reference and p its hypothesis. S, D and I count the substitutions, deletions and insertions in the "
         "shortest way from y to p, and N is the length of y."
