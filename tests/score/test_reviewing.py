@@ -243,6 +243,8 @@ def test_the_pictures_show_the_values(scored):
     assert np.array_equal(confusion.counts, metrics.confusion_matrix(SCORES.y, SCORES.p1 >= 0.5))
     (residuals,) = scored(QUANTITIES, "a").pictures()
     assert np.array_equal(residuals.points.y, QUANTITIES.y - QUANTITIES.a)
+    (huge,) = scored(pd.DataFrame({"y": [1e308, 0.5], "a": [-1e308, 1]}), "a").pictures()
+    assert huge.points.y[0] == pytest.approx(2e8) and "units of 1e+300" in huge.caption
 
 
 @pytest.mark.slow

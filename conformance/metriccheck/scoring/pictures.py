@@ -21,6 +21,8 @@ from .questions import Question
 
 #: More points only make the page heavy.
 _MOST_POINTS = 1500
+#: Beyond this, a residual or the span of an axis may overflow.
+_LARGEST = 1e300
 #: More do not fit on a phone.
 _MOST_CLASSES = 10
 #: As `ece` has, unless it is given others.
@@ -114,6 +116,8 @@ def _residuals(case: Case, model: str, outputs: Sequence[str]) -> Iterator[Resid
     truths, predictions = (values.astype(float).reshape(case.rows, -1).T for values in (case.truth, case.prediction))
     for output, y, p in zip(outputs, truths, predictions, strict=False):
         caption = "A curve or a funnel shows errors that one number hides. Above the line, the prediction is too low."
+        if max(abs(y).max(), abs(p).max()) > _LARGEST:
+            y, p, caption = y / _LARGEST, p / _LARGEST, f"{caption} Both axes are in units of {_LARGEST:g}."
         residuals, shown = y - p, np.arange(case.rows)
         if case.rows > _MOST_POINTS:
             largest, rest = np.split(np.argsort(-abs(residuals)), [_MOST_POINTS // 100])

@@ -26,7 +26,8 @@ _STARTS = {
     Format.PARQUET: rb"PAR1.*?\0",
     Format.FEATHER: rb"ARROW1\0\0",
     Format.XLSX: rb"PK\x03\x04.*xl/workbook\.xml",
-    Format.JSON_LINES: _TEXT_START + rb'\{\s*"',
+    # A comment or a code fence above it is then refused as that, and not as a strange CSV header.
+    Format.JSON_LINES: _TEXT_START + rb'(?:(?:#|//|```)[^\n]*\n)*\{\s*"',
 }
 _UNSUPPORTED = {
     "a NumPy file": rb"\x93NUMPY|PK\x03\x04.{26}\w+\.npy",

@@ -1,5 +1,6 @@
 """JSON Lines: one object a line, whose keys name the columns."""
 
+import io
 import json
 from typing import Any
 
@@ -13,7 +14,7 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 def records(text: str) -> dict[int, dict[str, Any]]:
     """By the number of its line."""
     found = {}
-    for line, written in enumerate(text.split("\n"), 1):
+    for line, written in enumerate(io.StringIO(text, newline=None), 1):
         if not written.strip():
             continue
         try:
