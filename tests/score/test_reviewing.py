@@ -184,6 +184,8 @@ def test_a_strict_threshold_is_a_convention(scored):
         "Table 2\n\n| Method | RMSE ↓ | MAE |\n|---|--:|:-:|\n| a | **0.50** | |\n| b | – | 1.5±0.1 |\n",
         "metric;a;b\r\nRMSE;0,50;\r\nMAE;;1,5±0,1\r\n",
         "model\tmetric\tvalue\na\tRMSE\t0.50\nb\tMAE\t1.5±0.1\n",
+        "model,metric,mean,std\na,RMSE,0.50,\nb,MAE,1.5,0.1\n",
+        ",a,b\nRMSE,0.50,\nMAE,,1.5±0.1\n",
         "a:RMSE=0.50\nb: MAE = 1.5±0.1\n",
         '{"model": "a", "RMSE": 0.50}\n{"model": "b", "MAE": "1.5±0.1"}\n',
     ],

@@ -27,7 +27,8 @@ _ORNAMENTS = re.compile(r"[*†‡↑↓]|\(\s*[↑↓]\s*\)")
 _PERCENT = re.compile(r"[(\[]?\s*%\s*[)\]]?")
 _NO_FIGURE = re.compile(r"[-–—:\s]*|n/?a", re.IGNORECASE)
 _STARTS_AS_NUMBER = re.compile(r"\W*\d")
-_FIGURES = {"value", "figure", "claim", "claimed", "reported", "score", "result"}
+_FIGURES = {"value", "figure", "claim", "claimed", "reported", "score", "result", "mean"}
+_SPREADS = {"sd", "std", "stdev", "±"}
 _MODELS = {"", "model", "models", "method", "methods", "system", "name", "algorithm", "approach", "classifier"}
 _STRICT = {"strict-threshold": "a score that equals the threshold counts as negative"}
 _ALL_GROUPS = {"", "all", "mean", "average", "avg", "overall", "pooled", "total"}
@@ -88,6 +89,34 @@ def claims_in(path: str, rows: Sequence[Row], by: Sequence[str]) -> list[Claim]:
     return found
 
 
+class _Layout(NamedTuple):
+    """What each column holds, by its position."""
+
+    figures: list[int]
+    groups: dict[str, int]
+    #: None where the headings name the metrics.
+    metrics: int | None
+    models: int | None
+    spreads: int | None
+
+
+def _layout(header: Sequence[str], body: Sequence[Row], by: Sequence[str]) -> _Layout | None:
+    keys = [name_key(heading) for heading in header]
+    groups = {name: keys.index(name_key(name)) for name in by if name_key(name) in keys}
+    filled = [i for i in range(len(header)) if i not in groups.values() and any(row.cells[i] for row in body)]
+    models = next((i for i in filled if keys[i] in _MODELS), None)
+    metrics = spreads = None
+    if not any(map(_is_metric, header)):
+        metrics = next((i for i in filled if any(_is_metric(row.cells[i]) for row in body)), None)
+        if metrics is None:
+            return None
+        models = None if models == metrics else models
+        spreads = next((i for i in filled if keys[i] in _SPREADS), None)
+    elif models is None and filled and not _is_metric(header[filled[0]]):
+        models = filled[0]
+    return _Layout([i for i in filled if i not in (metrics, models, spreads)], groups, metrics, models, spreads)
+
+
 def _tabulated(path: str, rows: Sequence[Row], by: Sequence[str]) -> Iterator[Claim]:
     # A title has one cell, and a heading of one cell is a metric's name.
     start = next((i for i, row in enumerate(rows) if sum(map(bool, row.cells)) > 1 or _is_metric(row.cells[0])), None)
@@ -96,34 +125,27 @@ def _tabulated(path: str, rows: Sequence[Row], by: Sequence[str]) -> Iterator[Cl
     header, body = rows[start].cells, rows[start + 1 :]
     if odd := next((row for row in body if any(row.cells[len(header) :])), None):
         raise UsageError(f"{path}: {odd.place} has more cells than the header. Put quotes around a decimal comma.")
-    body = [Row(row.place, [*row.cells, *[""] * len(header)][: len(header)]) for row in body]
-    keys = [name_key(heading) for heading in header]
-    groups = {name: keys.index(name_key(name)) for name in by if name_key(name) in keys}
-    rest = [index for index in range(len(header)) if index not in groups.values()]
-    rest = [index for index in rest if header[index] or any(row.cells[index] for row in body)]
-    metrics = None
-    if not any(map(_is_metric, header)):
-        metrics = next((index for index in rest if any(_is_metric(row.cells[index]) for row in body)), None)
-        if metrics is None:
-            return
-        rest.remove(metrics)
-    models = next((index for index in rest if keys[index] in _MODELS), None)
-    if models is None and metrics is None and rest and not _is_metric(header[rest[0]]):
-        models = rest[0]
-    for row in body:
-        group = {name: row.cells[index] for name, index in groups.items()}
-        group = {} if {name_key(value) for value in group.values()} <= _ALL_GROUPS else group
-        for index in rest:
-            if index == models or _NO_FIGURE.fullmatch(row.cells[index]):
-                continue
-            name = header[index] if metrics is None else row.cells[metrics]
-            if not _is_metric(name) and not _STARTS_AS_NUMBER.match(row.cells[index]):
-                continue  # A remark claims nothing.
-            model = None if models is None else row.cells[models]
-            if metrics is not None and keys[index] not in _FIGURES:
-                model = header[index]
-            figure = row.cells[index] + "%" * ("%" in name and "%" not in row.cells[index])
-            yield Claim(name, figure, model or None, group, f"{path}, {row.place}")
+    body = [Row(row.place, [*row.cells, *[""] * len(header)]) for row in body]
+    if layout := _layout(header, body, by):
+        for row in body:
+            yield from _in_row(row.cells, header, layout, f"{path}, {row.place}")
+
+
+def _in_row(cells: Sequence[str], header: Sequence[str], layout: _Layout, place: str) -> Iterator[Claim]:
+    group = {name: cells[index] for name, index in layout.groups.items()}
+    if {name_key(value) for value in group.values()} <= _ALL_GROUPS:
+        group = {}
+    for index in layout.figures:
+        name, figure = header[index] if layout.metrics is None else cells[layout.metrics], cells[index]
+        is_remark = not _is_metric(name) and not _STARTS_AS_NUMBER.match(figure)
+        if is_remark or _NO_FIGURE.fullmatch(figure):
+            continue
+        model = None if layout.models is None else cells[layout.models]
+        if layout.metrics is not None and name_key(header[index]) not in _FIGURES:
+            model = header[index]
+        if layout.spreads is not None and not _NO_FIGURE.fullmatch(cells[layout.spreads]):
+            figure += f"±{cells[layout.spreads]}"
+        yield Claim(name, figure + "%" * ("%" in name and "%" not in figure), model or None, group, place)
 
 
 def _is_metric(heading: str) -> bool:
