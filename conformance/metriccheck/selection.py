@@ -3,14 +3,16 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from . import catalogue
-from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in
+from .catalogue.naming import Certainty, Claim, claim_of, mentioned_in, resamples
 from .core.expectation import keywords
 from .core.metric import Metric
 from .core.outcome import Outcome, Raised
 from .judge.guesses import other_reading
+from .judge.profile import Profile
 from .judge.recognition import (
     FirstAnswer,
     first_answer,
@@ -21,6 +23,7 @@ from .judge.recognition import (
     where_it_departs,
 )
 from .judge.runner import Runner
+from .shared_names import claim_by_values, names_a_part
 from .targets import Subject, Target
 from .worker.shapes.arguments import offer_wrapper
 
@@ -100,7 +103,9 @@ def _identified(
         return [(subject, _Skip(_NO_EVIDENCE, may_be_a_metric=False))]
     runner = Runner(target, subject)
     claims: list[Claim | None] = [Claim(metric, Certainty.PLAIN) for metric in given]
-    claims = claims or [claim if wanted else _or_namesake(runner, claim)]
+    if claim and not claims and claim.metric not in wanted:
+        claim = _by_shared_name(runner, claim) if wanted else _or_namesake(runner, claim)
+    claims = claims or [claim]
     answer = first_answer(runner, claims[0].metric if claims[0] else None)
     if parts := _parts(target, subject, answer, claims[0]):
         return _identified_parts(parts, claims, is_given=bool(given))
@@ -109,7 +114,11 @@ def _identified(
 
 def _or_namesake(runner: Runner, claim: Claim | None) -> Claim | None:
     namesake = claim and namesake_meant(_runner_for(runner, claim.metric), claim.metric)
-    return Claim(namesake, Certainty.PLAIN) if namesake else claim
+    return Claim(namesake, Certainty.PLAIN) if namesake else claim and _by_shared_name(runner, claim)
+
+
+def _by_shared_name(runner: Runner, claim: Claim) -> Claim:
+    return claim_by_values(partial(_runner_for, runner), claim)
 
 
 class _Part(NamedTuple):
@@ -127,11 +136,15 @@ def _parts(target: Target, subject: Subject, answer: FirstAnswer, claim: Claim |
         keys = range(len(outcome.value)) if len(outcome.value) <= _MOST_LISTED else ()
     for key in keys:
         runner = Runner(target, subject.part(key))
-        own, named = first_answer(runner, answer.metric), claim_of(outcome.labels.get(str(key), str(key)))
+        own, label = first_answer(runner, answer.metric), outcome.labels.get(str(key), str(key))
+        inherited = claim if claim and names_a_part(label, claim.metric) else None
+        named = inherited or claim_of(label)
+        if named and named.certainty is Certainty.PLAIN and resamples(subject.name):
+            named = _doubted(named)
         if own.outcome.parts and depth < _DEEPEST:
             parts += _parts(target, runner.subject, own, named, depth + 1)
         elif own.outcome.type not in ("", "bool") or named:
-            parts.append(_Part(runner, own, _or_namesake(runner, named)))
+            parts.append(_Part(runner, own, named if named is inherited else _or_namesake(runner, named)))
     return parts
 
 
@@ -159,6 +172,8 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
         # It may have caught the refusal, and what it returns may be a fallback. Only a right value says what it is.
         recognised = recognise(runner) if outcome.value is not None else None
         return recognised.metric if recognised else _Skip(outcome.blocked)
+    if claim and (reason := _other_input_meant(_runner_for(runner, claim.metric), claim.metric)):
+        return _Skip(reason, can_be_called=True)
     if claim and claim.alternative and (recognised := recognise(runner)) and recognised.metric is claim.alternative:
         claim = None
     if claim and runner.subject.guessed:
@@ -179,6 +194,12 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
         wrapper = offer_wrapper(runner.subject.name, runner.subject.blank_call)
         return _Skip(f"on stand-in arguments its values are not those of {claim.metric.name}; {wrapper}", True, True)
     return _Skip(_NOT_AS_NAMED.format(metric=claim.metric.name) if claim else _UNKNOWN, can_be_called=True)
+
+
+def _other_input_meant(runner: Runner, metric: Metric) -> str | None:
+    container = runner.containers(metric.family)[0]
+    profiles = (Profile.blank(runner.subject, metric, task).but(container=container) for task in metric.main_tasks)
+    return metric.family.other_input_meant(map(runner.behaviour, profiles))
 
 
 def _runner_for(runner: Runner, metric: Metric) -> Runner:

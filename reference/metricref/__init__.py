@@ -34,9 +34,12 @@ from .diagnostic import (
     positive_likelihood_ratio,
     specificity_score,
 )
+from .entities import entity_f1_score
 from .errors import InvalidInputError, UndefinedMetricError
+from .generation import pass_at_k, perplexity
 from .labels import accuracy_score, balanced_accuracy_score, cohen_kappa_score, hamming_loss, matthews_corrcoef
 from .losses import brier_score_loss, hinge_loss, log_loss
+from .overlap import exact_match_score, rouge_l_score, rouge_n_score, token_f1_score
 from .percentages import (
     mean_absolute_percentage_error,
     mean_absolute_scaled_error,
@@ -85,6 +88,7 @@ from .skill import (
     r2_score,
 )
 from .text import character_error_rate, word_error_rate
+from .translation import bleu_score, chrf_score
 
 if TYPE_CHECKING:
     from .forest import DecisionTreeClassifier, DecisionTreeRegressor, RandomPatchesClassifier, RandomPatchesRegressor
@@ -102,9 +106,11 @@ __all__ = [
     "adjusted_rand_score",
     "average_precision_score",
     "balanced_accuracy_score",
+    "bleu_score",
     "brier_score_loss",
     "calinski_harabasz_score",
     "character_error_rate",
+    "chrf_score",
     "cohen_kappa_score",
     "completeness_score",
     "concordance_correlation",
@@ -115,6 +121,8 @@ __all__ = [
     "d2_tweedie_score",
     "davies_bouldin_score",
     "dcg_score",
+    "entity_f1_score",
+    "exact_match_score",
     "expected_calibration_error",
     "explained_variance_score",
     "f1_score",
@@ -156,8 +164,10 @@ __all__ = [
     "negative_predictive_value",
     "normalized_mutual_info_score",
     "normalized_root_mean_squared_error",
+    "pass_at_k",
     "pearson_correlation",
     "percent_bias",
+    "perplexity",
     "positive_likelihood_ratio",
     "precision_at_k",
     "precision_score",
@@ -171,10 +181,13 @@ __all__ = [
     "root_mean_squared_log_error",
     "root_mean_squared_percentage_error",
     "root_mean_squared_scaled_error",
+    "rouge_l_score",
+    "rouge_n_score",
     "silhouette_score",
     "spearman_correlation",
     "specificity_score",
     "symmetric_mean_absolute_percentage_error",
+    "token_f1_score",
     "top_k_accuracy_score",
     "v_measure_score",
     "weighted_absolute_percentage_error",

@@ -65,7 +65,7 @@ SENTENCE_RATES, ERROR_RATE = Formula(_rates), Formula(_averaged_rate)
 def _error_rate(split: Callable[[str], Tokens], y_true: Text, y_pred: Text, average: str, epsilon: float) -> float:
     inputs.choice("average", average, "micro", "macro")
     inputs.number("epsilon", epsilon, 0)
-    references, hypotheses = _tokenised("y_true", y_true, split), _tokenised("y_pred", y_pred, split)
+    references, hypotheses = tokenised("y_true", y_true, split), tokenised("y_pred", y_pred, split)
     if len(references) != len(hypotheses):
         raise InvalidInputError(
             f"y_true has {len(references)} sentences and y_pred has {len(hypotheses)}. Give one of each in every row. "
@@ -82,20 +82,20 @@ def _error_rate(split: Callable[[str], Tokens], y_true: Text, y_pred: Text, aver
     return exact_value(ERROR_RATE, {"edits": edits, "lengths": lengths}, {"epsilon": epsilon, "average": average})
 
 
-def _is_ordered(thing: Any) -> bool:
+def is_ordered(thing: Any) -> bool:
     return (
         isinstance(thing, Iterable) and not isinstance(thing, bytes | Mapping | Set) and getattr(thing, "ndim", 1) > 0
     )
 
 
-def _tokenised(name: str, text: Text, split: Callable[[str], Tokens]) -> list[Tokens]:
-    if not _is_ordered(text) or hasattr(text, "columns"):
+def tokenised(name: str, text: Text, split: Callable[[str], Tokens]) -> list[Tokens]:
+    if not is_ordered(text) or hasattr(text, "columns"):
         raise InvalidInputError(f"{name} is of type {type(text).__name__}. Give a string or a list of sentences.")
     sentences: list[Tokens] = []
     for row, sentence in enumerate([text] if isinstance(text, str) else text):
         if isinstance(sentence, str):
             sentences.append(split(sentence))
-        elif _is_ordered(sentence):
+        elif is_ordered(sentence):
             sentences.append(sentence.tolist() if hasattr(sentence, "tolist") else list(sentence))
         else:
             raise InvalidInputError(f"{name} has {sentence!r} in row {row}. Give a string or a list of tokens.")

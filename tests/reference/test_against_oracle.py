@@ -14,6 +14,7 @@ from oracle.calls import calls
 
 #: These take other input, and are compared in tests/families.
 ELSEWHERE = oracle.ranking.FORMULAS | oracle.clustering.FORMULAS | oracle.forecasts.FORMULAS
+ELSEWHERE |= oracle.language.FORMULAS
 each_metric = pytest.mark.parametrize("name", [name for name in oracle.FORMULAS if name not in ELSEWHERE])
 
 

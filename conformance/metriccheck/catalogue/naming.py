@@ -92,6 +92,11 @@ def suggested_by(function_name: str) -> Metric | None:
     return claim.metric if claim and claim.certainty is not Certainty.QUALIFIED else None
 
 
+def resamples(function_name: str) -> bool:
+    """What such a function returns under a metric's name may be a mean over resamples."""
+    return any(re.fullmatch(r"bootstrap\w*|resampl\w+|jackknife\w*", word) for word in words_of(function_name))
+
+
 def mentioned_in(function_name: str, metric: Metric) -> bool:
     return metric in map(meant_by, runs_of(function_name.rpartition(".")[2]))
 
@@ -108,6 +113,7 @@ def conventions_in(function_name: str) -> dict[str, Any]:
         "weights": ["quadratic" if word == "qwk" else word for word in found("quadratic|qwk|linear")],
         "beta": [float(re.sub(r"^0_?", "0.", digits)) for digits in found(r"f(0_?5|[2-5])")],
         "k": [int(digits) for digits in found(r"top_?(\d)")],
+        "n": [int(digit) for digit in found(r"(?:rouge|bleu)_?([1-4])")],
         "alpha": [int(digits) / 100 for digits in found(r"[pq]?(\d[05])")],
         "pos_label": [1 for _ in found("sensitivity|tpr|ppv")],
     }

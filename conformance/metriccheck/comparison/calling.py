@@ -96,7 +96,7 @@ class Caller:
 
     def prepared(self, case: Case) -> Case:
         subject = self._subject
-        usual = {**_USUAL_OPTIONS, **class_count(case), "n_rows": case.rows}
+        usual = {**_USUAL_OPTIONS, **class_count(case), "n_rows": case.rows, "n": 2}
         # An adapter's function may need the number of classes without saying so.
         needed = [name for name in usual if name in (*subject.required, "num_classes") and name in subject.options]
         by_keyword = {subject.options[name]: name for name in reversed(needed)}

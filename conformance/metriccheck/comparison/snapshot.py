@@ -58,7 +58,7 @@ def _record_values(snapshot: Snapshot, target: Target, subject: Subject, family:
     every = catalogue.forms()
     own = [
         form
-        for form in (family.forms if family else every.values())
+        for form in (family.forms if family else [one for one in every.values() if one.for_unknown_functions])
         if not subject.tasks or (family and form.task in subject.tasks)
     ]
     thresholded = [every[name] for name in family.thresholded_forms] if family and subject.tasks is None else []

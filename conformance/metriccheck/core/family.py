@@ -1,6 +1,6 @@
 """A family is the metrics that take one kind of input. This is all that the rest of the program asks of it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -87,6 +87,10 @@ class Family:
 
     def posed(self, data: Case, domain: Domain) -> Case | None:
         """A user's data in the form of this domain's cases, if it fits them."""
+        return None
+
+    def other_input_meant(self, plain: Iterable[Behaviour]) -> str | None:
+        """Why a subject with the name of one of its metrics cannot be judged on its cases, from each main task."""
         return None
 
     def may_only_coincide(self, main: Behaviour, differing: Sequence[Behaviour]) -> bool:

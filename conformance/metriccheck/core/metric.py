@@ -214,6 +214,8 @@ class Metric:
     most_rows: float = math.inf
     #: The metric of another family by whose name this one's own field calls it.
     namesake: str = ""
+    #: Other families' metrics by whose names it and its parts go too, its own first. The values say which is meant.
+    borrowed_names: Sequence[str] = ()
     #: Names that people give to other formulas too. They find the metric, but say nothing of a function that has one.
     loose_names: Sequence[str] = ()
     #: Set if its name also covers forms that the conventions do not list, so that unknown values prove no fault.

@@ -69,6 +69,8 @@ class Form:
     trigger: Trigger = Trigger.ORDINARY
     #: A family's main form also has a very short probe, and long ones.
     is_main: bool = False
+    #: False if only its own family's functions are given it, because any other would answer by accident.
+    for_unknown_functions: bool = True
 
     @property
     def has_tables_of_targets(self) -> bool:

@@ -81,7 +81,7 @@ class Schema:
         # Items that stand in the same place are first dropped together, which keeps what matches in step.
         groups = [lists] if self.items_aligned else [lists, *([name] for name in lists)]
         for names, row in itertools.product(groups, range(case.stored_rows)):
-            longest = max(len(_items(arrays[name][row])) for name in names)
+            longest = max(_length(arrays[name], row) for name in names)
             for kept in _without_a_block(longest, fewest=1):
                 yield case.but(**{name: _with_items(arrays[name], row, kept) for name in names})
 
@@ -90,7 +90,17 @@ def _items(row: Any) -> Array:
     return np.array(row.split(" ")) if isinstance(row, str) else np.asarray(row)
 
 
+def _has_several_texts(array: Array) -> bool:
+    return array.dtype.kind == "U" and array.ndim == 2
+
+
+def _length(array: Array, row: int) -> int:
+    return max(len(_items(one)) for one in (array[row] if _has_several_texts(array) else [array[row]]))
+
+
 def _with_items(array: Array, row: int, kept: Array) -> Array:
+    if _has_several_texts(array):
+        return np.column_stack([_with_items(column, row, kept) for column in array.T])
     rows, items = list(array), _items(array[row])
     items = items[kept[: len(items)]]
     rows[row] = items if is_ragged(array) else " ".join(items)

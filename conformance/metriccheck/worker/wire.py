@@ -35,6 +35,9 @@ CONTAINERS = {
     "fortran": "np.asfortranarray({0})",
     "read_only": "np.broadcast_to({0}, {shape})",
     "only_row": "{0}.tolist()[0]",
+    "columns": "{0}.T.tolist()",
+    "rows_of_words": "[text.split() for text in {0}.tolist()]",
+    "table_of_words": "[[text.split() for text in row] for row in {0}.tolist()]",
     "tensor": "torch.as_tensor({0})",
     "float_tensor": "torch.as_tensor({0}).double()",
 }
@@ -124,6 +127,8 @@ def encode_result(result: Any, labels: Any = None) -> float | str | list[float |
         return encode_result(result.numpy())
     if hasattr(result, "__array__"):
         return encode_result(result.__array__())
+    if isinstance(getattr(result, "score", None), float) and not isinstance(result, tuple):
+        return encode_number(result.score)
     if isinstance(result, dict) and result and all(isinstance(key, numbers.Number) for key in result):
         # A value for each class, in the order of the labels that were asked for.
         classes = labels if labels is not None and set(labels) == set(result) else sorted(result)

@@ -14,6 +14,7 @@ from ..common.changes import mapped
 from ..common.conventions import FLOOR, PERCENT, epsilon, in_denominator
 from . import edit_mistakes, inputs, tokenisation
 from .counting import error_rate
+from .shapes import ORDER
 
 _AVERAGE = Convention(
     "average",
@@ -23,10 +24,6 @@ _AVERAGE = Convention(
         Choice({"average": "joined"}, "the sentences are joined before they are aligned", beyond_reference=True),
     ],
     [inputs.CORPORA.id],
-)
-_ORDER = Convention(
-    "reference",
-    [Choice({"reference": "second"}, "the reference is the second argument", if_order_unknown=True)],
 )
 _EMPTY_REFERENCES = Convention(
     "empty_references",
@@ -43,7 +40,7 @@ _EPSILON = epsilon(["agreement", inputs.EMPTY_REFERENCE.id], *in_denominator("th
 
 def _conventions(splitting: tuple[Convention, ...]) -> tuple[Convention, ...]:
     """In the order in which they are identified: how an empty text is split decides whether it needs an epsilon."""
-    return PERCENT, _ORDER, _AVERAGE, *splitting, _EPSILON, _EMPTY_REFERENCES
+    return PERCENT, ORDER, _AVERAGE, *splitting, _EPSILON, _EMPTY_REFERENCES
 
 
 def _backwards(case: Case) -> Case:

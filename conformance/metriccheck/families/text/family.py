@@ -1,7 +1,8 @@
 """The family of text: its fields, its fixed probes, and the tables that suit it."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from ...core.encoding import Value
 from ...core.expectation import VISIBLE
 from ...core.family import Behaviour, Family
 from ...core.metric import Mistake
+from ...core.outcome import Outcome
 from ...core.probes import Draws, Form, Special
 from ...core.scenarios import Domain, Trigger
 from ...core.schema import Field, Holds, Schema
+from ..common.changes import mapped
 from ..common.form_mistakes import FORMS
 from ..common.mistakes import GENERAL
 from .layouts import as_token_lists, first_as_words, held_in
@@ -22,6 +25,8 @@ from .sentences import WORDS, Pair, case_of, edited
 _FEWEST_WORDS = 3
 #: This many rows show what a table holds.
 _FIRST_LOOK = 1000
+#: A run of letters starts at each: Greek, Cyrillic, Hebrew, Arabic, Devanagari, Bengali, Thai, kana, Han and Hangul.
+_FIRST_LETTERS = "αаאتकকกあ一가"
 #: The mistakes of other families that do not take a row for a number.
 _SHARED_MISTAKES = (
     *("sum-for-mean", "divided-twice", "negated", "complement", "scaled", "clipped-at-1"),
@@ -30,7 +35,7 @@ _SHARED_MISTAKES = (
 )
 
 
-def _shared_mistakes() -> list[Mistake]:
+def shared_mistakes() -> list[Mistake]:
     every = {mistake.id: mistake for mistake in (*GENERAL, *FORMS)}
     # Plain rates lie below 1, so any function that returns 0 would seem to cut them to no decimals.
     rounded = replace(every["rounded"], variants=[one for one in every["rounded"].variants if one["decimals"]])
@@ -43,7 +48,7 @@ def _imperfect_pair(draws: Draws) -> Pair:
     return [*reference, "end"], edited(reference, draws.whole(0, 1023, len(reference)).tolist())
 
 
-def _drawn(shaped: Callable[[Case], Case]) -> Callable[[Draws, int], Case]:
+def drawn(shaped: Callable[[Case], Case]) -> Callable[[Draws, int], Case]:
     return lambda draws, rows: shaped(case_of(_imperfect_pair(draws) for _ in range(rows)))
 
 
@@ -54,7 +59,7 @@ def _first_replaced(name: str, trigger: Trigger, reference: str, hypothesis: str
     return Special(name, trigger, change)
 
 
-_SPECIAL = (
+SPECIAL = (
     _first_replaced("capitals", Trigger.ORDINARY, "Cat dog sun", "cat DOG map"),
     _first_replaced("punctuation", Trigger.ORDINARY, "cat, dog sun.", "cat dog map"),
     _first_replaced("spaces", Trigger.ORDINARY, "cat  dog sun", " cat dog map "),
@@ -76,23 +81,31 @@ class Text(Family):
         Field("hypothesis", Holds.TEXT, "h|cand|candidates?|decoded|recogni[sz]ed|generated|asr|ocr"),
     )
     containers = ("list",)
-    mistakes = _shared_mistakes()
+    mistakes = shared_mistakes()
     usual_metrics = ("wer", "cer")
     forms = (
-        Form("sentences", "lists of sentences", "corpus", _drawn(lambda c: held_in("list", c)), _SPECIAL, is_main=True),
+        Form("sentences", "lists of sentences", "corpus", drawn(lambda c: held_in("list", c)), SPECIAL, is_main=True),
         # Only the first row is sent. The others are hypotheses to put in its place.
-        Form("sentence", "one sentence", "sentence", _drawn(lambda c: held_in("only_row", c)), _SPECIAL),
-        Form("token-lists", "lists of token lists", "tokenised corpus", _drawn(as_token_lists), (), Trigger.SHAPE),
-        Form("tokens", "one token list", "tokenised sentence", _drawn(first_as_words), (), Trigger.SHAPE),
+        Form("sentence", "one sentence", "sentence", drawn(lambda c: held_in("only_row", c)), SPECIAL),
+        Form("token-lists", "lists of token lists", "tokenised corpus", drawn(as_token_lists), (), Trigger.SHAPE),
+        Form("tokens", "one token list", "tokenised sentence", drawn(first_as_words), (), Trigger.SHAPE),
     )
 
     def suits(self, data: Case) -> bool:
-        if not _holds_text(data):
+        if not holds_text(data):
             return False
         return bool(np.mean([len(row.split()) for row in data.truth[:_FIRST_LOOK].tolist()]) >= _FEWEST_WORDS)
 
     def posed(self, data: Case, domain: Domain) -> Case | None:
-        return data if _holds_text(data) else None
+        return data if holds_text(data) else None
+
+    def other_input_meant(self, plain: Iterable[Behaviour]) -> str | None:
+        for behaviour in plain:
+            if len(behaviour.answered) > 1 and _is_constant(outcome for _, outcome in behaviour.answered):
+                in_scripts = (behaviour.after(partial(_in_script, first)) for first in _FIRST_LETTERS)
+                if not all(map(_is_constant, in_scripts)):
+                    return "it reads only another script than the Latin one, in which the cases are written"
+        return None
 
     def may_only_coincide(self, main: Behaviour, differing: Sequence[Behaviour]) -> bool:
         """On one sentence, other measures equal an error rate: cpWER, or the end of a bootstrap interval."""
@@ -110,6 +123,15 @@ class Text(Family):
         return pairs_them_itself or not _is_made_of(whole.value, values, corpus)
 
 
+def _is_constant(outcomes: Iterable[Outcome]) -> bool:
+    return len({repr(outcome.value) for outcome in outcomes}) == 1
+
+
+def _in_script(first_letter: str, case: Case) -> Case:
+    letters = {ord(letter): ord(first_letter) + index for index, letter in enumerate(sorted(set("".join(WORDS))))}
+    return mapped(case, lambda sentences: np.strings.translate(sentences, letters))
+
+
 def _is_made_of(whole: Value, rates: Sequence[float], corpus: Case) -> bool:
     """It is the sentences' rates, their sum, or their mean by any usual length."""
     if isinstance(whole, list):
@@ -120,7 +142,7 @@ def _is_made_of(whole: Value, rates: Sequence[float], corpus: Case) -> bool:
     return bool(np.isclose(whole, [sum(rates), np.mean(rates), *means], rtol=VISIBLE, atol=0).any())
 
 
-def _holds_text(data: Case) -> bool:
+def holds_text(data: Case) -> bool:
     return all(column.dtype.kind == "U" and column.ndim == 1 for column in (data.truth, data.prediction))
 
 

@@ -47,7 +47,7 @@ def _is_longer(reference: Sequence[str], hypothesis: Sequence[str]) -> bool | No
     return in_words if in_words == in_characters else None
 
 
-def _each(draw: Callable[[Random, int], Pair], lengths: Sequence[int]) -> Callable[[Random], Iterator[Case]]:
+def each_length(draw: Callable[[Random, int], Pair], lengths: Sequence[int]) -> Callable[[Random], Iterator[Case]]:
     """A case of one sentence for each length."""
     return lambda random: (case_of([draw(random, length)]) for length in lengths)
 
@@ -105,6 +105,16 @@ def _one_empty(side: str) -> Callable[[Random], Iterator[Case]]:
     return make
 
 
+def unequal_lengths(corpus: Callable[[Random, int], Case]) -> Scenario:
+    return common.invalid_scenario(
+        corpus,
+        "unequal-lengths",
+        "when the arguments differ in length",
+        lambda case: case.take(slice(3)).but(prediction=case.prediction[:2]),
+        lambda case: case.take(slice(3)).but(truth=case.truth[:2]),
+    )
+
+
 def _from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
     """Each row is a word of one sentence."""
     reference = [WORDS[row[0] % len(WORDS)] for row in rows]
@@ -123,7 +133,7 @@ EMPTY_REFERENCE = Scenario(
     "empty-reference",
     Trigger.DEGENERATE,
     "on an empty reference",
-    _each(lambda r, n: ([], words(r, n)), (2, 3, 1, 5, 0)),
+    each_length(lambda r, n: ([], words(r, n)), (2, 3, 1, 5, 0)),
 )
 SOME_EMPTY = Scenario("some-empty-references", Trigger.DEGENERATE, "when one reference is empty", _one_empty("truth"))
 LONG_IN_WORDS = _long("many-words", _MANY_WORDS)
@@ -131,18 +141,20 @@ LONG_IN_CHARACTERS = _long("many-characters", _MANY_CHARACTERS)
 
 _OF_ONE_SENTENCE = (
     Scenario("agreement", Trigger.ORDINARY, "on ordinary input", _probes, plain=True),
-    Scenario("ordinary", Trigger.ORDINARY, "on ordinary input", _each(pair, [*range(4, 12)] * 5), plain=True),
-    Scenario("few-words", Trigger.SIZE, "on a few words", _each(_unrelated, (1, 2, 3, 4) * 5)),
-    Scenario("insertions", Trigger.ORDINARY, "when the hypothesis is far longer", _each(_far_longer, (2, 3, 4) * 2)),
-    Scenario("swaps", Trigger.ORDINARY, "when two words change places", _each(_swapped, (3, 5, 7) * 2)),
-    Scenario("repeats", Trigger.TIES, "when words repeat", _each(_repeating, (3, 5, 7) * 3)),
+    Scenario("ordinary", Trigger.ORDINARY, "on ordinary input", each_length(pair, [*range(4, 12)] * 5), plain=True),
+    Scenario("few-words", Trigger.SIZE, "on a few words", each_length(_unrelated, (1, 2, 3, 4) * 5)),
+    Scenario(
+        "insertions", Trigger.ORDINARY, "when the hypothesis is far longer", each_length(_far_longer, (2, 3, 4) * 2)
+    ),
+    Scenario("swaps", Trigger.ORDINARY, "when two words change places", each_length(_swapped, (3, 5, 7) * 2)),
+    Scenario("repeats", Trigger.TIES, "when words repeat", each_length(_repeating, (3, 5, 7) * 3)),
     LONG_IN_CHARACTERS,
     LONG_IN_WORDS,
     Scenario(
         "empty-hypothesis",
         Trigger.DEGENERATE,
         "on an empty hypothesis",
-        _each(lambda r, n: (words(r, n), []), (1, 3, 4)),
+        each_length(lambda r, n: (words(r, n), []), (1, 3, 4)),
     ),
     EMPTY_REFERENCE,
 )
@@ -151,13 +163,7 @@ _OF_SEVERAL = (
     Scenario("many-sentences", Trigger.SIZE, "on many sentences", _many_sentences, grows=True),
     Scenario("some-empty-hypotheses", Trigger.DEGENERATE, "when one hypothesis is empty", _one_empty("prediction")),
     SOME_EMPTY,
-    common.invalid_scenario(
-        _short_sentences,
-        "unequal-lengths",
-        "when the arguments differ in length",
-        lambda case: case.take(slice(3)).but(prediction=case.prediction[:2]),
-        lambda case: case.take(slice(3)).but(truth=case.truth[:2]),
-    ),
+    unequal_lengths(_short_sentences),
 )
 
 

@@ -38,6 +38,13 @@ def pair(random: Random, length: int | None = None) -> Pair:
     return reference, edited(reference, random.integers(1024, size=len(reference)).tolist())
 
 
+def close_pair(random: Random, length: int | None = None) -> Pair:
+    """They share a run of five words, which may have moved, so that n-grams of every usual order match."""
+    reference = words(random, length or int(random.integers(8, 13)))
+    run, rest = reference[:5], edited(reference[5:], random.integers(1024, size=len(reference) - 5).tolist())
+    return reference, [*run, *rest] if random.integers(2) else [*rest, *run]
+
+
 def corpus(random: Random, rows: int) -> Case:
     return case_of(pair(random) for _ in range(rows))
 

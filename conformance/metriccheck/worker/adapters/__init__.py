@@ -21,6 +21,10 @@ ADAPTERS = {
     "sktime": ("sktime",),
     "pytrec_eval": ("pytrec-eval-terrier", "numpy"),
     "ranx": ("ranx",),
+    "sacrebleu": ("sacrebleu",),
+    "nltk": ("nltk", "numpy"),
+    "jiwer": ("jiwer", "numpy"),
+    "rouge_score": ("rouge-score",),
     "river": ("river",),
     "pyspark": ("pyspark", "numpy"),
 }

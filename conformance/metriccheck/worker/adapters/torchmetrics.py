@@ -12,7 +12,7 @@ from torchmetrics import classification, functional, regression
 from ..binding import Binding
 from ..classes import bind_class
 from ..signatures import bind
-from . import torchmetrics_queries
+from . import torchmetrics_queries, torchmetrics_text
 
 #: The metric, its function and its class.
 REGRESSION = (
@@ -157,6 +157,7 @@ def _of_forecasts() -> list[Binding]:
 def bindings() -> list[Binding]:
     found = [binding for row in REGRESSION for binding in _pair(*row)]
     found += _of_forecasts() + torchmetrics_queries.bindings()
+    found += torchmetrics_text.bindings()
     found += [binding for row in STATISTICS for binding in _pair(*row)]
     for metric, function, kind in CLASSIFICATION:
         for task in ("binary", "multiclass", "multilabel"):
