@@ -34,10 +34,10 @@ def _lender(runner_for: RunnerFor, named: Metric) -> Metric | None:
     if not named.borrowed_names:
         return None
     lender = METRICS[named.borrowed_names[0]]
-    if any(profile.matches for profile in _profiles(runner_for, lender)):
-        return lender
-    is_read = any(profile.answers for profile in _profiles(runner_for, named))
-    return lender if not is_read and is_meant_as(runner_for(lender), lender) else None
+    is_right = any(profile.matches for profile in _profiles(runner_for, lender))
+    if not is_right and any(profile.answers for profile in _profiles(runner_for, named)):
+        return None
+    return lender if is_meant_as(runner_for(lender), lender) else None
 
 
 def _borrower(runner_for: RunnerFor, named: Metric) -> Metric | None:

@@ -240,7 +240,8 @@ def with_index(whole: Any, index: str) -> Any:
 def keys_of(result: Any) -> list[Any]:
     """Those of the parts that it holds. A list has parts if it lists results such as ("rmse", value, False)."""
     lists_results = isinstance(result, list) and all(isinstance(item, tuple) for item in result)
-    if lists_results or (isinstance(result, tuple) and len(result) > 1):
+    holds_one_dict = isinstance(result, list) and len(result) == 1 and isinstance(result[0], dict)
+    if lists_results or holds_one_dict or (isinstance(result, tuple) and len(result) > 1):
         return list(range(min(len(result), _MAX_PARTS)))
     keys = result.keys() if hasattr(result, "keys") else getattr(result, "columns", ())
     return [str(key) for key in itertools.islice(keys, _MAX_PARTS) if isinstance(key, str)]

@@ -280,6 +280,14 @@ def _names_in(source: Source, name: str, kind: Any) -> list[str]:
     return [name, *methods] if whole or not methods else methods
 
 
+def scoring_methods(source: Source, name: str) -> list[str]:
+    """Of a class that is no metric itself, the methods that take targets and predictions."""
+    kind = vars(source.module).get(name)
+    if not inspect.isclass(kind) or methods_of(kind) or _is_callable_class(kind) or hasattr(kind, "fit"):
+        return []
+    return [f"{name}.{key}" for key, member in _public_members(kind).items() if takes_a_pair(member)]
+
+
 def _public_members(kind: Any) -> dict[str, Any]:
     """Its methods and properties. A subclass that only changes settings has those of the class beside it."""
     for base in kind.__mro__:

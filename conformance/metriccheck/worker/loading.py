@@ -11,7 +11,7 @@ from typing import Any
 
 from . import adapters
 from .binding import Binding
-from .discovery import bind_named, may_be_a_metric, own_names
+from .discovery import bind_named, may_be_a_metric, own_names, scoring_methods
 from .guard import guard_process
 from .models import bind_model
 from .reading.importing import import_own_modules_from_source
@@ -88,6 +88,8 @@ def _extend_path(first: list[str], later: list[str]) -> None:
 
 
 def _only(name: str, source: Source, request: dict[str, Any], broken: dict[str, str]) -> Loaded:
+    if not request.get("model") and (methods := scoring_methods(source, name)):
+        return _everything_in(source, {**request, "named": methods, "only_named": True}, broken)
     try:
         return Loaded([_bind(source, name, request, asked_for=True)], broken_imports=broken)
     except LookupError as reason:

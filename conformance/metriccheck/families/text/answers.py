@@ -14,7 +14,7 @@ from ...core.metric import Choice, Convention, Metric
 from ...core.scenarios import Random, Scenario, Tier, Trigger
 from ..common import claims, laws
 from ..common import scenarios as common
-from ..common.conventions import PERCENT
+from ..common.conventions import PERCENT, UNPLACED
 from . import reading, scoring, tokenisation
 from .inputs import each_length, unequal_lengths
 from .overlap_family import ANSWERS
@@ -22,6 +22,8 @@ from .scoring import mistake
 from .sentences import WORDS, Pair, case_of, words
 from .shapes import OF_STRINGS, Cases
 
+#: One answer scores 0 or 1 in any precision, so the precision is read from the scenario with this id.
+_CORPORA = "few-counts"
 #: Each makes a wrong answer that some looser comparison accepts.
 _NEAR_MISSES: tuple[Callable[[list[str]], list[str]], ...] = (
     lambda answer: [*answer, "end"],
@@ -106,7 +108,7 @@ _CASES = Cases(
     of_strings=tokenisation.EQUAL_PROBES,
     of_corpora=(
         Scenario(
-            "corpora",
+            _CORPORA,
             Trigger.ORDINARY,
             "on several answers",
             lambda r: (_corpus(r, n) for n in (2, 3, 3, 5, 7, 7, 11, 13)),
@@ -135,6 +137,7 @@ _CASES = Cases(
     corpus=_corpus,
     from_integers=_from_integers,
     signs=(reading.compares_answers,),
+    signs_of_one_reference=(reading.takes_one_reference,),
 )
 _COMPARE_WHOLE = "Compare the whole texts with ==."
 
@@ -154,8 +157,9 @@ EXACT_MATCH = Metric(
     lesson="It gives no partial credit, so the figure depends on how the answers were normalised.",
     conventions=(
         PERCENT,
-        Convention("average", [Choice({"average": "none"}, "one score for each answer")], ["corpora"]),
+        Convention("average", [Choice({"average": "none"}, "one score for each answer")], [_CORPORA]),
         *tokenisation.OF_ANSWERS,
+        UNPLACED,
     ),
     laws=scoring.laws_with(scoring.BACKWARDS, laws.SYMMETRY),
     claims=(

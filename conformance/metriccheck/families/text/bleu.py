@@ -166,6 +166,14 @@ _REFERENCE_LENGTH = convention(
 _HIGHEST = Choice({"orders": "highest"}, "only the highest order counts", if_named=r"bleu.?\d|individual")
 _PENALISE = "Multiply by exp(1 - reference length / hypothesis length) where the hypothesis is shorter."
 _MISTAKES = (
+    # It comes first, because any low score fits the wide allowance of smooth=True.
+    mistake(
+        "smoothing-skipped",
+        "It returns 0 for an order with no match before it smooths.",
+        "Smooth the counts first.",
+        {"returns_early": True},
+        triggers=[Trigger.ZERO],
+    ),
     *matching.MISTAKES,
     mistake("no-brevity-penalty", "There is no brevity penalty.", _PENALISE, {"penalty": "none"}),
     mistake("linear-penalty", "The brevity penalty is the ratio of the lengths.", _PENALISE, {"penalty": "linear"}),
@@ -191,13 +199,6 @@ _MISTAKES = (
         "An order with no match is left out, so it costs nothing.",
         "Return 0 then, or smooth the counts.",
         *({"zeros": zeros, "unmatched": False} for zeros in ("as 1", "left out")),
-    ),
-    mistake(
-        "smoothing-skipped",
-        "It returns 0 for an order with no match before it smooths.",
-        "Smooth the counts first.",
-        {"returns_early": True},
-        triggers=[Trigger.ZERO],
     ),
     scoring.ONE_REFERENCE,
     mistake(

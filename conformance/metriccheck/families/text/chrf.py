@@ -10,7 +10,7 @@ from metricref.translation import Orders, chrf, chrf_counts, pooled_by_order, wi
 from ...core.bounded import Bounded
 from ...core.case import Settings
 from ...core.data import Data
-from ...core.metric import Metric
+from ...core.metric import Choice, Convention, Metric
 from ...core.scenarios import Trigger
 from ..common import claims
 from ..common.conventions import PERCENT, UNPLACED
@@ -43,7 +43,7 @@ def _score(orders: Orders, s: Settings) -> Rational:
         beta = s["beta_mistake"](beta)
     if rule == "mean F":
         return mean([order.score("f", beta) for order in orders])
-    if s.get("short_texts") == "all orders":
+    if rule == "all":
         return f_score(mean([order.precision for order in orders]), mean([order.recall for order in orders]), beta)
     return chrf(orders, beta)
 
@@ -63,6 +63,16 @@ def textbook(d: Data, s: Settings) -> Bounded:
     return scoring.averaged(scoring.from_counts(scores, d), d, s)
 
 
+#: On texts of like length, these differ from the usual formula only in the fifth digit.
+_ORDERS = Convention(
+    "orders",
+    [
+        Choice({"orders": "mean F"}, "the mean of the orders' F-scores"),
+        Choice({"orders": "all"}, "an order that a text is too short for scores 0"),
+    ],
+    tie_breakers=["lengths", overlap_inputs.FEW_WORDS.id],
+)
+
 CHRF = Metric(
     name="chrf",
     title="chrF",
@@ -75,19 +85,17 @@ CHRF = Metric(
     unit="a share, often given in percent",
     high=1.0,
     best=1.0,
+    fixed_scale=True,
     lesson="A wrong ending costs a few letters and not a whole word. Libraries differ in β and in how orders combine.",
     defaults={"n": 6, "word_order": 0, "beta": 2.0, "average": "micro"},
     conventions=(
         PERCENT,
         convention("beta", {1.0: "β is 1", 3.0: "β is 3"}),
-        convention("orders", {"mean F": "the mean of the orders' F-scores"}),
+        _ORDERS,
         convention("word_order", {2: "words and their pairs count too, as in chrF++"}),
         convention("spaces", {"counted": "spaces count as characters"}),
         convention("n", {n: f"n-grams up to {n}" for n in (3, 4)}),
         scoring.averages("the mean of the sentences' scores, not the corpus's score", "macro", in_reference=True),
-        convention(
-            "short_texts", {"all orders": "an order that a text is too short for scores 0"}, overlap_inputs.FEW_WORDS.id
-        ),
         convention(
             "short_references",
             {"charged": "n-grams that are longer than their reference lower the corpus's precision"},

@@ -50,8 +50,15 @@ def counts_words(plain: Behaviour) -> bool:
 
 
 def compares_answers(plain: Behaviour) -> bool:
-    """A function of label sets takes an anagram for a match."""
-    return all_differ(plain, (["stone"], ["stone"]), (["stone"], ["notes"]))
+    """A function of label sets takes an anagram for a match, and one of many answers takes each letter for one."""
+    scores = values(plain, *((["stone"], [answer]) for answer in ("stone", "notes", "stony", "bulky")))
+    return scores is not None and scores[0] != scores[1] and len(set(scores[1:])) == 1
+
+
+def takes_one_reference(plain: Behaviour) -> bool:
+    """`answer in references` is right for a list, and looks for a substring if it is given a string."""
+    in_a_list, in_a_string = ([["cat dog", "sun"]], ["sun"]), (["cat dog sun"], ["sun"])
+    return len(set(values(plain, (["sun"], ["sun"]), in_a_list, in_a_string) or ())) != 1
 
 
 def pairs_rows(plain: Behaviour) -> bool:
@@ -64,4 +71,5 @@ def pairs_rows(plain: Behaviour) -> bool:
 def keeps_references_apart(plain: Behaviour) -> bool:
     """Some functions take a list of strings for the parts of one text."""
     halves = [" ".join(WORDS[:4]), " ".join(WORDS[4:])]
-    return all_differ(plain, ([halves], [_SENTENCE]), ([_SENTENCE], [_SENTENCE]))
+    hypotheses = _SENTENCE, " ".join(WORDS[:5])
+    return any(all_differ(plain, ([halves], [one]), ([_SENTENCE], [one])) for one in hypotheses)

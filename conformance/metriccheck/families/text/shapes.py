@@ -53,6 +53,7 @@ class Cases:
     from_integers: Callable[[Sequence[tuple[int, ...]]], Case]
     #: What a function must show in any shape.
     signs: Sequence[Callable[[Behaviour], bool]]
+    signs_of_one_reference: Sequence[Callable[[Behaviour], bool]] = ()
 
     def tasks(self, shapes: Sequence[Shape] = SHAPES, variations: Sequence[Options] = ()) -> list[Task]:
         """A function may take any one of the shapes, and is held to each in which it is right at first."""
@@ -76,6 +77,8 @@ class Cases:
         if shape.takes_several_references:
             scenarios += [*self.of_several_references, *(self.of_corpora_with_references if shape.is_corpus else ())]
             signs.append(reading.keeps_references_apart)
+        else:
+            signs += self.signs_of_one_reference
 
         def admits(case: Case) -> bool:
             return (shape.is_corpus or case.rows == 1) and (shape.takes_several_references or case.truth.ndim == 1)
