@@ -35,9 +35,7 @@ def _lender(runner_for: RunnerFor, named: Metric) -> Metric | None:
         return None
     lender = METRICS[named.borrowed_names[0]]
     is_right = any(profile.matches for profile in _profiles(runner_for, lender))
-    if not is_right and any(profile.answers for profile in _profiles(runner_for, named)):
-        return None
-    return lender if is_meant_as(runner_for(lender), lender) else None
+    return lender if is_right and is_meant_as(runner_for(lender), lender) else None
 
 
 def _borrower(runner_for: RunnerFor, named: Metric) -> Metric | None:

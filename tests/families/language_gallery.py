@@ -78,6 +78,11 @@ def bleu_plus_one(reference, candidate):
     return bleu_of([reference.split()], candidate.split(), lambda m, t: (m + 1) / (t + 1))
 
 
+@expect("bleu", "variant", "convention-reference_length")
+def bleu_of_the_shortest(references, hypothesis):
+    return bleu_of(references, hypothesis, brevity=lambda own, _: penalty([min(own, key=len)], hypothesis))
+
+
 @expect("bleu", "wrong", "zero-precisions-skipped", "convention-short_sentences")
 def bleu_skipping_zeros(reference, candidate):
     return bleu_of([reference.split()], candidate.split(), lambda m, t: m / t if m else 1)
@@ -337,6 +342,11 @@ def perplexity_in_bits(probs, targets):
 @expect("perplexity", "variant", "convention-shift", "convention-average")
 def perplexity_of_each_text(logits, labels):
     return np.exp(losses(logits[:, :-1], labels[:, 1:]).mean(axis=1)).mean()
+
+
+@expect("perplexity", "variant", "convention-shift")
+def perplexity_of_one_text(logits, labels):
+    return np.exp(losses(logits[:-1], labels[1:]).mean())
 
 
 @expect("perplexity", "wrong", "power-of-2")

@@ -58,6 +58,8 @@ LIBRARIES = {
             "ContinuousRankedProbabilityScore": ["fragile dtype"],
             "RetrievalMAP": ["wrong sign"],
             "retrieval_normalized_dcg": [],
+            "bleu_score": ["wrong zero"],
+            "WordErrorRate": ["limit invalid"],
         }
     ),
     "keras": Known(
@@ -87,6 +89,10 @@ LIBRARIES = {
     "river": Known({"MSE": ["fragile state"], "R2": ["wrong weights"], "F1": []}),
     "pytrec_eval": Known({"ndcg_cut": ["limit offset"], "map": []}),
     "ranx": Known({"ndcg": ["fragile dtype"], "mrr": []}),
+    "sacrebleu": Known({"corpus_bleu": ["limit invalid"], "sentence_bleu": [], "sentence_chrf": []}),
+    "nltk": Known({"sentence_bleu": [], "corpus_chrf": ["variant ordinary"]}),
+    "jiwer": Known({"wer": ["variant degenerate"], "cer": []}),
+    "rouge_score": Known({"score['rouge2'].fmeasure": ["variant ordinary"], "score_multi['rougeL'].recall": []}),
     "pyspark": Known({"r2": ["wrong weights"]}),
     "tfjs": Known({"meanSquaredError": ["fragile dtype"], "r2Score": ["fragile shape"], "precision": []}),
     "yardstick": Known({"rsq_trad_vec": [], "mape_vec": ["variant ordinary"], "precision_vec": []}),

@@ -197,6 +197,11 @@ def keywords(metric: Metric) -> frozenset[str]:
     return frozenset(list(inspect.signature(metric.reference).parameters)[2:])
 
 
+def required_keywords(metric: Metric) -> set[str]:
+    parameters = inspect.signature(metric.reference).parameters
+    return {name for name in keywords(metric) if parameters[name].default is inspect.Parameter.empty}
+
+
 def choices(metric: Metric) -> list[Choice]:
     conventions = [*metric.conventions, *(c for task in metric.tasks for c in task.conventions)]
     return [choice for convention in conventions for choice in convention.choices]

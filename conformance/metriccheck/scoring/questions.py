@@ -10,7 +10,7 @@ import numpy as np
 from .. import catalogue
 from ..core.case import Case, Settings
 from ..core.encoding import Array
-from ..core.expectation import keywords
+from ..core.expectation import keywords, required_keywords
 from ..core.family import Family
 from ..core.metric import Metric, Task
 from ..core.schema import Holds
@@ -96,7 +96,7 @@ class Questions:
         if family is LABELS and (case.truth.dtype.kind == "U") != (case.prediction.dtype.kind == "U"):
             raise UsageError("One column holds text and the other numbers. Write the labels alike in both.")
         given = {name: value for name, value in self.options.items() if name in taken}
-        if missing := [name for name in _NO_DEFAULT if name in taken and name not in given]:
+        if missing := [name for name in _NO_DEFAULT if name in required_keywords(metric) and name not in given]:
             raise UsageError(f"It needs {_NO_DEFAULT[missing[0]]}.")
         # Naming the positive class says that the figure is that class's, and no average.
         fixed = frozenset([*self.options, *(["average"] if "pos_label" in self.options else [])])

@@ -161,6 +161,7 @@ _REFERENCE_LENGTH = convention(
         "mean": "the brevity penalty uses the references' mean length",
     },
     overlap_inputs.REFERENCES.id,
+    overlap_inputs.LONGER_IS_CLOSER.id,
     overlap_inputs.EQUALLY_CLOSE.id,
 )
 _HIGHEST = Choice({"orders": "highest"}, "only the highest order counts", if_named=r"bleu.?\d|individual")

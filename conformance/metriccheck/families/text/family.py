@@ -78,7 +78,9 @@ class Text(Family):
     )
     schema = Schema(
         Field("reference", Holds.TEXT),
-        Field("hypothesis", Holds.TEXT, "h|cand|candidates?|decoded|recogni[sz]ed|generated|asr|ocr"),
+        Field(
+            "hypothesis", Holds.TEXT, "h|cand|candidates?|decoded|recogni[sz]ed|generated|asr|ocr|summary|translations?"
+        ),
     )
     containers = ("list",)
     mistakes = shared_mistakes()

@@ -1,6 +1,7 @@
 """The family of a language model's logits, and its scenarios. Each row is a sequence of tokens."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -112,16 +113,20 @@ def _from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
 
 
 def _reads_logits(plain: Behaviour) -> bool:
-    """A constant added to each row changes nothing, and better predictions lower it."""
+    """It heeds the logits of the true tokens, but not their level or their numbering, and it takes a batch."""
 
     def better(case: Case) -> Case:
         return case.but(prediction=case.prediction + (case.truth[..., None] == np.arange(_VOCABULARY)))
 
-    few = Behaviour(plain.name, plain.parameters, plain.options, plain.answered[:3], plain.run)
-    if not few.is_unmoved_by(lambda case: case.but(prediction=case.prediction + 1)):
+    def renumbered_and_raised(case: Case) -> Case:
+        return case.but(truth=_VOCABULARY - case.truth, prediction=case.prediction[..., -np.arange(_VOCABULARY)] + 1)
+
+    few = replace(plain, answered=plain.answered[:3])
+    if not few.is_unmoved_by(renumbered_and_raised):
         return False
     pairs = zip(few.answered, few.after(better), strict=True)
-    return all(after.finite and after.value != before.value for (_, before), after in pairs)
+    heeds_tokens = all(after.finite and after.value != before.value for (_, before), after in pairs)
+    return heeds_tokens and all(outcome.finite for outcome in few.after(lambda case: case.take([0, 0])))
 
 
 def _layouts() -> Iterator[Layout]:

@@ -103,10 +103,18 @@ def _with_references(sizes: Sequence[int]) -> Callable[[Random], Iterator[Case]]
 
 
 def _equally_close(random: Random) -> Iterator[Case]:
-    for gap in (1, -1, 2, -2, 3, -3):
-        hypothesis = words(random, 9)
-        references = [" ".join([*hypothesis[:5], *words(random, 4 + side)]) for side in (gap, -gap)]
-        yield Case(np.array([references]), np.array([" ".join(hypothesis)]))
+    return (_with_lengths(random, (gap, -gap)) for gap in (1, -1, 2, -2, 3, -3))
+
+
+def _longer_is_closer(random: Random) -> Iterator[Case]:
+    return (_with_lengths(random, gaps) for gaps in ((1, -3), (-4, 2), (-2, 1), (3, -4)))
+
+
+def _with_lengths(random: Random, gaps: Sequence[int]) -> Case:
+    """Each reference is longer than the hypothesis by its gap."""
+    hypothesis = words(random, 9)
+    references = [" ".join([*hypothesis[:5], *words(random, 4 + gap)]) for gap in gaps]
+    return Case(np.array([references]), np.array([" ".join(hypothesis)]))
 
 
 def _from_integers(rows: Sequence[tuple[int, ...]]) -> Case:
@@ -129,6 +137,7 @@ CORPORA = Scenario(
 )
 REFERENCES = Scenario("several-references", Trigger.ORDINARY, "on several references", _with_references([1] * 14))
 EQUALLY_CLOSE = Scenario("equally-close", Trigger.TIES, "when two references are as close in length", _equally_close)
+LONGER_IS_CLOSER = Scenario("reference-lengths", Trigger.ORDINARY, "on references of unlike lengths", _longer_is_closer)
 UNMATCHED_ORDER = Scenario(
     "unmatched-order", Trigger.ZERO, "when the longer n-grams have no match", each_length(_broken_runs, (3, 2, 1) * 3)
 )
@@ -173,7 +182,7 @@ OF_WORDS = Cases(
         SOME_EMPTY,
         unequal_lengths(_corpus),
     ),
-    of_several_references=(REFERENCES, EQUALLY_CLOSE),
+    of_several_references=(REFERENCES, LONGER_IS_CLOSER, EQUALLY_CLOSE),
     of_corpora_with_references=(
         Scenario(
             "corpora-with-references",

@@ -9,6 +9,7 @@ import metricref
 from ...core.bounded import Bounded
 from ...core.case import Case, Settings
 from ...core.data import Data
+from ...core.encoding import Array
 from ...core.metric import Formula, Law, Metric, Mistake, Task
 from ...core.scenarios import Trigger
 from ..common import claims, laws
@@ -18,10 +19,12 @@ from .logits import PADDING, SEQUENCES
 from .scoring import convention, mistake
 
 
-def _losses(d: Data, s: Settings) -> tuple[Bounded, np.ndarray]:
+def _losses(d: Data, s: Settings) -> tuple[Bounded, Array]:
     """Each token's, and whether it counts."""
     case = d.case.expanded()
     tokens, given = case.truth, case.prediction
+    if s.get("sequences") == "joined":
+        tokens, given = tokens.reshape(1, -1), given.reshape(1, -1, given.shape[-1])
     if s.get("shift") == "inside":
         tokens, given = tokens[:, 1:], given[:, :-1]
     counted = tokens != s.get("ignore_index")
@@ -107,6 +110,7 @@ PERPLEXITY = Metric(
             "padding",
             "padding-with-0",
         ),
+        convention("sequences", {"joined": "it takes one sequence, and shifts all of it"}, "corpora", departs=False),
         UNPLACED,
     ),
     laws=_LAWS,

@@ -1,10 +1,12 @@
 """Whether a function reads text in the shape in which it was given. Most return some number for any shape."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...core.case import Case
+from ...core.encoding import Array
 from ...core.family import Behaviour
 from .sentences import WORDS
 
@@ -42,10 +44,10 @@ def credits_shifted_text(plain: Behaviour) -> bool:
 def counts_words(plain: Behaviour) -> bool:
     """A function of tokens takes a string for a list of letters."""
 
-    def respelt(sentences: np.ndarray) -> np.ndarray:
+    def respelt(sentences: Array) -> Array:
         return np.array([" ".join(map(_RESPELT.__getitem__, sentence.split())) for sentence in sentences.tolist()])
 
-    few = Behaviour(plain.name, plain.parameters, plain.options, plain.answered[:3], plain.run)
+    few = replace(plain, answered=plain.answered[:3])
     return few.is_unmoved_by(lambda case: case.but(truth=respelt(case.truth), prediction=respelt(case.prediction)))
 
 

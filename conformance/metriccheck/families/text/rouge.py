@@ -112,6 +112,7 @@ _SHARED = (
             "best apart": "the best precision and the best recall, from any references",
         },
         overlap_inputs.REFERENCES.id,
+        overlap_inputs.LONGER_IS_CLOSER.id,
     ),
     *tokenisation.OF_OVERLAP,
     convention("both_empty", {"score 1": "two empty texts score 1"}, overlap_inputs.BOTH_EMPTY.id, departs=False),
