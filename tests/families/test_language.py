@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 import math
+import re
 
 import numpy as np
 import pytest
@@ -11,9 +12,9 @@ import pytest
 import metriccheck
 from families import language_gallery as gallery
 from metriccheck import catalogue
-from metriccheck.core.case import Case
 from metriccheck.core.expectation import modelled
 from metriccheck.errors import UsageError
+from metriccheck.families.text.sentences import WORDS
 from metriccheck.families.text.tokenisation import OF_CHARACTER_NGRAMS
 from metriccheck.judge.conventions import COARSE
 from seeds import SEEDS
@@ -47,8 +48,7 @@ def test_each_metric_has_two_right_and_two_faulty_functions():
 @pytest.mark.parametrize("faulty", [gallery.bleu_of_first_reference, gallery.match_of_first_answer])
 def test_a_fault_with_several_references_is_shown_in_a_few_words_by_a_program_that_runs(faulty, capsys):
     found = metriccheck.check(faulty).findings[0]
-    case = Case.from_json(found.case)
-    assert max(len(text.split()) for text in [*case.truth.ravel(), *case.prediction]) <= 10
+    assert len(re.findall("|".join(WORDS), found.call)) <= 20
     exec(found.snippet, {faulty.__name__: faulty})
     assert float(capsys.readouterr().out) == found.got
 
