@@ -23,7 +23,7 @@ from .judge.recognition import (
     where_it_departs,
 )
 from .judge.runner import Runner
-from .shared_names import claim_by_values, names_a_part
+from .shared_names import claim_by_values, has_parts_of_its_own, names_a_part
 from .targets import Subject, Target
 from .worker.shapes.arguments import offer_wrapper
 
@@ -138,7 +138,7 @@ def _parts(target: Target, subject: Subject, answer: FirstAnswer, claim: Claim |
         runner = Runner(target, subject.part(key))
         own, label = first_answer(runner, answer.metric), outcome.labels.get(str(key), str(key))
         inherited = claim if claim and names_a_part(label, claim.metric) else None
-        named = inherited or claim_of(label)
+        named = inherited or (None if has_parts_of_its_own(subject.name, label) else claim_of(label))
         if named and named.certainty is Certainty.PLAIN and resamples(subject.name):
             named = _doubted(named)
         if own.outcome.parts and depth < _DEEPEST:

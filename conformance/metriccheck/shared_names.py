@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from .catalogue import METRICS
+from .catalogue import METRICS, find, is_loose, meant_by
 from .catalogue.naming import Certainty, Claim, claim_of
 from .core.metric import Metric
 from .judge.calibration import calibrated
 from .judge.profile import Profile
 from .judge.recognition import is_meant_as, where_it_departs
 from .judge.runner import Runner
+from .worker.reading.syntax import runs_of
 
 type RunnerFor = Callable[[Metric], Runner]
 
@@ -17,6 +18,12 @@ def names_a_part(key: str, metric: Metric) -> bool:
     """As "recall" and "r" do in the result of ROUGE."""
     named = claim_of(key)
     return any(key == name[0] or (named is not None and named.metric.name == name) for name in metric.borrowed_names)
+
+
+def has_parts_of_its_own(function_name: str, key: str) -> bool:
+    """The "recall" of a function called `rouge_w` is no recall of labels, though its metric is no known one."""
+    mentioned = (find(run) if is_loose(run) else meant_by(run) for run in runs_of(function_name))
+    return any(metric and names_a_part(key, metric) for metric in mentioned)
 
 
 def claim_by_values(runner_for: RunnerFor, claim: Claim) -> Claim:

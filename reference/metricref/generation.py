@@ -42,7 +42,7 @@ def pass_chance(n: int, c: int, k: int) -> Rational:
 
 
 def _counts(name: str, values: ArrayLike) -> NDArray[np.int64]:
-    counts = inputs.reals(name, [values] if np.ndim(values) == 0 else values)  # type: ignore[list-item]
+    counts = inputs.reals(name, np.atleast_1d(values) if np.ndim(values) == 0 else values)
     if counts.ndim != 1:
         raise InvalidInputError(f"{name} has shape {counts.shape}. Give one count for each problem.")
     inputs.refuse_rows(name, counts, (counts < 0) | (counts != np.trunc(counts)), "A count is a whole number from 0.")

@@ -135,6 +135,8 @@ def test_parts_are_told_apart_and_a_mean_over_resamples_is_not_blamed(tmp_path, 
         "    a, b = (Counter(zip(t.split(), t.split()[1:])) for t in (reference, summary))\n"
         "    p, r = ((a & b).total() / max(side.total(), 1) for side in (b, a))\n"
         "    return {'precision': p, 'recall': r, 'f1': (p + r) / 2}\n"
+        "def rouge_w(reference, summary):\n"
+        "    return {'recall': (sum(a == b for a, b in zip(reference, summary)) / len(reference)) ** 1.2}\n"
         "def bootstrap(refs, hyps):\n"
         "    draws = np.random.default_rng(0).integers(len(refs), size=(5, len(refs)))\n"
         "    rates = [word_error_rate([refs[i] for i in rows], [hyps[i] for i in rows]) for rows in draws]\n"
@@ -146,7 +148,7 @@ def test_parts_are_told_apart_and_a_mean_over_resamples_is_not_blamed(tmp_path, 
         "rouge_2['recall']": ("rouge_n", "conforms"),
         "rouge_2['f1']": ("rouge_n", "wrong"),
     }
-    assert [one["subject"] for one in report["unchecked"]] == ["bootstrap['wer']"]
+    assert [one["subject"] for one in report["unchecked"]] == ["rouge_w['recall']", "bootstrap['wer']"]
 
 
 @pytest.mark.slow

@@ -40,8 +40,9 @@ def _answer(random: Random) -> list[str]:
 
 
 def _pair(random: Random, is_right: int) -> Pair:
+    """A wrong answer has one right word, which sets apart the scores that give partial credit."""
     answer = _answer(random)
-    return answer, answer if is_right else ["lamp", *words(random, int(random.integers(2))), "tree"]
+    return answer, answer if is_right else ["lamp", answer[0], "tree"]
 
 
 def _near_miss(random: Random, index: int) -> Pair:

@@ -84,8 +84,8 @@ class Text(Family):
     )
     containers = ("list",)
     mistakes = shared_mistakes()
-    usual_metrics = ("wer", "cer")
-    forms = (
+    usual_metrics: Sequence[str] = ("wer", "cer")
+    forms: Sequence[Form] = (
         Form("sentences", "lists of sentences", "corpus", drawn(lambda c: held_in("list", c)), SPECIAL, is_main=True),
         # Only the first row is sent. The others are hypotheses to put in its place.
         Form("sentence", "one sentence", "sentence", drawn(lambda c: held_in("only_row", c)), SPECIAL),

@@ -43,7 +43,7 @@ class Overlaps(Text):
         "it. P is m over the n-grams of p, and R is m over those of y."
     )
     parameters = frozendict({"n": "N n_gram ngram max_n max_order max_ngram", "smooth": ""})
-    usual_metrics = ()  # type: ignore[assignment]
+    usual_metrics = ()
     forms = (
         *TEXT.forms,
         _form("references-by-sentence", "references by sentence", "references by sentence", layouts.by_sentence),

@@ -9,7 +9,7 @@ from ..wire import PLAIN_CALL
 from .tables import row
 
 #: The metric, its function, its task, and its options.
-FUNCTIONS = (
+FUNCTIONS: tuple[tuple[str, str, str, dict[str, str]], ...] = (
     ("bleu", "corpus_bleu", "tokenised references", {}),
     ("bleu", "sentence_bleu", "tokenised sentence with references", {}),
     ("chrf", "corpus_chrf", "corpus", {"beta": "beta"}),

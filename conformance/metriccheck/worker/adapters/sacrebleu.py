@@ -8,7 +8,7 @@ from ..binding import Binding
 from .tables import row
 
 #: The metric, its function, its task, and its options.
-FUNCTIONS = (
+FUNCTIONS: tuple[tuple[str, str, str, dict[str, str]], ...] = (
     ("bleu", "corpus_bleu", "references by stream", {}),
     ("bleu", "sentence_bleu", "sentence with references", {}),
     ("chrf", "corpus_chrf", "references by stream", {"beta": "beta"}),
