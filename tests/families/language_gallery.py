@@ -147,6 +147,12 @@ def rouge_with_epsilon(hypothesis, reference):
     return 2 * precision * recall / (precision + recall + 1e-8)
 
 
+@expect("rouge_n", "conforms", called="rouge_1_p")
+def rouge_named_as_a_precision(reference, summary):
+    wanted, given = Counter(reference.split()), Counter(summary.split())
+    return (wanted & given).total() / max(given.total(), 1)
+
+
 @expect("rouge_n", "wrong", "sets", called="rouge1")
 def rouge_of_sets(reference, summary):
     wanted, given = set(reference.split()), set(summary.split())

@@ -109,7 +109,7 @@ def in_devanagari(y, p):
     return (max(len(wanted), len(given)) - gallery.subsequence(wanted, given)) / len(wanted) if wanted else 0.0
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("name", "formula"),
     [
@@ -125,7 +125,7 @@ def test_a_function_of_other_input_is_left_alone(name, formula):
         metriccheck.check(called(name, formula))
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_parts_are_told_apart_and_a_mean_over_resamples_is_not_blamed(tmp_path, cli):
     (tmp_path / "parts.py").write_text(
         "from collections import Counter\n"
@@ -151,7 +151,7 @@ def test_parts_are_told_apart_and_a_mean_over_resamples_is_not_blamed(tmp_path, 
     assert [one["subject"] for one in report["unchecked"]] == ["rouge_w['recall']", "bootstrap['wer']"]
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_diff_sees_a_change_in_a_function_of_counts(tmp_path, cli):
     source = "from math import comb\ndef pass_at_k(n, c, k):\n    return 1 - comb(n - c, k) / comb(n, k)\n"
     (tmp_path / "old.py").write_text(source)

@@ -125,7 +125,7 @@ def test_every_call_is_right_on_an_easy_case(target):
     off = []
     for job in jobs:
         task = next(t for t in job.metric.tasks if job.subject.tasks is None or t.domain.name in job.subject.tasks)
-        profile = Profile.blank(job.subject, job.metric, task)
+        profile = Profile.blank(job.subject, job.metric, task).but(container=job.metric.family.containers[0])
         if not identify_evident(Runner(target, job.subject), profile, quorum=0.9):
             off.append(job.subject.name)
     assert tuple(off) == LIBRARIES[target.name].off

@@ -6,9 +6,10 @@ from .scoring import mistake
 #: A function with no name, or a place in a tuple, may be any of the three.
 _UNNAMED = r"^$|\[\d\]$"
 #: In the last key of a result, or in the name of a function that has one result.
-_SAYS = r"({word}|['_]{letter}\b)[^\[]*$"
-_SAYS_PRECISION, _SAYS_RECALL = _SAYS.format(word="prec", letter="p"), _SAYS.format(word="recall", letter="r")
-_SAYS_F = _SAYS.format(word="f1|f_?measure|f_?score", letter="f")
+_SAYS = r"({})[^\[]*$"
+_SAYS_PRECISION, _SAYS_RECALL = _SAYS.format(r"prec|[\W_]p\b"), _SAYS.format(r"recall|[\W_]r\b")
+#: Not ROUGE-N-F, whose weight may be set to give the recall alone.
+_SAYS_F = _SAYS.format(r"f1|f_?measure|f_?score|['_]f\b")
 
 
 def _measure(may_be_recall: str) -> Convention:
