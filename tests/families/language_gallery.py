@@ -153,6 +153,17 @@ def rouge_named_as_a_precision(reference, summary):
     return (wanted & given).total() / max(given.total(), 1)
 
 
+@expect("rouge_n", "variant", "convention-average", "convention-references", called="rouge_1")
+def rouge_of_the_means(hypotheses, references):
+    shares = []
+    for hypothesis, own in zip(hypotheses, references, strict=True):
+        given, wanted = Counter(hypothesis.split()), [Counter(one.split()) for one in own]
+        shared = sum((one & given).total() for one in wanted)
+        shares.append([shared / max(count, 1) for count in (given.total() * len(own), sum(map(Counter.total, wanted)))])
+    precision, recall = np.mean(shares, axis=0)
+    return f1(precision * recall, precision, recall)
+
+
 @expect("rouge_n", "wrong", "sets", called="rouge1")
 def rouge_of_sets(reference, summary):
     wanted, given = set(reference.split()), set(summary.split())

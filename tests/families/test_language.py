@@ -178,6 +178,16 @@ def test_score_reads_columns(table, arguments, values, tmp_path, cli):
     assert json.loads(cli("score", "table.csv", *arguments.split(), "--json", "-").stdout)["values"] == values
 
 
+@pytest.mark.slow
+def test_compare_takes_a_sentence(tmp_path, cli):
+    (tmp_path / "own.py").write_text(
+        "def exact_match(pred, references):\n    return pred.lower() in map(str.lower, references)\n"
+    )
+    run = cli("compare", "own.py", "--metric", "exact_match", "--truth", "Paris", "--pred", "paris", "--json", "-")
+    report = json.loads(run.stdout)
+    assert (report["exact"], [(one["value"], one["standing"]) for one in report["answers"]]) == (0, [(1, "convention")])
+
+
 def test_the_probes_never_change():
     families = dict.fromkeys(catalogue.find(name).family for name in ("bleu", "entity_f1", "pass_at_k", "perplexity"))
     forms = [form for family in families for form in family.forms if not form.for_unknown_functions]

@@ -45,7 +45,8 @@ def command(
         name, _, text = item.partition("=")
         settings |= {name: _numbers(text, "--option")} if "," in text else options.assignments([item], "--option")
     weights = None if weight is None else _numbers(weight, "--weight")
-    case = Case(_numbers(truth, "--truth"), _numbers(pred, "--pred"), weights, settings)
+    read = _texts if options.take_text([record.name]) else _numbers
+    case = Case(read(truth, "--truth"), read(pred, "--pred"), weights, settings)
     with ExitStack() as stack:
         openers = several.openers(libraries or [], workers, python, requirements, timeout)
         comparison = compare([stack.enter_context(opener()) for opener in openers], record, case)
@@ -53,6 +54,13 @@ def command(
         show_comparison(comparison, Console(highlight=False))
     if json:
         write_json(json, comparison.to_json())
+
+
+def _texts(text: str, option: str) -> Array:
+    try:
+        return np.array(loads(text) if text.lstrip().startswith('["') else [text], dtype=str)
+    except ValueError as error:
+        raise UsageError(f'{option} {text} is no list of texts. Write one sentence, or ["a b", "c d"].') from error
 
 
 def _numbers(text: str, option: str) -> Array:

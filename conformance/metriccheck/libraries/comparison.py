@@ -16,6 +16,7 @@ from ..core.encoding import Value, to_plain
 from ..core.expectation import expect, keywords
 from ..core.metric import Metric, Task, options_for
 from ..core.scenarios import Scenario, Tier, Trigger
+from ..core.schema import Holds
 from ..errors import UsageError
 from ..judge import battery
 from ..judge.calibration import calibrated
@@ -74,6 +75,11 @@ def _posed(metric: Metric, data: Case) -> tuple[Task, Case]:
     raise UsageError(f"This input is of no kind that {metric.name} takes ({kinds}). Check its shape and its labels.")
 
 
+def _is_shape_of(profile: Profile, task: Task, case: Case) -> bool:
+    is_text = profile.metric.family.schema.truth.holds is Holds.TEXT
+    return profile.domain.admits(case) if is_text else profile.task is task
+
+
 def compare(targets: Sequence[Target], metric: Metric, case: Case, seed: int = 0) -> Comparison:
     task, case = _posed(metric, case)
     if unknown := set(case.options) - keywords(metric):
@@ -90,9 +96,12 @@ def compare(targets: Sequence[Target], metric: Metric, case: Case, seed: int = 0
     answers = []
     for target in targets:
         for subject, _ in select(target, target.contents().subjects, [metric.name]).jobs:
-            for profile in calibrated(runner := Runner(target, subject), metric, seed):
-                if profile.task is task:
-                    answers.append(LibraryValue(target.name, subject.name, *_answer(runner, profile, case)))
+            profiles = calibrated(runner := Runner(target, subject), metric, seed)
+            if len(metric.main_tasks) > 1:
+                # These tasks are shapes of one input, and each library takes its own.
+                profiles.sort(key=lambda one: not one.matches)
+            for profile in [one for one in profiles if _is_shape_of(one, task, case)][:1]:
+                answers.append(LibraryValue(target.name, subject.name, *_answer(runner, profile, case)))
     if not answers:
         raise UsageError(f"None of these has {metric.name} for {task.domain.name} input. Name another library.")
     return Comparison(metric.name, posed.to_json(), textbook.value, textbook.undefined, answers)

@@ -238,7 +238,7 @@ BLEU = Metric(
         _SMOOTHING,
         Convention("orders", [_HIGHEST]),
         _UNMATCHED,
-        scoring.averages("the mean of the sentences' scores, not the corpus's score", "macro", in_reference=True),
+        scoring.BY_SENTENCE,
         _SHORT,
         _REFERENCE_LENGTH,
         *tokenisation.OF_OVERLAP,

@@ -95,7 +95,7 @@ CHRF = Metric(
         convention("word_order", {2: "words and their pairs count too, as in chrF++"}),
         convention("spaces", {"counted": "spaces count as characters"}),
         convention("n", {n: f"n-grams up to {n}" for n in (3, 4)}),
-        scoring.averages("the mean of the sentences' scores, not the corpus's score", "macro", in_reference=True),
+        scoring.BY_SENTENCE,
         convention(
             "short_references",
             {"charged": "n-grams that are longer than their reference lower the corpus's precision"},

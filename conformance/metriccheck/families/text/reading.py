@@ -73,5 +73,9 @@ def pairs_rows(plain: Behaviour) -> bool:
 def keeps_references_apart(plain: Behaviour) -> bool:
     """Some functions take a list of strings for the parts of one text."""
     halves = [" ".join(WORDS[:4]), " ".join(WORDS[4:])]
-    hypotheses = _SENTENCE, " ".join(WORDS[:5])
-    return any(all_differ(plain, ([halves], [one]), ([_SENTENCE], [one])) for one in hypotheses)
+    start, perfect = " ".join(WORDS[:5]), ([_SENTENCE], [_SENTENCE])
+    if any(all_differ(plain, ([halves], [one]), ([_SENTENCE], [one])) for one in (_SENTENCE, start)):
+        return True
+    # A recall that pools its counts over the references differs from that only on a reference that is given twice.
+    twice = values(plain, perfect, ([[_SENTENCE] * 2], [_SENTENCE]), ([_SENTENCE], [start]))
+    return twice is not None and twice[0] == twice[1] != twice[2]

@@ -55,6 +55,13 @@ def _of_row(overlaps: Sequence[Overlap], s: Settings) -> Rational:
     return tied.pop() if len(tied) == 1 else math.nan
 
 
+def _of_means(rows: Sequence[Sequence[Overlap]], s: Settings) -> Rational:
+    if s.get("references") is None:
+        rows = [[best_of(row)] for row in rows]
+    precision, recall = (mean([_of_row(row, {**s, "measure": one}) for row in rows]) for one in ("precision", "recall"))
+    return _score(precision, recall, s)
+
+
 def _textbook(usual: Matching, order: Callable[[Settings], int] = lambda s: 1) -> Formula:
     def textbook(d: Data, s: Settings) -> Bounded:
         match, rows, scores = s.get(MATCHING, usual), [], []
@@ -63,7 +70,9 @@ def _textbook(usual: Matching, order: Callable[[Settings], int] = lambda s: 1) -
             rows.append([_counted(match, one, given, order(s)) for one in wanted])
             is_empty_match = s.get("both_empty") == "score 1" and not any(rows[-1][0])
             scores.append(1 if is_empty_match and wanted[0] == given else _of_row(rows[-1], s))
-        if s.get("average") == "micro":
+        if s.get("average") == "of means":
+            scores = [_of_means(scoring.in_runs(rows, d.case), s)]
+        elif s.get("average") == "micro":
             scores = [_of_row([Overlap.pooled(scoring.in_runs(list(map(best_of, rows)), d.case))], s)]
         else:
             scores = list(scoring.in_runs(scores, d.case))
@@ -103,7 +112,15 @@ _OF_SUBSEQUENCES = (
 )
 _OF_ANY = (*measures.MISTAKES, scoring.ONE_REFERENCE)
 _SHARED = (
-    scoring.averages("the counts are added up over the corpus first", "micro", in_reference=False),
+    convention(
+        "average",
+        {
+            "micro": "the counts are added up over the corpus first",
+            "of means": "the F-score of the mean precision and the mean recall",
+            "none": "one score for each sentence",
+        },
+        overlap_inputs.CORPORA.id,
+    ),
     convention(
         "references",
         {

@@ -58,12 +58,15 @@ def convention(name: str, texts: dict[Any, str], *probes: str, departs: bool = T
     return Convention(name, [Choice({name: value}, text) for value, text in texts.items()], probes, departs=departs)
 
 
-def averages(text: str, value: str, in_reference: bool) -> Convention:
-    """The other way to score a corpus, and no way at all."""
-    each = Choice({"average": "none"}, "one score for each sentence", beyond_reference=True)
-    return Convention(
-        "average", [Choice({"average": value}, text, beyond_reference=not in_reference), each], ["corpora"]
-    )
+#: For the metrics that add up their counts over the corpus.
+BY_SENTENCE = Convention(
+    "average",
+    [
+        Choice({"average": "macro"}, "the mean of the sentences' scores, not the corpus's score"),
+        Choice({"average": "none"}, "one score for each sentence", beyond_reference=True),
+    ],
+    ["corpora"],
+)
 
 
 def _as_set(right: Formula, d: Data, s: Settings) -> Bounded:
