@@ -58,6 +58,8 @@ LIBRARIES = {
             "ContinuousRankedProbabilityScore": ["fragile dtype"],
             "RetrievalMAP": ["wrong sign"],
             "retrieval_normalized_dcg": [],
+            "bleu_score": ["wrong zero"],
+            "WordErrorRate": ["limit invalid"],
         }
     ),
     "keras": Known(
@@ -87,6 +89,10 @@ LIBRARIES = {
     "river": Known({"MSE": ["fragile state"], "R2": ["wrong weights"], "F1": []}),
     "pytrec_eval": Known({"ndcg_cut": ["limit offset"], "map": []}),
     "ranx": Known({"ndcg": ["fragile dtype"], "mrr": []}),
+    "sacrebleu": Known({"corpus_bleu": ["limit invalid"], "sentence_bleu": [], "sentence_chrf": []}),
+    "nltk": Known({"sentence_bleu": [], "corpus_chrf": ["variant ordinary"]}),
+    "jiwer": Known({"wer": ["variant degenerate"], "cer": []}),
+    "rouge_score": Known({"score['rouge2'].fmeasure": ["variant ordinary"], "score_multi['rougeL'].recall": []}),
     "pyspark": Known({"r2": ["wrong weights"]}),
     "tfjs": Known({"meanSquaredError": ["fragile dtype"], "r2Score": ["fragile shape"], "precision": []}),
     "yardstick": Known({"rsq_trad_vec": [], "mape_vec": ["variant ordinary"], "precision_vec": []}),
@@ -119,7 +125,7 @@ def test_every_call_is_right_on_an_easy_case(target):
     off = []
     for job in jobs:
         task = next(t for t in job.metric.tasks if job.subject.tasks is None or t.domain.name in job.subject.tasks)
-        profile = Profile.blank(job.subject, job.metric, task)
+        profile = Profile.blank(job.subject, job.metric, task).but(container=job.metric.family.containers[0])
         if not identify_evident(Runner(target, job.subject), profile, quorum=0.9):
             off.append(job.subject.name)
     assert tuple(off) == LIBRARIES[target.name].off
