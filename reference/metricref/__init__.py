@@ -35,6 +35,16 @@ from .diagnostic import (
     specificity_score,
 )
 from .errors import InvalidInputError, UndefinedMetricError
+from .images import (
+    box_iou,
+    detection_average_precision,
+    dice_score,
+    hausdorff_distance,
+    hausdorff_distance_95,
+    mean_iou,
+    peak_signal_noise_ratio,
+    structural_similarity,
+)
 from .labels import accuracy_score, balanced_accuracy_score, cohen_kappa_score, hamming_loss, matthews_corrcoef
 from .losses import brier_score_loss, hinge_loss, log_loss
 from .percentages import (
@@ -102,6 +112,7 @@ __all__ = [
     "adjusted_rand_score",
     "average_precision_score",
     "balanced_accuracy_score",
+    "box_iou",
     "brier_score_loss",
     "calinski_harabasz_score",
     "character_error_rate",
@@ -115,12 +126,16 @@ __all__ = [
     "d2_tweedie_score",
     "davies_bouldin_score",
     "dcg_score",
+    "detection_average_precision",
+    "dice_score",
     "expected_calibration_error",
     "explained_variance_score",
     "f1_score",
     "fbeta_score",
     "fowlkes_mallows_score",
     "hamming_loss",
+    "hausdorff_distance",
+    "hausdorff_distance_95",
     "hinge_loss",
     "hit_rate",
     "homogeneity_score",
@@ -141,6 +156,7 @@ __all__ = [
     "mean_average_precision",
     "mean_error",
     "mean_gamma_deviance",
+    "mean_iou",
     "mean_percentage_error",
     "mean_pinball_loss",
     "mean_poisson_deviance",
@@ -156,6 +172,7 @@ __all__ = [
     "negative_predictive_value",
     "normalized_mutual_info_score",
     "normalized_root_mean_squared_error",
+    "peak_signal_noise_ratio",
     "pearson_correlation",
     "percent_bias",
     "positive_likelihood_ratio",
@@ -174,6 +191,7 @@ __all__ = [
     "silhouette_score",
     "spearman_correlation",
     "specificity_score",
+    "structural_similarity",
     "symmetric_mean_absolute_percentage_error",
     "top_k_accuracy_score",
     "v_measure_score",

@@ -6,11 +6,11 @@ undefined, it raises ZeroDivisionError.
 
 import mpmath
 
-from . import clustering, correlation, forecasts, labels, ranking, regression, scores, text
+from . import clustering, correlation, forecasts, images, labels, ranking, regression, scores, text
 from .arithmetic import BITS, fractions, nearest
 
 FORMULAS = regression.FORMULAS | labels.FORMULAS | scores.FORMULAS | ranking.FORMULAS | text.FORMULAS
-FORMULAS |= clustering.FORMULAS | correlation.FORMULAS | forecasts.FORMULAS
+FORMULAS |= clustering.FORMULAS | correlation.FORMULAS | forecasts.FORMULAS | images.FORMULAS
 
 
 def value(name, y_true, y_pred, sample_weight=None, **options):

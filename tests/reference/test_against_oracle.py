@@ -13,7 +13,7 @@ from metriccheck.catalogue import METRICS
 from oracle.calls import calls
 
 #: These take other input, and are compared in tests/families.
-ELSEWHERE = oracle.ranking.FORMULAS | oracle.clustering.FORMULAS | oracle.forecasts.FORMULAS
+ELSEWHERE = oracle.ranking.FORMULAS | oracle.clustering.FORMULAS | oracle.forecasts.FORMULAS | oracle.images.FORMULAS
 each_metric = pytest.mark.parametrize("name", [name for name in oracle.FORMULAS if name not in ELSEWHERE])
 
 
