@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from . import catalogue
@@ -21,6 +22,7 @@ from .judge.recognition import (
     where_it_departs,
 )
 from .judge.runner import Runner
+from .meanings import as_on_vectors, meaning_shown
 from .targets import Subject, Target
 from .worker.shapes.arguments import offer_wrapper
 
@@ -100,6 +102,7 @@ def _identified(
         return [(subject, _Skip(_NO_EVIDENCE, may_be_a_metric=False))]
     runner = Runner(target, subject)
     claims: list[Claim | None] = [Claim(metric, Certainty.PLAIN) for metric in given]
+    claim = claim if given else meaning_shown(partial(_runner_for, runner), claim, wanted)
     claims = claims or [claim if wanted else _or_namesake(runner, claim)]
     answer = first_answer(runner, claims[0].metric if claims[0] else None)
     if parts := _parts(target, subject, answer, claims[0]):
@@ -131,7 +134,7 @@ def _parts(target: Target, subject: Subject, answer: FirstAnswer, claim: Claim |
         if own.outcome.parts and depth < _DEEPEST:
             parts += _parts(target, runner.subject, own, named, depth + 1)
         elif own.outcome.type not in ("", "bool") or named:
-            parts.append(_Part(runner, own, _or_namesake(runner, named)))
+            parts.append(_Part(runner, own, _or_namesake(runner, meaning_shown(partial(_runner_for, runner), named))))
     return parts
 
 
@@ -167,7 +170,7 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
         claim = _doubted(claim) if claim.certainty is Certainty.PLAIN else claim
     if claim and (outcome.raised is Raised.BROKEN or _is_as_claimed(runner, answer, claim)):
         return claim.metric
-    if recognised := recognise(runner):
+    if recognised := as_on_vectors(runner, recognise(runner)):
         when = where_it_departs(runner, recognised)
         return (
             _Skip(_DEPARTS.format(metric=recognised.metric.name, when=when), True, True) if when else recognised.metric

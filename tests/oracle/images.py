@@ -72,7 +72,7 @@ def hausdorff(share, y, p, w, points, directions, spacing=(1, 1)):
         there, back = squares(a, b), squares(b, a)
         return quantile(there + back) if directions == "pooled" else max(quantile(there), quantile(back))
 
-    return mean(list(map(of_image, batch(y), batch(p))))
+    return mean(list(map(of_image, batch(y), batch(p), strict=True)))
 
 
 def psnr(y, p, w, data_range=255, images="pooled"):
@@ -80,7 +80,7 @@ def psnr(y, p, w, data_range=255, images="pooled"):
         error = mean([(u - v) ** 2 for u, v in zip(fractions(flat(a)), fractions(flat(b)), strict=True)])
         return 10 * log(Fraction(data_range) ** 2 / error) / log(Fraction(10))
 
-    return decibels(y, p) if images == "pooled" else mean(list(map(decibels, batch(y), batch(p))))
+    return decibels(y, p) if images == "pooled" else mean(list(map(decibels, batch(y), batch(p), strict=True)))
 
 
 def padded_index(index, length, padding):
@@ -131,7 +131,7 @@ def ssim(
         return [[[pixel[c] for pixel in row] for row in image] for image in images for c in range(len(image[0][0]))]
 
     pairs = zip(planes(y), planes(p), strict=True)
-    return mean([one for a, b in pairs for one in map(similarity, windows(a), windows(b))])
+    return mean([one for a, b in pairs for one in map(similarity, windows(a), windows(b), strict=True)])
 
 
 def iou(a, b, inclusive):

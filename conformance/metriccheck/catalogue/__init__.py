@@ -37,6 +37,13 @@ def _by_key(metrics: Iterable[Metric]) -> dict[str, Metric]:
 METRICS = {metric.name: metric for metric in _built_in()}
 _BY_KEY = _by_key(METRICS.values())
 _LOOSE = {_key(name): metric for metric in METRICS.values() for name in metric.loose_names}
+_SHARING = {
+    _key(name): [one for one in METRICS.values() if name in one.shared_names]
+    for metric in METRICS.values()
+    for name in metric.shared_names
+}
+#: Where a metric shares its own name, this has the name's first meaning.
+_UNSHARED = _by_key(metric for metric in METRICS.values() if metric.name not in metric.shared_names)
 #: The user's formulas and records that are in use, by the keys of their names.
 _OWN: dict[str, Metric] = {}
 
@@ -99,6 +106,15 @@ def named(name: str) -> Metric | None:
 def meant_by(name: str) -> Metric | None:
     """In the user's code, a name that they gave to a formula means that formula."""
     return _OWN.get(_key(name)) or named(name)
+
+
+def meanings_of(name: str) -> list[Metric]:
+    """The usual one first. The user's own formula has no rival."""
+    if (key := _key(name)) in _OWN:
+        return [_OWN[key]]
+    sharing = _SHARING.get(key, [])
+    usual = _UNSHARED.get(key) or named(name)
+    return [usual, *sharing] if usual else []
 
 
 def is_loose(name: str) -> bool:

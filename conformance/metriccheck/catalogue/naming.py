@@ -1,12 +1,13 @@
 """What a function's name claims: which metric it computes, how surely, and under which conventions."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from ..core.metric import Metric
 from ..worker.reading.syntax import runs_of, words_of
-from . import find, is_loose, is_own, meant_by
+from . import find, is_loose, is_own, meanings_of, meant_by
 
 #: Words that may stand around a metric's name without changing what it means.
 _FILLER = re.compile(
@@ -49,6 +50,8 @@ class Claim(NamedTuple):
     certainty: Certainty
     #: What some call by the whole name, as with `rmse_cv`. It holds if the values are that metric's.
     alternative: Metric | None = None
+    #: Other families' metrics that go by the same name.
+    others: Sequence[Metric] = ()
 
 
 def claim_of(function_name: str) -> Claim | None:
@@ -62,10 +65,11 @@ def claim_of(function_name: str) -> Claim | None:
                 return None
             if is_loose(run):
                 alternative = find(run)
-            elif metric := meant_by(run):
+            elif meanings := meanings_of(run):
+                metric, *others = meanings
                 is_prefixed = start > 0 and _is_an_abbreviation(words[start - 1])
                 certainty = None if is_prefixed else _certainty(metric, run, rest)
-                return Claim(metric, certainty, alternative) if certainty else None
+                return Claim(metric, certainty, alternative, others) if certainty else None
     return None
 
 

@@ -22,6 +22,7 @@ _USUAL_OPTIONS: dict[str, Any] = {
     **{"alpha": 0.3, "beta": 2.0, "power": 1.5, "k": 2, "n_features": 2, "seasonality": 1, "pos_label": 1},
     **{
         "average": "macro",
+        "data_range": 255.0,
         "eps": 1e-7,
         "threshold": 0.5,
         "y_train": np.array([61.0, 75, 52, 98, 120, 87, 93, 141, 110, 132, 171]),

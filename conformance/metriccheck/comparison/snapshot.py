@@ -70,5 +70,7 @@ def _record_values(snapshot: Snapshot, target: Target, subject: Subject, family:
     meant = [form.name for form in heeded if form in own or caller.thresholds(form.probes[0])]
     if "reals" in meant and "outputs" in meant and not caller.combines_outputs(every["outputs"].probes[0]):
         meant = [name for name in meant if not every[name].has_tables_of_targets]
+    if family is None:
+        meant = [name for name in meant if not every[name].is_of_images] or meant
     # A part such as the number of rows heeds the predictions nowhere, and is compared all the same.
     snapshot.forms = meant or [form.name for form in steady if form in own]

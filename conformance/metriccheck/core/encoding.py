@@ -51,7 +51,9 @@ def encode_array(array: Array, container: str = "array") -> dict[str, Any]:
 
 def array_from_plain(values: Any, dtype: str) -> Array:
     if dtype.startswith(_RAGGED):
-        return ragged(array_from_plain(row, dtype.removeprefix(_RAGGED)) for row in values)
+        # An empty list does not say how wide its items would be.
+        item = next((np.shape(row)[1:] for row in values if row), ())
+        return ragged(array_from_plain(row, dtype.removeprefix(_RAGGED)).reshape(-1, *item) for row in values)
     return np.array(values, dtype=object).astype(dtype)
 
 

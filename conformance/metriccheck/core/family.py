@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from .case import Case, Settings
 from .encoding import Value
 from .outcome import Outcome
+from .pictures import Picture
 from .schema import Schema
 
 if TYPE_CHECKING:
@@ -67,6 +68,8 @@ class Family:
     thresholded_forms: Sequence[str] = ()
     #: What `score` computes unasked, on a table that suits the family.
     usual_metrics: Sequence[str] = ()
+    #: A pattern for the parameters' names which show that a name with several meanings has this family's.
+    told_by_parameters: str = ""
 
     remedies: Sequence[Remedy] = ()
     switches: Sequence[Switch] = ()
@@ -88,6 +91,10 @@ class Family:
     def posed(self, data: Case, domain: Domain) -> Case | None:
         """A user's data in the form of this domain's cases, if it fits them."""
         return None
+
+    def pictures(self, case: Case, task: str, layout: str) -> list[Picture]:
+        """Of a finding's case, as it was sent on this task and in the layout of this name."""
+        return []
 
     def may_only_coincide(self, main: Behaviour, differing: Sequence[Behaviour]) -> bool:
         """Whether a subject that equals one of its metrics on plain cases is something else all the same.

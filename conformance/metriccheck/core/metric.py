@@ -214,6 +214,10 @@ class Metric:
     most_rows: float = math.inf
     #: The metric of another family by whose name this one's own field calls it.
     namesake: str = ""
+    #: Names that first mean another family's metric, and this one in a function that shows it.
+    shared_names: Sequence[str] = ()
+    #: The metric that it is on plain vectors. A function that is known by its values alone is taken for that one.
+    on_vectors: str = ""
     #: Names that people give to other formulas too. They find the metric, but say nothing of a function that has one.
     loose_names: Sequence[str] = ()
     #: Set if its name also covers forms that the conventions do not list, so that unknown values prove no fault.

@@ -69,6 +69,8 @@ class Form:
     trigger: Trigger = Trigger.ORDINARY
     #: A family's main form also has a very short probe, and long ones.
     is_main: bool = False
+    #: A function of no known metric is held to it only if it takes no other form.
+    is_of_images: bool = False
 
     @property
     def has_tables_of_targets(self) -> bool:

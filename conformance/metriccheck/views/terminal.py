@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ..report import Finding, LawStatus, Report, Result, Verdict, at_least
-from . import text
+from . import pictures, text
 from .text import printable
 
 STYLES = {
@@ -90,6 +90,8 @@ def _show_result(page: _Page, result: Result, fail_on: str, verbose: bool) -> No
     for finding in _in_detail(result, fail_on, verbose):
         is_cured = result.patch is not None and finding.id in result.patch.cures
         _show_finding(page, finding, finding.kind != result.verdict, with_fix=verbose or not is_cured)
+        for line in pictures.as_lines(pictures.of(result, finding)):
+            page.line(f"      {line}")
 
 
 def _show_patch(page: _Page, result: Result, code: str, shown_under: Result) -> None:

@@ -42,6 +42,9 @@ _NOT_ROWS = re.compile(
     r"|(\w+_)?b?box\w*|(str|string|text|set|sentence)_?[12ab]?"
 )
 
+#: The names of the metrics that do take boxes.
+_OF_BOXES = re.compile(r"iou|jaccard|over_?union|average_?precision|(^|_)m?ap(\d|_|$)", re.IGNORECASE)
+
 #: The leaning of a word that can mean nothing else.
 SURE = 4
 #: How strongly a word in a parameter's name says "prediction" (positive) or "truth" (negative).
@@ -107,6 +110,8 @@ def data_parameters(parameters: list[inspect.Parameter]) -> list[inspect.Paramet
     # Beside times, a column of events says which of them are censored.
     has_times = any(re.search("time|duration", p.name) for p in named)
     side_data = SIDE_DATA + (SYNONYMS.get("event", "").split() if has_times else [])
+    if any("box" in p.name for p in named):
+        side_data += SYNONYMS.get("box_scores", "").split()
     others = [p for p in named if p.name not in side_data and not (bounds and p is bounds.upper)]
     return (others if len(others) >= 2 else named)[:2]
 
@@ -153,6 +158,8 @@ def takes_a_pair(function: Callable[..., Any]) -> bool:
 def other_purpose(function: Callable[..., Any]) -> str | None:
     """Why its parameters show that it is not meant for targets and predictions, whatever it is called."""
     data = data_parameters(parameters_of(function))
+    if _OF_BOXES.search(getattr(function, "__name__", "")) and any("box" in p.name.lower() for p in data):
+        return None
     for index, parameter in enumerate(data):
         default = parameter.default
         optional = default is not parameter.empty and (default is not None or not leaning(parameter.name))

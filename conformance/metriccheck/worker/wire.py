@@ -35,6 +35,8 @@ CONTAINERS = {
     "fortran": "np.asfortranarray({0})",
     "read_only": "np.broadcast_to({0}, {shape})",
     "only_row": "{0}.tolist()[0]",
+    "true_boxes": "(lambda rows: dict(boxes=rows[:, :4], labels=rows[:, 4].astype(int)))({0})",
+    "scored_boxes": "(lambda rows: dict(boxes=rows[:, :4], scores=rows[:, 4], labels=rows[:, 5].astype(int)))({0})",
     "tensor": "torch.as_tensor({0})",
     "float_tensor": "torch.as_tensor({0}).double()",
 }

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .. import inputs
 from ..errors import InvalidInputError, UndefinedMetricError
-from ..exact import Exact, rounded, sqrt
+from ..exact import rounded, sqrt, weighted_sum
 from .reading import Array, batches, foreground
 
 #: The steps to a pixel's neighbours, for each kind of surface.
@@ -93,15 +93,15 @@ def _distance(
         raise InvalidInputError(f"spacing is {spacing!r}. Give a pixel's height and width, both above 0.")
     steps, unit = whole_steps(spacing)
     truth, prediction = map(foreground, ("y_true", "y_pred"), batches(y_true, y_pred), strict=True)
-    total: Exact = mpq(0)
+    distances = []
     for image, masks in enumerate(zip(truth, prediction, strict=True)):
         _require_pixels(image, *masks)
         a, b = (points_of(mask, points) for mask in masks)
         both = [squared_distances(a, b, steps), squared_distances(b, a, steps)]
         groups = [np.concatenate(both)] if directions == "pooled" else both
         found = [_root_at(percentile, squares) for squares in groups]
-        total += found[0] if len(found) == 1 else max(found, key=lambda one: one.enclose(_ORDERING_BITS)[0])
-    return rounded(total / (len(truth) * unit))
+        distances.append(max(found, key=lambda one: one.enclose(_ORDERING_BITS)[0]))
+    return rounded(weighted_sum(distances, [mpq(1, len(truth) * unit)] * len(truth)))
 
 
 def _root_at(percentile: int, squares: Array) -> Any:

@@ -12,7 +12,7 @@ from ...changes.record import Diff, History
 from ...comparison.change import KINDS, Change
 from ...report import VERDICTS, Finding, Report, Result
 from ...teaching import Page
-from .. import changes_text, text
+from .. import changes_text, pictures, text
 from . import drawing
 
 MEANINGS = {
@@ -55,6 +55,7 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         changes_text=changes_text, text=text, drawing=drawing, meanings=MEANINGS, tally=_tally, verdicts=VERDICTS
     )
+    environment.globals.update(pictures=pictures)
     environment.filters["thousands"] = "{:,}".format
     return environment
 

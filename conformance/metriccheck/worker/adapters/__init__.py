@@ -21,6 +21,9 @@ ADAPTERS = {
     "sktime": ("sktime",),
     "pytrec_eval": ("pytrec-eval-terrier", "numpy"),
     "ranx": ("ranx",),
+    "skimage": ("scikit-image",),
+    "monai": ("monai", "scipy"),
+    "pycocotools": ("pycocotools",),
     "river": ("river",),
     "pyspark": ("pyspark", "numpy"),
 }

@@ -12,7 +12,7 @@ from torchmetrics import classification, functional, regression
 from ..binding import Binding
 from ..classes import bind_class
 from ..signatures import bind
-from . import torchmetrics_queries
+from . import torchmetrics_images, torchmetrics_queries
 
 #: The metric, its function and its class.
 REGRESSION = (
@@ -169,5 +169,6 @@ def bindings() -> list[Binding]:
         found += _through_wrapper(metric, kind, "binary") + _through_wrapper(metric, kind, "multiclass")
     # With its defaults, it is the mean of the classes' recalls.
     found += _pair("balanced_accuracy", "multiclass_accuracy", "MulticlassAccuracy", "multiclass")
+    found += torchmetrics_images.bindings()
     found += [binding for row in CLUSTERING for binding in _pair(*row, area="clustering")]
     return found + _pair("top_k_accuracy", "multiclass_accuracy", "MulticlassAccuracy", "multiclass")
