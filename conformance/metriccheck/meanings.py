@@ -29,21 +29,28 @@ def meaning_shown(
     parameters = list(runner_for(usual).subject.signature)
     told = [one for one in others if _is_told_by(parameters, one) or (one in wanted and usual not in wanted)]
     if not told and matches(usual):
-        return claim
+        return next((claiming(one) for one in others if _is_meant_despite(runner_for(one), one, usual)), claim)
     for metric in [*told, *(one for one in others if one not in told)]:
         if matches(metric):
             return claiming(metric)
     if not told and is_meant_as(runner_for(usual), usual):
         return claim
-    mistaken = (metric for metric in told or others if is_meant_as(runner_for(metric), metric))
-    if metric := next(mistaken, None):
-        return claiming(metric)
+    for metric in told or others:
+        if is_meant_as(runner_for(metric), metric):
+            return claiming(metric)
     return claiming(told[0]) if told and not matches(usual) else claim
 
 
 def _is_told_by(parameters: Sequence[str], metric: Metric) -> bool:
     """Only the first two hold the data; a later `mask` says which rows count."""
     return any(re.search(metric.family.told_by_parameters, name, re.IGNORECASE) for name in parameters[:2])
+
+
+def _is_meant_despite(runner: Runner, metric: Metric, usual: Metric) -> bool:
+    if metric.on_vectors != usual.name:
+        return False
+    matching = (profile for profile in calibrated(runner, metric) if profile.matches)
+    return any(metric.family.is_meant_despite(usual.family, runner.behaviour(profile)) for profile in matching)
 
 
 def as_on_vectors(runner: Runner, recognised: Profile | None) -> Profile | None:

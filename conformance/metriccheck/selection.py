@@ -24,7 +24,7 @@ from .judge.recognition import (
 from .judge.runner import Runner
 from .meanings import as_on_vectors, meaning_shown
 from .targets import Subject, Target
-from .worker.shapes.arguments import offer_wrapper
+from .worker.shapes.arguments import ask_for, offer_wrapper
 
 _UNKNOWN = "neither its name nor its values are those of a known metric; give its formula with --against"
 _NOT_AS_NAMED = "its values are not those of {metric}, or of a known mistake in it; --metric holds it to that"
@@ -176,12 +176,20 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
             _Skip(_DEPARTS.format(metric=recognised.metric.name, when=when), True, True) if when else recognised.metric
         )
     refusal = refusal_of(_runner_for(runner, claim.metric), claim.metric) if claim else None
+    if claim and outcome.value is None and (needed := _foreign_options(runner.subject, claim.metric)):
+        return _Skip(ask_for(needed))
     if refusal or outcome.value is None:
         return _Skip(_why_it_has_no_value(runner.subject, refusal or outcome), can_be_called=True)
     if claim and runner.subject.guessed:
         wrapper = offer_wrapper(runner.subject.name, runner.subject.blank_call)
         return _Skip(f"on stand-in arguments its values are not those of {claim.metric.name}; {wrapper}", True, True)
     return _Skip(_NOT_AS_NAMED.format(metric=claim.metric.name) if claim else _UNKNOWN, can_be_called=True)
+
+
+def _foreign_options(subject: Subject, metric: Metric) -> list[str]:
+    """The parameters that it requires and that only another metric would supply, as `max_val` in an RMSE."""
+    supplied = _taken_as(subject, metric).options.values()
+    return sorted({subject.options[name] for name in subject.required if name in subject.options} - {*supplied})
 
 
 def _runner_for(runner: Runner, metric: Metric) -> Runner:

@@ -57,9 +57,14 @@ LIBRARIES = {
             "binary_calibration_error": ["wrong zero"],
             "ContinuousRankedProbabilityScore": ["fragile dtype"],
             "RetrievalMAP": ["wrong sign"],
+            "hausdorff_distance(num_classes=1)": ["wrong shape", "error shape"],
+            "structural_similarity_index_measure": ["limit offset"],
             "retrieval_normalized_dcg": [],
         }
     ),
+    "skimage": Known({"structural_similarity": ["limit offset"], "hausdorff_distance": []}),
+    "monai": Known({"PSNRMetric": ["wrong dtype"], "compute_iou": ["limit dtype"]}),
+    "pycocotools": Known({"COCOeval AP50": ["wrong zero"], "mask.iou": []}),
     "keras": Known(
         {
             "MeanSquaredError": ["wrong batching"],

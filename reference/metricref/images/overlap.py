@@ -38,7 +38,7 @@ class Counts(NamedTuple):
 def count_pixels(truth: Array, prediction: Array, counted: Array, fewest_classes: int = 2) -> Counts:
     image = np.nonzero(counted)[0]
     true, predicted = truth[counted].astype(np.int64), prediction[counted].astype(np.int64)
-    classes = int(max(true.max(initial=0) + 1, predicted.max(initial=0) + 1, fewest_classes))
+    classes = max(int(true.max(initial=0)) + 1, int(predicted.max(initial=0)) + 1, fewest_classes)
     true, predicted = true + image * classes, predicted + image * classes
     cells = (true[true == predicted], true, predicted)
     return Counts(*(np.bincount(one, minlength=len(truth) * classes).reshape(-1, classes) for one in cells))

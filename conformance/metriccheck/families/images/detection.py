@@ -93,7 +93,7 @@ def _in_one_class(case: Case) -> Case:
 
 
 def _in_one_image(case: Case) -> Case:
-    return Case(*(ragged([np.concatenate(list(side))]) for side in (case.truth, case.prediction)))
+    return Case(ragged([np.concatenate(list(case.truth))]), ragged([np.concatenate(list(case.prediction))]))
 
 
 def _only_images_with(side: str, case: Case) -> Case:

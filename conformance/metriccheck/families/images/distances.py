@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ type Both = tuple[Array, Array]
 type Summary = Callable[[Array], float]
 
 #: From a percentile's place among the sorted distances, counted from 0, and their number: the place that is read.
-_RANKS: dict[str, Callable[[float, int], float]] = {
+_RANKS: dict[str, Callable[[Any, int], float]] = {
     "linear": lambda share, count: share * (count - 1),
     "nearest rank": lambda share, count: math.ceil(share * count) - 1,
     "lower": lambda share, count: math.floor(share * (count - 1)),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.case import Case
 from ...core.encoding import Array, ragged
-from ...core.family import Family
+from ...core.family import Behaviour, Family
 from ...core.metric import Mistake
 from ...core.pictures import Picture
 from ...core.probes import Draws, Form
@@ -133,6 +133,10 @@ class Masks(_Grids):
         _form("one-hot-maps", "one-hot label maps", "", _labels(CLASSES, 2), layout("", one_hot)),
     )
 
+    def is_meant_despite(self, other: Family, plain: Behaviour) -> bool:
+        """A function of vectors does not tell the images of a batch apart."""
+        return "images" in plain.options
+
 
 class Outlines(_Grids):
     name = "outlines"
@@ -157,7 +161,7 @@ class Pictures(_Grids):
     parameters = frozendict(
         {
             "data_range": "data_range max_val max_value maxval MAX max_pixel max_pixel_value pixel_max max_intensity "
-            "peak val_range dynamic_range L"
+            "max_p peak value_range val_range dynamic_range L"
         }
     )
     usual_options = frozendict({"data_range": WHITE})

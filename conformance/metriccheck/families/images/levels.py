@@ -1,6 +1,7 @@
 """What PSNR and SSIM share: how the range of the levels is found, and mistakes with the levels."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -26,11 +27,10 @@ RANGE = Convention("data_range", [Choice({"range_is": rule}, f"the range is {rul
 FIXED_RANGES: Sequence[Settings] = ({}, {"fixed_range": 1.0})
 
 
-def range_of(case: Case, s: Settings) -> float:
+def range_of(case: Case, s: Settings) -> Any:
     if "range_is" in s:
         return _FOUND_AS[s["range_is"]](case.truth.astype(WIDE), case.prediction.astype(WIDE))
-    found: float = WIDE(s.get("fixed_range", s["data_range"]))
-    return found
+    return WIDE(s.get("fixed_range", s["data_range"]))
 
 
 RANGE_IGNORED: Mistake = departure(

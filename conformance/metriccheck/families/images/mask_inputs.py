@@ -67,6 +67,8 @@ def _scenarios(classes: int, counts: Sequence[int]) -> list[Scenario]:
     drawn, last = partial(painted, painter, counts=counts), classes - 1
     # A function that is told the number of classes is meant for label maps.
     plain = partial(Scenario, plain=True, unless_option="num_classes" if classes == 2 else "")
+    # A function for one-hot input scores a plain mask too, but looks for ignored pixels elsewhere.
+    void_tier = Tier.UNUSUAL if classes == 2 else Tier.EDGE
     what = "mask is empty" if classes == 2 else "class is absent"
 
     def missing(identifier: str, when: str, sides: Sequence[str], images: slice = slice(None)) -> Scenario:
@@ -86,7 +88,9 @@ def _scenarios(classes: int, counts: Sequence[int]) -> list[Scenario]:
         missing(MISSING[1], f"when a {what} in the truth", ["truth"]),
         missing(MISSING[2], f"when a {what} in the prediction", ["prediction"]),
         *(in_one_image if max(counts) > 1 else ()),
-        Scenario("ignored", Trigger.ORDINARY, "when some pixels are ignored", drawn(_SMALL, change=_with_void)),
+        Scenario(
+            "ignored", Trigger.ORDINARY, "when some pixels are ignored", drawn(_SMALL, change=_with_void), void_tier
+        ),
         Scenario(
             "uint8", Trigger.DTYPE, "on uint8", _in_types(drawn([(6, 6), (31, 31), (33, 33)]), "uint8"), Tier.EDGE
         ),

@@ -15,7 +15,7 @@ from ...core.data import Data
 from ...core.encoding import Array
 from ...core.metric import Choice, Convention, Metric, Support, Task
 from ..common import claims, laws
-from ..common.conventions import PERCENT, UNPLACED, epsilon, epsilon_choice, guarded_ratio, smoothing
+from ..common.conventions import PERCENT, epsilon, epsilon_choice, guarded_ratio, smoothing
 from . import mask_inputs, overlap_mistakes
 from .family import VOID
 from .layouts import CLASSES
@@ -55,6 +55,8 @@ def _overlap(ratio: Ratio, d: Data, s: Settings) -> Bounded:
     scores, is_absent = guarded_ratio(above, below, s), counts.true + counts.predicted == 0
     is_one_class = counts.true.shape[1] == 1
     rule = s.get("absent", s.get("empty", _BY_FORMULA if is_one_class else _LEFT_OUT))
+    if rule == _BY_FORMULA and not is_one_class and "epsilon" not in s:
+        rule = _LEFT_OUT  # A mean that one 0/0 turns into NaN follows no convention.
     if not isinstance(rule, str):
         scores = scores.where(~is_absent, rule)
     is_scored = {_LEFT_OUT: ~is_absent, _LEFT_OUT_UNLESS_TRUE: counts.true > 0}.get(rule, is_absent | True)
@@ -135,7 +137,7 @@ def _conventions(*rules: Choice) -> tuple[Convention, ...]:
     """A large constant shows on any input, so the usual ones are tried first. Any other is fitted."""
     usual = [*((rule, 1.0) for rule in rules), (rules[0], 0.5), (rules[0], 0.1)]
     large = Convention("smoothing", [Choice({**rule.settings, "epsilon": size}, rule.text) for rule, size in usual])
-    return PERCENT, large, epsilon(["agreement", "few-counts", "only-true"], *rules), UNPLACED
+    return PERCENT, large, epsilon(["agreement", "few-counts", "only-true"], *rules)
 
 
 def _tasks(masks_first: bool) -> Sequence[Task]:

@@ -43,8 +43,10 @@ def _faint_patch(random: Random, height: int, width: int) -> Case:
     """Dark and flat, where SSIM's constants and its covariance rule matter most."""
     margins = (0, 0), (_MARGIN, _MARGIN), (_MARGIN, _MARGIN + 4)
     shape = 1, height - 2 * _MARGIN, width - 2 * _MARGIN - 4
-    patches = (np.pad(random.integers(0, top, shape).astype(float), margins) for top in random.permutation([18, 34]))
-    return _with_extremes(Case(*patches), _MARGIN + 1, width - _MARGIN - 1)
+    truth, prediction = (
+        np.pad(random.integers(0, top, shape).astype(float), margins) for top in random.permutation([18, 34])
+    )
+    return _with_extremes(Case(truth, prediction), _MARGIN + 1, width - _MARGIN - 1)
 
 
 def _nearly_equal(random: Random, height: int, width: int) -> Case:
@@ -70,7 +72,7 @@ def _dimmed(case: Case) -> Case:
 
 def _between_levels(case: Case) -> Case:
     def blurred(levels: Array) -> Array:
-        return levels + (levels * 5 % 8) / 8 * (levels < WHITE)
+        return np.asarray(levels + (levels * 5 % 8) / 8 * (levels < WHITE))
 
     return mapped(case, blurred)
 
@@ -91,7 +93,10 @@ class Style(NamedTuple):
     shortest_side: int
 
 
-FOR_PSNR = Style(noisy, [(5, 7), (7, 5), (6, 7), (7, 7), (5, 6), (7, 6)], [(5, 8), (8, 5), (6, 6), (4, 7)] * 2, 2)
+#: Some are larger than two of JPEG's blocks, within which PSNR-B equals PSNR.
+FOR_PSNR = Style(
+    noisy, [(5, 7), (7, 5), (6, 7), (7, 7), (5, 6), (7, 6)], [(5, 8), (8, 5), (6, 6), *[(17, 19), (18, 17)] * 3], 2
+)
 FOR_SSIM = Style(_faint_patch, [(16, 21), (15, 22)] * 2, [(13, 15), (15, 13), (14, 14), (13, 14)], 11)
 
 

@@ -26,14 +26,12 @@ from .shared import EACH_IMAGE, MEAN_OF_IMAGES, TRANSPOSITION, departure, on_eve
 
 def _decibels(peak: Bounded, error: Bounded) -> Bounded:
     """As a difference of logarithms, which rounds more than the logarithm of the ratio."""
-    return (peak.log() * 2 - error.log()) * 10 / peak.lift(np.longdouble(10)).log()
+    return (peak.log() * 2 - error.log()) * 10 / Bounded.given(10, peak.u).log()
 
 
 def _guarded(error: Bounded, s: Settings) -> Bounded:
     """The function may have scaled the levels before it meets its epsilon."""
     level = np.longdouble(WHITE) / s.get("top_level", WHITE)
-    if (floor := epsilon_for("floor", error, s)) is not None:
-        return error.at_least(floor * level**2)
     if (added := epsilon_for("added to the root", error, s)) is not None:
         return (error.sqrt() + added * level) ** 2
     return error if (added := epsilon_for("added", error, s)) is None else error + added * level**2
@@ -124,9 +122,15 @@ _MISTAKES = (
 )
 _IMAGES = Convention("images", [MEAN_OF_IMAGES, EACH_IMAGE])
 _CHANNELS = Convention("channels", [Choice({"channels": "mean"}, "the mean of the channels' values")])
+_FIXED_RANGE = Convention(
+    "fixed_range",
+    [
+        Choice({"fixed_range": 2.0**bits - 1}, f"the range is that of {bits} bits", unless_parameter="data_range")
+        for bits in (10, 12, 16)
+    ],
+)
 _EPSILON_RULES = {
     "added": "ε is added to the MSE",
-    "floor": "the MSE is at least ε",
     "added to the root": "ε is added to the root of the MSE",
 }
 _EPSILON = epsilon(
@@ -160,7 +164,7 @@ PSNR = Metric(
     has_other_forms=True,
     lesson="It is the MSE on a logarithmic scale: half the error adds 6 dB. A wrong range shifts every value alike.",
     defaults={"images": "pooled", "data_range": WHITE},
-    conventions=(RANGE, _EPSILON, UNPLACED),
+    conventions=(_FIXED_RANGE, RANGE, _EPSILON, UNPLACED),
     laws=on_every_task(
         laws.SYMMETRY,
         TRANSPOSITION,

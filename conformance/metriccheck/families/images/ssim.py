@@ -62,7 +62,7 @@ def _ssim(d: Data, s: Settings) -> Bounded:
     in_a_mean = (pixels + 8) * u + (s["epsilon"] if s.get("epsilon_rule") == "unplaced" else 0)
     carried = _RUNNING_STEPS * ROUNDOFF["float64"] * float(max(case.truth.max(), case.prediction.max())) ** 2
     radius = _ERRORS_IN_CONTRAST * (in_a_mean + (in_a_mean * moments.squares + carried) / abs(terms[3]))
-    windows = Bounded(*(one.reshape(len(case.truth), -1) for one in (similarity, radius)), u)
+    windows = Bounded(similarity.reshape(len(case.truth), -1), radius.reshape(len(case.truth), -1), u)
     return over_images(windows.mean(1), d, s)
 
 
@@ -129,7 +129,11 @@ def _without_luminance(moments: Moments, c1: Any, c2: Any, correction: Any) -> S
 #: A mistake hides the window, so the usual ones are tried with it.
 _WINDOWS = ({}, *(choice.settings for choice in _WINDOW.choices[:5]), _window("gaussian", 13).settings)
 _departure = partial(departure, variants=[{**window, **levels} for levels in FIXED_RANGES for window in _WINDOWS])
-_COVARIANCES = ({}, {"covariance": "sample"}, {"covariance": "sample", "terms": _sample_covariance_only})
+_COVARIANCES: Sequence[Settings] = (
+    {},
+    {"covariance": "sample"},
+    {"covariance": "sample", "terms": _sample_covariance_only},
+)
 _CONSTANTS = "Use C1 = (0.01 * range)**2 and C2 = (0.03 * range)**2."
 _MISTAKES: Sequence[Mistake] = (
     departure(

@@ -14,7 +14,7 @@ def one_hot(labels):
 #: For each task, how a batch is given its channels.
 CHANNELS = {"masks": "{}[:, None]", "label maps": "one_hot({})", "colour pictures": "{}"}
 #: The metric, the class with its fixed arguments, its task, and its keyword for each option.
-CLASSES = (
+CLASSES: tuple[tuple[str, str, str, dict[str, str]], ...] = (
     ("dice", "DiceMetric", "masks", {}),
     ("dice", "DiceMetric", "label maps", {}),
     ("mean_iou", "MeanIoU", "masks", {}),
@@ -25,7 +25,7 @@ CLASSES = (
     ("ssim", "SSIMMetric(spatial_dims=2)", "colour pictures", {"data_range": "data_range"}),
 )
 #: Each gives a value for every image.
-FUNCTIONS = (
+FUNCTIONS: tuple[tuple[str, str, dict[str, str]], ...] = (
     ("dice", "compute_dice", {}),
     ("mean_iou", "compute_iou", {}),
     ("hausdorff", "compute_hausdorff_distance", {"spacing": "spacing"}),

@@ -12,7 +12,7 @@ GREY, COLOUR = ("one grey picture",), ("one colour picture",)
 #: As its documentation advises, to match Wang et al.
 AS_PUBLISHED = "gaussian_weights=True, use_sample_covariance=False"
 #: The metric, the function, its fixed arguments, its tasks and its options.
-FUNCTIONS = (
+FUNCTIONS: tuple[tuple[str, str, str, tuple[str, ...], dict[str, str]], ...] = (
     ("psnr", "peak_signal_noise_ratio", "", GREY + COLOUR, RANGE),
     ("ssim", "structural_similarity", "", GREY, RANGE),
     ("ssim", "structural_similarity", "channel_axis=-1", COLOUR, RANGE),
