@@ -176,7 +176,7 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
             _Skip(_DEPARTS.format(metric=recognised.metric.name, when=when), True, True) if when else recognised.metric
         )
     refusal = refusal_of(_runner_for(runner, claim.metric), claim.metric) if claim else None
-    if claim and outcome.value is None and (needed := _foreign_options(runner.subject, claim.metric)):
+    if claim and refusal and (needed := _foreign_options(runner.subject, claim.metric)):
         return _Skip(ask_for(needed))
     if refusal or outcome.value is None:
         return _Skip(_why_it_has_no_value(runner.subject, refusal or outcome), can_be_called=True)

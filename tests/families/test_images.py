@@ -104,7 +104,7 @@ def test_a_function_of_vectors_is_held_to_no_form_of_images():
 def test_a_fault_is_drawn_and_its_program_runs(function, marked, capsys):
     result = metriccheck.check(function, gallery.EXPECTED[function][0])
     found = result.failures()[0]
-    assert marked in " ".join(pictures.as_lines(pictures.of(result, found))[1:3]).split()
+    assert marked in " ".join(pictures.as_lines(pictures.of(result, found))[1:-1]).split()
     assert "<rect" in render_result(result)
     exec(found.snippet, {function.__name__: function})
     assert float(capsys.readouterr().out) == found.got

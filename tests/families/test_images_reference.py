@@ -22,7 +22,7 @@ def levels(*shape):
 
 
 def boxes(random, count):
-    return np.sort(random.integers(0, 9, (count, 2, 2)) / 2 + [[0], [0.5]], axis=1).reshape(count, 4) + [0, 0, 1, 1]
+    return np.sort(random.integers(0, 9, (count, 2, 2)) / 2, axis=1).reshape(count, 4) + np.array([0, 0, 1, 1])
 
 
 def detections(random):

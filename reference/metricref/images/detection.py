@@ -86,8 +86,9 @@ def precisions_at(found: Sequence[bool], interpolated: bool = True) -> list[Rati
     return precisions
 
 
-def area_under(found: Sequence[bool], true_boxes: int, interpolation: str) -> Rational:
-    precisions = precisions_at(found, interpolation != "none")
+def area_under(found: Sequence[bool], true_boxes: int, interpolation: str, raw: bool = False) -> Rational:
+    """With `raw`, a grid's points take the precision as it is, and not the best from there on."""
+    precisions = precisions_at(found, interpolation != "none" and not raw)
     if not (steps := GRID_STEPS.get(interpolation)):
         return sum(precisions, mpq(0)) / true_boxes
     # Each hit reaches the grid's points up to its recall. The first also reaches the point at recall 0.

@@ -33,14 +33,14 @@ def _rankings(case: Case, inclusive: bool) -> dict[float, Ranking]:
     return detection.rankings(whole.truth, whole.prediction, inclusive)
 
 
-def _lost_on_the_grid(found: Sequence[bool], true_boxes: int, interpolation: str) -> Rational:
+def _lost_on_the_grid(found: Sequence[bool], true_boxes: int, s: Settings) -> Rational:
     """A grid in floats may hold 0.7000000000000001, which a recall of 7/10 does not reach."""
-    if not (steps := GRID_STEPS.get(interpolation)):
+    if not (steps := GRID_STEPS.get(s["interpolation"])):
         return 0
-    precisions = [*precisions_at(found), 0]
+    precisions = [*precisions_at(found, not s.get("raw_precision")), 0]
     on_grid = [count for count in range(1, len(precisions)) if count * steps % true_boxes == 0]
     inexact = [count for count in on_grid if 2 * count % true_boxes]
-    return sum(precisions[count - 1] - precisions[count] for count in inexact) / (steps + 1)
+    return sum(abs(precisions[count - 1] - precisions[count]) for count in inexact) / (steps + 1)
 
 
 def _average_precision(d: Data, s: Settings) -> Bounded:
@@ -48,12 +48,13 @@ def _average_precision(d: Data, s: Settings) -> Bounded:
     scored = [one for one in every.values() if one.true_boxes and (one.detections or not s.get("skips_undetected"))]
     classes = {"predicted": len(every), "declared": CLASSES}.get(s.get("classes", ""), len(scored))
     thresholds = detection.decimal_thresholds(s["iou_threshold"])
+    area = s.get("area", partial(area_under, raw=s.get("raw_precision", False)))
     total = doubt = 0
     for true_boxes, detections in scored:
         for threshold in thresholds:
             found = s.get("hits", hits)(detections, threshold, s["matching"], s["strict"])
-            total += s.get("area", area_under)(found, true_boxes, s["interpolation"])
-            doubt += _lost_on_the_grid(found, true_boxes, s["interpolation"])
+            total += area(found, true_boxes, s["interpolation"])
+            doubt += _lost_on_the_grid(found, true_boxes, s)
     count = WIDE(classes * len(thresholds))
     value = WIDE(float(total)) / count
     return plus_epsilon(Bounded(value, float(doubt) / count + value * (_LONGEST_SUM + count) * d.u, d.u), s)
@@ -186,6 +187,10 @@ _CONVENTIONS = (
             Choice({"interpolation": "101 points"}, "precision is read at 101 recalls, as in COCO"),
             Choice({"interpolation": "11 points"}, "precision is read at 11 recalls, as in VOC 2007"),
             Choice({"interpolation": "none"}, "precision is not interpolated"),
+            Choice(
+                {"interpolation": "101 points", "raw_precision": True},
+                "precision is read at 101 recalls, and is not interpolated",
+            ),
         ],
         tie_breakers=["ordinary"],
     ),

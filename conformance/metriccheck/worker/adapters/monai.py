@@ -5,14 +5,9 @@ from __future__ import annotations
 import monai
 
 from ..binding import Binding
+from .channels import ONE_HOT, with_channels
 from .tables import constructor, row
 
-ONE_HOT = """\
-def one_hot(labels):
-    return torch.nn.functional.one_hot(labels.long(), 3).movedim(-1, 1).to(labels.dtype)
-"""
-#: For each task, how a batch is given its channels.
-CHANNELS = {"masks": "{}[:, None]", "label maps": "one_hot({})", "colour pictures": "{}"}
 #: The metric, the class with its fixed arguments, its task, and its keyword for each option.
 CLASSES: tuple[tuple[str, str, str, dict[str, str]], ...] = (
     ("dice", "DiceMetric", "masks", {}),
@@ -36,10 +31,6 @@ def versions() -> dict[str, str]:
     return {"monai": monai.__version__}
 
 
-def _pair(task: str) -> str:
-    return ", ".join(CHANNELS[task].format(side) for side in ("{y_pred}", "{y_true}"))
-
-
 def _row(metric: str, name: str, task: str, options: dict[str, str], **call: object) -> Binding:
     takes_labels = task == "label maps"
     setup = f"import torch\nfrom monai.metrics import {name.partition('(')[0]}\n{ONE_HOT * takes_labels}"
@@ -50,7 +41,7 @@ def _row(metric: str, name: str, task: str, options: dict[str, str], **call: obj
 def _class(metric: str, name: str, task: str, options: dict[str, str]) -> Binding:
     stream = {
         "new": constructor(name),
-        "update": f"{{metric}}({_pair(task)})",
+        "update": f"{{metric}}({with_channels(task)})",
         "compute": "{metric}.aggregate()",
         "reset": "{metric}.reset()",
     }
@@ -59,7 +50,7 @@ def _class(metric: str, name: str, task: str, options: dict[str, str]) -> Bindin
 
 def bindings() -> list[Binding]:
     functions = [
-        _row(metric, name, "masks", options, template=f"{name}({_pair('masks')}{{keywords}})")
+        _row(metric, name, "masks", options, template=f"{name}({with_channels('masks')}{{keywords}})")
         for metric, name, options in FUNCTIONS
     ]
     return functions + [_class(*one) for one in CLASSES]

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import Iterator, NamedTuple
 
 from ..binding import Binding
+from .channels import ONE_HOT, with_channels
 from .tables import row
 
 
@@ -21,11 +22,10 @@ class Entry(NamedTuple):
     options: tuple[str, ...] = ()
 
 
-INDEX = "input_format='index'"
 ENTRIES = (
     Entry("dice", "segmentation", "dice_score", "DiceScore", "masks", "num_classes=1"),
-    Entry("dice", "segmentation", "dice_score", "DiceScore", "label maps", INDEX, ("num_classes",)),
-    Entry("mean_iou", "segmentation", "mean_iou", "MeanIoU", "label maps", INDEX, ("num_classes",)),
+    Entry("dice", "segmentation", "dice_score", "DiceScore", "label maps", "num_classes=3"),
+    Entry("mean_iou", "segmentation", "mean_iou", "MeanIoU", "label maps", "num_classes=3"),
     Entry(
         "hausdorff", "segmentation", "hausdorff_distance", "HausdorffDistance", "masks", "num_classes=1", ("spacing",)
     ),
@@ -43,8 +43,8 @@ ENTRIES = (
 
 
 def _bindings_of(entry: Entry) -> Iterator[Binding]:
-    """As much of it as this release has. A mask is given one channel."""
-    pair = "{y_pred}[:, None], {y_true}[:, None]" if entry.task == "masks" else "{y_pred}, {y_true}"
+    """As much of it as this release has."""
+    pair, helper = with_channels(entry.task), ONE_HOT * (entry.task == "label maps")
     stream = {
         "new": f"{entry.kind}({entry.fixed}{{keywords}})",
         "update": f"{{metric}}.update({pair})",
@@ -61,7 +61,7 @@ def _bindings_of(entry: Entry) -> Iterator[Binding]:
         if find_spec(module) and hasattr(import_module(module), name):
             title, setup = (
                 f"{name}({entry.fixed})" if entry.fixed else name,
-                f"import torch\nfrom {module} import {name}",
+                f"import torch\nfrom {module} import {name}\n{helper}",
             )
             options = {option: option for option in entry.options}
             yield row(entry.metric, title, (entry.task,), setup, options, wrap="torch.from_numpy({})", **call)
