@@ -35,6 +35,12 @@ def test_verdicts_causes_and_conventions(function):
     assert conventions.items() <= result.conventions.items()
 
 
+@pytest.mark.thorough
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_function_of_masks_is_not_held_to_label_maps_by_chance(seed):
+    assert metriccheck.check(gallery.dice_of_booleans, "dice", seed=seed).failures() == []
+
+
 def dice(y_true, y_pred):
     return 2 * (y_true * y_pred).sum() / (y_true.sum() + y_pred.sum())
 

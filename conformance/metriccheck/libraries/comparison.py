@@ -14,7 +14,7 @@ from metricref import InvalidInputError
 from ..core.case import Case
 from ..core.encoding import Value, to_plain
 from ..core.expectation import expect, keywords
-from ..core.metric import Metric, Task, options_for
+from ..core.metric import Metric, Support, Task, options_for
 from ..core.scenarios import Scenario, Tier, Trigger
 from ..errors import UsageError
 from ..judge import battery
@@ -90,12 +90,21 @@ def compare(targets: Sequence[Target], metric: Metric, case: Case, seed: int = 0
     answers = []
     for target in targets:
         for subject, _ in select(target, target.contents().subjects, [metric.name]).jobs:
-            for profile in calibrated(runner := Runner(target, subject), metric, seed):
-                if profile.task is task:
-                    answers.append(LibraryValue(target.name, subject.name, *_answer(runner, profile, case)))
+            profiles = calibrated(runner := Runner(target, subject), metric, seed)
+            if profile := _taking(profiles, task, case):
+                answers.append(LibraryValue(target.name, subject.name, *_answer(runner, profile, case)))
     if not answers:
         raise UsageError(f"None of these has {metric.name} for {task.domain.name} input. Name another library.")
     return Comparison(metric.name, posed.to_json(), textbook.value, textbook.undefined, answers)
+
+
+def _taking(profiles: Sequence[Profile], task: Task, case: Case) -> Profile | None:
+    """That of the input's own task, unless the subject takes the input only in another shape, such as a batch of one."""
+    own = next((one for one in profiles if one.task is task), None)
+    if own and own.matches:
+        return own
+    shapes = (one for one in profiles if task.support is one.task.support is Support.OPTIONAL and one.matches)
+    return next((one for one in shapes if one.task.defaults == task.defaults and one.domain.admits(case)), own)
 
 
 def _answer(runner: Runner, profile: Profile, case: Case) -> tuple[Value | None, Standing, str]:

@@ -92,7 +92,11 @@ def area_under(found: Sequence[bool], true_boxes: int, interpolation: str, raw: 
     if not (steps := GRID_STEPS.get(interpolation)):
         return sum(precisions, mpq(0)) / true_boxes
     # Each hit reaches the grid's points up to its recall. The first also reaches the point at recall 0.
-    reached = [0, *(count * steps // true_boxes + 1 for count in range(1, len(precisions) + 1))]
+    # Raw precision at recall 0 is that of the first detection, and so 0 if that is false.
+    reached = [
+        int(raw and not any(found[:1])),
+        *(count * steps // true_boxes + 1 for count in range(1, len(precisions) + 1)),
+    ]
     terms = (precision * (reached[index + 1] - reached[index]) for index, precision in enumerate(precisions))
     return sum(terms, mpq(0)) / (steps + 1)
 

@@ -19,7 +19,7 @@ from ..common.changes import mapped, scaled
 from ..common.conventions import FLOOR, PERCENT, UNPLACED, epsilon, guarded_ratio, in_denominator, smoothing
 from .box_layouts import BOX_TABLES, FORMATS, ONE_BOX
 from .family import BOXES
-from .shared import as_type, joined, on_every_task, ordinary, roundoff_of, seeded_by_integers
+from .shared import QUORUM, as_type, joined, on_every_task, ordinary, roundoff_of, seeded_by_integers
 
 #: How two boxes lie along one axis: which of four rising coordinates each starts and ends at.
 _CROSSING, _NESTED, _APART, _TOUCHING, _FLAT = (0, 2, 1, 3), (0, 3, 1, 2), (0, 1, 2, 3), (0, 1, 1, 2), (1, 1, 1, 1)
@@ -100,7 +100,9 @@ def _domain(name: str, is_table: bool, layouts: Sequence[Layout]) -> Domain:
         return bool(has_size) and (0 not in counts if is_table else counts == {1})
 
     scenarios = (*_OF_ONE_PAIR, *(_OF_SEVERAL if is_table else ()))
-    return Domain(BOXES, name, sample, scenarios, seeded_by_integers(sample), admits, ordinary, layouts=layouts)
+    return Domain(
+        BOXES, name, sample, scenarios, seeded_by_integers(sample), admits, ordinary, layouts=layouts, quorum=QUORUM
+    )
 
 
 def _iou(d: Data, s: Settings) -> Bounded:

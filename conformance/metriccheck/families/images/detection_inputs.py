@@ -15,7 +15,7 @@ from ...core.scenarios import Domain, Layout, Random, Scenario, Tier, Trigger
 from . import box_layouts
 from .family import DETECTIONS
 from .layouts import CLASSES
-from .shared import seeded_by_integers
+from .shared import QUORUM, seeded_by_integers
 
 #: An IoU is a width over this. An odd width keeps it off every usual threshold, even if 1 is added to the sides.
 _SIDE = 40
@@ -165,7 +165,7 @@ def _domain(name: str, classes: int, counts: Sequence[int], layouts: Sequence[La
 
     scenarios = _scenarios(classes, counts)
     return Domain(
-        DETECTIONS, name, sample, scenarios, seeded_by_integers(sample), admits, tier, layouts=layouts, quorum=0.8
+        DETECTIONS, name, sample, scenarios, seeded_by_integers(sample), admits, tier, layouts=layouts, quorum=QUORUM
     )
 
 

@@ -15,7 +15,7 @@ from ..common.changes import mapped
 from . import layouts as sent
 from .family import ONE_MASK, OUTLINES, POINT_SETS
 from .layouts import layout
-from .shared import as_type, painted, sampler, seeded_by_integers
+from .shared import QUORUM, as_type, painted, sampler, seeded_by_integers
 
 _SQUARE = [(side, side) for side in (12, 13, 14, 12, 15, 13)]
 _WIDE = [(8, 13), (9, 15), (7, 12), (10, 11)]
@@ -116,9 +116,8 @@ def _domain(name: str, is_batch: bool, layouts: Sequence[Layout]) -> Domain:
     def admits(case: Case) -> bool:
         return is_batch or case.rows == 1
 
-    # Distances are roots of small whole numbers, so a function that misreads its input often meets one by chance.
     return Domain(
-        OUTLINES, name, sample, scenarios, seeded_by_integers(sample), admits, _tier, layouts=layouts, quorum=0.8
+        OUTLINES, name, sample, scenarios, seeded_by_integers(sample), admits, _tier, layouts=layouts, quorum=QUORUM
     )
 
 

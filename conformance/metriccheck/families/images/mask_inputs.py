@@ -13,7 +13,7 @@ from ..common.changes import mapped
 from . import layouts as sent
 from .family import MASKS, ONE_LABEL_MAP, ONE_MASK, VOID
 from .layouts import CLASSES, layout
-from .shared import Painter, as_type, joined, painted, sampler, seeded_by_integers
+from .shared import QUORUM, Painter, as_type, joined, painted, sampler, seeded_by_integers
 
 _SQUARE = [(side, side) for side in (7, 8, 9, 7, 10, 8)]
 _SMALL = _SQUARE[:2] * 2
@@ -196,7 +196,16 @@ def _domain(name: str, classes: int, is_batch: bool, layouts: Sequence[Layout]) 
     scenarios = _of_masks(counts) if classes == 2 else _of_label_maps(counts)
     reads_it = partial(_counts_pixels, classes)
     return Domain(
-        MASKS, name, sample, scenarios, seeded_by_integers(sample), admits, tier, False, layouts, False, reads_it
+        MASKS,
+        name,
+        sample,
+        scenarios,
+        seeded_by_integers(sample),
+        admits,
+        tier,
+        layouts=layouts,
+        understood_by=reads_it,
+        quorum=QUORUM,
     )
 
 

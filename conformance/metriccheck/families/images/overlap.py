@@ -1,5 +1,6 @@
 """Dice and mean IoU: how much of each class's pixels the two sides share."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -135,7 +136,8 @@ _DOUBLED = epsilon_choice("doubled", "2·ε is added to the numerator and ε to 
 
 def _conventions(*rules: Choice) -> tuple[Convention, ...]:
     """A large constant shows on any input, so the usual ones are tried first. Any other is fitted."""
-    usual = [*((rule, 1.0) for rule in rules), (rules[0], 0.5), (rules[0], 0.1)]
+    usual = [*((rule, 1.0) for rule in rules), *((rules[0], size) for size in (0.5, 0.25))]
+    usual += itertools.product(rules[:2], (0.1, 0.01))
     large = Convention("smoothing", [Choice({**rule.settings, "epsilon": size}, rule.text) for rule, size in usual])
     return PERCENT, large, epsilon(["agreement", "few-counts", "only-true"], *rules)
 

@@ -16,7 +16,7 @@ from ..common.changes import mapped
 from . import layouts as sent
 from .family import PICTURES
 from .layouts import WHITE, Step, layout
-from .shared import Painter, Size, as_type, ordinary, painted, sampler, seeded_by_integers
+from .shared import QUORUM, Painter, Size, as_type, ordinary, painted, sampler, seeded_by_integers
 
 #: The radius of the widest window that is known. Within a black margin of this width, every padding agrees.
 _MARGIN = 6
@@ -156,7 +156,15 @@ def domains(style: Style) -> list[Domain]:
 
         scenarios = _scenarios(style, tinted, (2, 2, 4) if is_batch else (1,))
         return Domain(
-            PICTURES, name, sample, scenarios, seeded_by_integers(sample), admits, ordinary, layouts=layouts, quorum=0.7
+            PICTURES,
+            name,
+            sample,
+            scenarios,
+            seeded_by_integers(sample),
+            admits,
+            ordinary,
+            layouts=layouts,
+            quorum=QUORUM,
         )
 
     return [

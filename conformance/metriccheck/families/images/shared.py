@@ -18,6 +18,9 @@ from ..common.changes import mapped
 type Painter = Callable[[Random, int, int], Case]
 type Size = tuple[int, int]
 
+#: A function is tried in many shapes and under many conventions, so it meets a few of the plain values by chance.
+QUORUM = 0.8
+
 MEAN_OF_IMAGES = Choice({"images": "mean"}, "the mean of the images' values; the batch is not pooled")
 EACH_IMAGE = Choice({"images": "each"}, "one value for each image", beyond_reference=True)
 

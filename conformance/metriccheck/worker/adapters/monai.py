@@ -5,7 +5,7 @@ from __future__ import annotations
 import monai
 
 from ..binding import Binding
-from .channels import ONE_HOT, with_channels
+from .channels import ONE_HOT, tasks_like, with_channels
 from .tables import constructor, row
 
 #: The metric, the class with its fixed arguments, its task, and its keyword for each option.
@@ -35,7 +35,7 @@ def _row(metric: str, name: str, task: str, options: dict[str, str], **call: obj
     takes_labels = task == "label maps"
     setup = f"import torch\nfrom monai.metrics import {name.partition('(')[0]}\n{ONE_HOT * takes_labels}"
     title = name + " on classes" * takes_labels
-    return row(metric, title, (task,), setup, options, wrap="torch.from_numpy({})", **call)
+    return row(metric, title, tasks_like(task), setup, options, wrap="torch.from_numpy({})", **call)
 
 
 def _class(metric: str, name: str, task: str, options: dict[str, str]) -> Binding:

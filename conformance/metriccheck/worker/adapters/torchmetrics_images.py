@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Iterator, NamedTuple
 
 from ..binding import Binding
-from .channels import ONE_HOT, with_channels
+from .channels import ONE_HOT, tasks_like, with_channels
 from .tables import row
 
 
@@ -64,7 +64,7 @@ def _bindings_of(entry: Entry) -> Iterator[Binding]:
                 f"import torch\nfrom {module} import {name}\n{helper}",
             )
             options = {option: option for option in entry.options}
-            yield row(entry.metric, title, (entry.task,), setup, options, wrap="torch.from_numpy({})", **call)
+            yield row(entry.metric, title, tasks_like(entry.task), setup, options, wrap="torch.from_numpy({})", **call)
 
 
 def bindings() -> list[Binding]:
