@@ -99,7 +99,7 @@ def compare(targets: Sequence[Target], metric: Metric, case: Case, seed: int = 0
 
 
 def _taking(profiles: Sequence[Profile], task: Task, case: Case) -> Profile | None:
-    """That of the input's own task, unless the subject takes the input only in another shape, such as a batch of one."""
+    """That of the input's own task, unless the subject takes the input only in another shape, as in a batch."""
     own = next((one for one in profiles if one.task is task), None)
     if own and own.matches:
         return own

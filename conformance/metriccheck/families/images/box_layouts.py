@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.case import Case
-from ...core.encoding import Array, ragged
+from ...core.encoding import Array, is_ragged, ragged
 from .layouts import Step, alone, each, layout, only_one
 
 
@@ -65,7 +65,9 @@ def _scores_apart(case: Case) -> Case:
 
 def _one_image(case: Case) -> Case | None:
     single = only_one(case)
-    return single and single.but(**{name: tables[0] for name, tables in single.arrays().items()})
+    if single is None:
+        return None
+    return single.but(**{name: tables[0] for name, tables in single.arrays().items() if is_ragged(tables)})
 
 
 def _one_table(written: Format) -> Step:
