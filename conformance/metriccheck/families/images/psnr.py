@@ -26,7 +26,8 @@ from .shared import EACH_IMAGE, MEAN_OF_IMAGES, TRANSPOSITION, departure, on_eve
 
 def _decibels(peak: Bounded, error: Bounded) -> Bounded:
     """As a difference of logarithms, which rounds more than the logarithm of the ratio."""
-    return (peak.log() * 2 - error.log()) * 10 / Bounded.given(10, peak.u).log()
+    decibels: Bounded = (peak.log() * 2 - error.log()) * 10 / Bounded.given(10, peak.u).log()
+    return decibels
 
 
 def _guarded(error: Bounded, s: Settings) -> Bounded:
