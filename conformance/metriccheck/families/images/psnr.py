@@ -26,13 +26,12 @@ from .shared import EACH_IMAGE, MEAN_OF_IMAGES, TRANSPOSITION, departure, on_eve
 
 def _decibels(peak: Bounded, error: Bounded) -> Bounded:
     """As a difference of logarithms, which rounds more than the logarithm of the ratio."""
-    decibels: Bounded = (peak.log() * 2 - error.log()) * 10 / Bounded.given(10, peak.u).log()
-    return decibels
+    return (peak.log() * 2 - error.log()) * 10 / Bounded.given(10, peak.u).log()
 
 
 def _guarded(error: Bounded, s: Settings) -> Bounded:
     """The function may have scaled the levels before it meets its epsilon."""
-    level = np.longdouble(WHITE) / s.get("top_level", WHITE)
+    level: float = WHITE / s.get("top_level", WHITE)
     if (added := epsilon_for("added to the root", error, s)) is not None:
         return (error.sqrt() + added * level) ** 2
     return error if (added := epsilon_for("added", error, s)) is None else error + added * level**2
