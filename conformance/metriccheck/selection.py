@@ -23,9 +23,10 @@ from .judge.recognition import (
     where_it_departs,
 )
 from .judge.runner import Runner
+from .meanings import as_on_vectors, meaning_shown
 from .shared_names import claim_by_values, has_parts_of_its_own, names_a_part
 from .targets import Subject, Target
-from .worker.shapes.arguments import offer_wrapper
+from .worker.shapes.arguments import ask_for, offer_wrapper
 
 _UNKNOWN = "neither its name nor its values are those of a known metric; give its formula with --against"
 _NOT_AS_NAMED = "its values are not those of {metric}, or of a known mistake in it; --metric holds it to that"
@@ -103,6 +104,7 @@ def _identified(
         return [(subject, _Skip(_NO_EVIDENCE, may_be_a_metric=False))]
     runner = Runner(target, subject)
     claims: list[Claim | None] = [Claim(metric, Certainty.PLAIN) for metric in given]
+    claim = claim if given else meaning_shown(partial(_runner_for, runner), claim, wanted)
     if claim and not claims and claim.metric not in wanted:
         claim = _by_shared_name(runner, claim) if wanted else _or_namesake(runner, claim)
     claims = claims or [claim]
@@ -144,7 +146,9 @@ def _parts(target: Target, subject: Subject, answer: FirstAnswer, claim: Claim |
         if own.outcome.parts and depth < _DEEPEST:
             parts += _parts(target, runner.subject, own, named, depth + 1)
         elif own.outcome.type not in ("", "bool") or named:
-            parts.append(_Part(runner, own, named if named is inherited else _or_namesake(runner, named)))
+            if named is not inherited:
+                named = _or_namesake(runner, meaning_shown(partial(_runner_for, runner), named))
+            parts.append(_Part(runner, own, named))
     return parts
 
 
@@ -182,12 +186,14 @@ def _metric_of(runner: Runner, answer: FirstAnswer, claim: Claim | None) -> Metr
         claim = _doubted(claim) if claim.certainty is Certainty.PLAIN else claim
     if claim and (outcome.raised is Raised.BROKEN or _is_as_claimed(runner, answer, claim)):
         return claim.metric
-    if recognised := recognise(runner):
+    if recognised := as_on_vectors(runner, recognise(runner)):
         when = where_it_departs(runner, recognised)
         return (
             _Skip(_DEPARTS.format(metric=recognised.metric.name, when=when), True, True) if when else recognised.metric
         )
     refusal = refusal_of(_runner_for(runner, claim.metric), claim.metric) if claim else None
+    if claim and refusal and (needed := _foreign_options(runner.subject, claim.metric)):
+        return _Skip(ask_for(needed))
     if refusal or outcome.value is None:
         return _Skip(_why_it_has_no_value(runner.subject, refusal or outcome), can_be_called=True)
     if claim and runner.subject.guessed:
@@ -200,6 +206,12 @@ def _other_input_meant(runner: Runner, metric: Metric) -> str | None:
     container = runner.containers(metric.family)[0]
     profiles = (Profile.blank(runner.subject, metric, task).but(container=container) for task in metric.main_tasks)
     return metric.family.other_input_meant(map(runner.behaviour, profiles))
+
+
+def _foreign_options(subject: Subject, metric: Metric) -> list[str]:
+    """The parameters that it requires and that only another metric would supply, as `max_val` in an RMSE."""
+    supplied = _taken_as(subject, metric).options.values()
+    return sorted({subject.options[name] for name in subject.required if name in subject.options} - {*supplied})
 
 
 def _runner_for(runner: Runner, metric: Metric) -> Runner:

@@ -37,6 +37,16 @@ from .diagnostic import (
 from .entities import entity_f1_score
 from .errors import InvalidInputError, UndefinedMetricError
 from .generation import pass_at_k, perplexity
+from .images import (
+    box_iou,
+    detection_average_precision,
+    dice_score,
+    hausdorff_distance,
+    hausdorff_distance_95,
+    mean_iou,
+    peak_signal_noise_ratio,
+    structural_similarity,
+)
 from .labels import accuracy_score, balanced_accuracy_score, cohen_kappa_score, hamming_loss, matthews_corrcoef
 from .losses import brier_score_loss, hinge_loss, log_loss
 from .overlap import exact_match_score, rouge_l_score, rouge_n_score, token_f1_score
@@ -107,6 +117,7 @@ __all__ = [
     "average_precision_score",
     "balanced_accuracy_score",
     "bleu_score",
+    "box_iou",
     "brier_score_loss",
     "calinski_harabasz_score",
     "character_error_rate",
@@ -121,6 +132,8 @@ __all__ = [
     "d2_tweedie_score",
     "davies_bouldin_score",
     "dcg_score",
+    "detection_average_precision",
+    "dice_score",
     "entity_f1_score",
     "exact_match_score",
     "expected_calibration_error",
@@ -129,6 +142,8 @@ __all__ = [
     "fbeta_score",
     "fowlkes_mallows_score",
     "hamming_loss",
+    "hausdorff_distance",
+    "hausdorff_distance_95",
     "hinge_loss",
     "hit_rate",
     "homogeneity_score",
@@ -149,6 +164,7 @@ __all__ = [
     "mean_average_precision",
     "mean_error",
     "mean_gamma_deviance",
+    "mean_iou",
     "mean_percentage_error",
     "mean_pinball_loss",
     "mean_poisson_deviance",
@@ -165,6 +181,7 @@ __all__ = [
     "normalized_mutual_info_score",
     "normalized_root_mean_squared_error",
     "pass_at_k",
+    "peak_signal_noise_ratio",
     "pearson_correlation",
     "percent_bias",
     "perplexity",
@@ -186,6 +203,7 @@ __all__ = [
     "silhouette_score",
     "spearman_correlation",
     "specificity_score",
+    "structural_similarity",
     "symmetric_mean_absolute_percentage_error",
     "token_f1_score",
     "top_k_accuracy_score",

@@ -57,11 +57,16 @@ LIBRARIES = {
             "binary_calibration_error": ["wrong zero"],
             "ContinuousRankedProbabilityScore": ["fragile dtype"],
             "RetrievalMAP": ["wrong sign"],
+            "hausdorff_distance(num_classes=1)": ["wrong shape", "error shape"],
+            "structural_similarity_index_measure": ["limit offset"],
             "retrieval_normalized_dcg": [],
             "bleu_score": ["wrong zero"],
             "WordErrorRate": ["limit invalid"],
         }
     ),
+    "skimage": Known({"structural_similarity": ["limit offset"], "hausdorff_distance": []}),
+    "monai": Known({"PSNRMetric": ["wrong dtype"], "compute_iou": ["limit dtype"]}),
+    "pycocotools": Known({"COCOeval AP50": ["wrong zero"], "mask.iou": []}),
     "keras": Known(
         {
             "MeanSquaredError": ["wrong batching"],
@@ -84,9 +89,8 @@ LIBRARIES = {
     "statsmodels": Known({"mse": ["fragile dtype", "fragile shape"], "rmspe": ["wrong ordinary"]}, off=("rmspe",)),
     "sktime": Known(
         {"MeanAbsoluteError() with sample_weight": ["wrong weights"], "mean_absolute_error": []},
-        off=tuple(f"MeanSquaredLogError(square_root=True) with {w}_weight" for w in ("sample", "horizon")),
     ),
-    "river": Known({"MSE": ["fragile state"], "R2": ["wrong weights"], "F1": []}),
+    "river": Known({"MSE": ["limit state"], "R2": ["wrong weights"], "F1": []}),
     "pytrec_eval": Known({"ndcg_cut": ["limit offset"], "map": []}),
     "ranx": Known({"ndcg": ["fragile dtype"], "mrr": []}),
     "sacrebleu": Known({"corpus_bleu": ["limit invalid"], "sentence_bleu": [], "sentence_chrf": []}),

@@ -71,6 +71,8 @@ class Form:
     is_main: bool = False
     #: False if only its own family's functions are given it, because any other would answer by accident.
     for_unknown_functions: bool = True
+    #: A function of no known metric is held to it only if it takes no other form.
+    is_of_images: bool = False
 
     @property
     def has_tables_of_targets(self) -> bool:

@@ -14,7 +14,7 @@ from metricref import InvalidInputError
 from ..core.case import Case
 from ..core.encoding import Value, to_plain
 from ..core.expectation import expect, keywords
-from ..core.metric import Metric, Task, options_for
+from ..core.metric import Metric, Support, Task, options_for
 from ..core.scenarios import Scenario, Tier, Trigger
 from ..core.schema import Holds
 from ..errors import UsageError
@@ -75,11 +75,6 @@ def _posed(metric: Metric, data: Case) -> tuple[Task, Case]:
     raise UsageError(f"This input is of no kind that {metric.name} takes ({kinds}). Check its shape and its labels.")
 
 
-def _is_shape_of(profile: Profile, task: Task, case: Case) -> bool:
-    is_text = profile.metric.family.schema.truth.holds is Holds.TEXT
-    return profile.domain.admits(case) if is_text else profile.task is task
-
-
 def compare(targets: Sequence[Target], metric: Metric, case: Case, seed: int = 0) -> Comparison:
     task, case = _posed(metric, case)
     if unknown := set(case.options) - keywords(metric):
@@ -97,14 +92,24 @@ def compare(targets: Sequence[Target], metric: Metric, case: Case, seed: int = 0
     for target in targets:
         for subject, _ in select(target, target.contents().subjects, [metric.name]).jobs:
             profiles = calibrated(runner := Runner(target, subject), metric, seed)
-            if len(metric.main_tasks) > 1:
-                # These tasks are shapes of one input, and each library takes its own.
-                profiles.sort(key=lambda one: not one.matches)
-            for profile in [one for one in profiles if _is_shape_of(one, task, case)][:1]:
+            if profile := _taking(profiles, task, case):
                 answers.append(LibraryValue(target.name, subject.name, *_answer(runner, profile, case)))
     if not answers:
         raise UsageError(f"None of these has {metric.name} for {task.domain.name} input. Name another library.")
     return Comparison(metric.name, posed.to_json(), textbook.value, textbook.undefined, answers)
+
+
+def _taking(profiles: Sequence[Profile], task: Task, case: Case) -> Profile | None:
+    """That of the input's own task, unless the subject takes the input only in another shape, as in a batch."""
+    if profiles and profiles[0].metric.family.schema.truth.holds is Holds.TEXT:
+        # Every task is a shape of the same sentences.
+        fitting = [one for one in profiles if one.domain.admits(case)]
+        return min(fitting, key=lambda one: not one.matches, default=None)
+    own = next((one for one in profiles if one.task is task), None)
+    if own and own.matches:
+        return own
+    shapes = (one for one in profiles if task.support is one.task.support is Support.OPTIONAL and one.matches)
+    return next((one for one in shapes if one.task.defaults == task.defaults and one.domain.admits(case)), own)
 
 
 def _answer(runner: Runner, profile: Profile, case: Case) -> tuple[Value | None, Standing, str]:

@@ -38,6 +38,8 @@ CONTAINERS = {
     "columns": "{0}.T.tolist()",
     "rows_of_words": "[text.split() for text in {0}.tolist()]",
     "table_of_words": "[[text.split() for text in row] for row in {0}.tolist()]",
+    "true_boxes": "(lambda rows: dict(boxes=rows[:, :4], labels=rows[:, 4].astype(int)))({0})",
+    "scored_boxes": "(lambda rows: dict(boxes=rows[:, :4], scores=rows[:, 4], labels=rows[:, 5].astype(int)))({0})",
     "tensor": "torch.as_tensor({0})",
     "float_tensor": "torch.as_tensor({0}).double()",
 }

@@ -13,7 +13,7 @@ from ...comparison.change import KINDS, Change
 from ...report import VERDICTS, Finding, Report, Result
 from ...teaching import Page
 from ...teaching.choosing import guides
-from .. import changes_text, text
+from .. import changes_text, pictures, text
 from . import drawing
 
 MEANINGS = {
@@ -56,7 +56,7 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         changes_text=changes_text, text=text, drawing=drawing, meanings=MEANINGS, tally=_tally, verdicts=VERDICTS
     )
-    environment.globals["guides"] = guides
+    environment.globals.update(guides=guides, pictures=pictures)
     environment.filters["thousands"] = "{:,}".format
     return environment
 

@@ -25,6 +25,9 @@ ADAPTERS = {
     "nltk": ("nltk", "numpy"),
     "jiwer": ("jiwer", "numpy"),
     "rouge_score": ("rouge-score",),
+    "skimage": ("scikit-image",),
+    "monai": ("monai", "scipy"),
+    "pycocotools": ("pycocotools",),
     "river": ("river",),
     "pyspark": ("pyspark", "numpy"),
 }
