@@ -69,7 +69,7 @@ HARMLESS = {
     "added": ("", RMSE),
     "moved": (RMSE, "from elsewhere import rmse\n"),
 }
-QUICK = ("threshold", "a syntax error", "removed")
+QUICK = ("a syntax error",)
 
 
 def each(pairs):

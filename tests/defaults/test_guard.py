@@ -140,6 +140,7 @@ def test_libraries_keep_their_caches_and_joblib_its_processes(project):
     assert "mae" in [job.subject.name for job in listing(project, statement, value=value).jobs]
 
 
+@pytest.mark.slow
 def test_bytecode_is_never_trusted(cli, tmp_path):
     write(tmp_path, {"parts.py": "def total(e): return e.mean()\n", "m.py": "from parts import total\n"})
     with (tmp_path / "m.py").open("a") as file:

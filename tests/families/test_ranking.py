@@ -24,7 +24,7 @@ def ndcg_at_k(retrieved, relevant, k=10):
 
 
 def each(gallery):
-    marks = [pytest.mark.slow if index % 6 != 1 else () for index in range(len(gallery))]
+    marks = [pytest.mark.slow if index % 18 != 1 else () for index in range(len(gallery))]
     entries = [pytest.param(*e, id=e[0].__name__, marks=mark) for e, mark in zip(gallery, marks, strict=True)]
     return pytest.mark.parametrize(("function", "metric", "expected"), entries)
 

@@ -136,6 +136,7 @@ def results(run):
     return {result["subject"]: (result["name"], result["verdict"]) for result in json.loads(run.stdout)["results"]}
 
 
+@pytest.mark.slow
 def test_against_takes_a_plain_function_and_runs_none_of_its_file_s_work(cli, tmp_path):
     write(tmp_path, {"slow.py": BIAS + WORK, "fast.py": WRONG})
     before = state(tmp_path)

@@ -11,6 +11,8 @@ import pytest
 import metriccheck
 from processes import is_running, pid_file
 
+pytestmark = pytest.mark.slow
+
 RIGHT = "import numpy as np\ndef mae(y, p):\n    return np.mean(np.abs(y - p))\n"
 WRONG = "import numpy as np\ndef mae(y, p):\n    return np.sum(np.abs(y - p))\n"
 
@@ -82,7 +84,6 @@ def test_printing_stays_off_the_protocol(judge):
         ("while True: pass", "no answer within 2 s"),
     ],
 )
-@pytest.mark.slow
 def test_a_misbehaving_target_is_an_error_and_leaves_no_process(
     judge, tmp_path_factory, monkeypatch, statement, evidence
 ):

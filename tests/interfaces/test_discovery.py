@@ -81,6 +81,7 @@ def test_the_order_comes_from_the_parameters_names(parameters, prediction_first)
     assert template.startswith("f({y_pred}") == prediction_first
 
 
+@pytest.mark.slow
 def test_order_can_be_overridden(cli, tmp_path):
     (tmp_path / "m.py").write_text("def mape(a, b):\n    return [abs(1 - a / b).mean()]\n")
     assert cli("check", "m.py").returncode == 1

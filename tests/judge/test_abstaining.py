@@ -72,6 +72,7 @@ def test_one_part_is_not_blamed_for_another():
     assert not metriccheck.check(evaluate).failures()
 
 
+@pytest.mark.slow
 def test_a_declared_formula_is_a_variant_unless_the_textbook_is_pinned():
     def r2(y_true, y_pred):
         return np.corrcoef(y_true, y_pred)[0, 1] ** 2

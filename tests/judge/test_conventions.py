@@ -6,6 +6,8 @@ from sklearn import metrics
 
 import metriccheck
 
+pytestmark = pytest.mark.slow
+
 
 def f1_with_epsilons(y, p):
     tp = np.sum((y == 1) & (p == 1))

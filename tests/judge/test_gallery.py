@@ -21,7 +21,7 @@ ON_UNUSUAL_INPUT = {
 
 
 def each(gallery):
-    marks = [() if index % 12 == 0 else pytest.mark.slow for index in range(len(gallery))]
+    marks = [() if index % 36 == 0 else pytest.mark.slow for index in range(len(gallery))]
     params = [pytest.param(e, id=e.function.__name__, marks=mark) for e, mark in zip(gallery, marks, strict=True)]
     return pytest.mark.parametrize("entry", params)
 

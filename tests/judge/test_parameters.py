@@ -60,6 +60,7 @@ def test_probabilities_that_are_cut_to_whole_numbers():
     assert ids(metriccheck.check(accuracy).failures()) == ["accuracy/probabilities-misread"]
 
 
+@pytest.mark.slow
 def test_scores_in_two_columns_and_a_value_for_each_row():
     def roc_auc(y_true, proba):
         ranks, positives = rankdata(proba[:, 1]), np.sum(y_true == 1)

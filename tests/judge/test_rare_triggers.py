@@ -5,6 +5,8 @@ import pytest
 
 import metriccheck
 
+pytestmark = pytest.mark.slow
+
 
 def max_error_of_full_blocks(y, p):
     errors = np.abs(y - p)

@@ -13,6 +13,8 @@ from metriccheck.judge.runner import Runner
 from metriccheck.targets import InProcessTarget
 from seeds import SEEDS
 
+pytestmark = pytest.mark.slow
+
 RIGHT = ["mse_loop", "rmse_dot", "r2_welford", "r2_float32", "mape_float32_percent"]
 FAULTS = {
     "r2_one_pass": ("unstable", "r2/one-pass-variance", "offset"),

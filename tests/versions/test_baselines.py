@@ -105,6 +105,7 @@ def test_a_damaged_file_is_refused(tmp_path, text):
         read_baseline(tmp_path / "b.json", to_update=True)
 
 
+@pytest.mark.slow
 def test_the_command_line_writes_honours_and_replays_a_baseline(cli, tmp_path):
     source = "import numpy as np\ndef max_error(y_true, y_pred):\n    return np.max({}(np.subtract(y_true, y_pred)))\n"
     (tmp_path / "m.py").write_text(source.format(""))

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.case import Case
 from ..core.expectation import CLEAR_ERROR, Expectation
+from ..core.outcome import Reply
 from ..core.scenarios import Tier, Trigger
 from ..core.schema import TELLING_ROWS
 from ..report import Finding, Verdict
@@ -174,6 +175,8 @@ class _Grouping:
         summary = f"{what_happened(example, kind is Verdict.UNSTABLE)} {example.scenario.when}{options}."
         identifier = cause.mistake.id if cause else finding_id(first.check, first)
         found = finding(profile, example, identifier, kind, first.trigger, summary)
+        if example.outcome.kind is Reply.CRASH and self._survives_alone(example):
+            found.summary, found.snippet = f"{summary} This case alone does not crash it, so earlier calls count.", ""
         if cause:
             found.cause, found.fix = cause.text, cause.fix
             if kind is Verdict.WRONG and cause.is_declared:
@@ -200,6 +203,10 @@ class _Grouping:
             if cause and is_short_fixture and is_alike and cause.reproduces(one, not cause.mistake.unstable):
                 return replace(one, scenario=failure.scenario)
         return None
+
+    def _survives_alone(self, seen: Observation) -> bool:
+        """After a crash, the worker is a new one."""
+        return self._runner.run(self._profile, [seen.drawn])[0].kind in (Reply.VALUE, Reply.REFUSAL)
 
     def _repeats(self, seen: Observation) -> bool:
         if seen.outcome.value is None or not seen.outcome.finite:

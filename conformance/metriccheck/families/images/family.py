@@ -121,6 +121,11 @@ class _Grids(_Images):
 class Masks(_Grids):
     name = "masks"
     title = "Masks and label maps"
+    task = "You label every pixel: segmentation."
+    when_to_use = frozendict(
+        dice="One structure matters, however small it is",
+        mean_iou="There are several classes, and each should count alike",
+    )
     legend = "For one class, Y is the set of its true pixels and P that of its predicted ones."
     parameters = frozendict({"ignore_index": "ignore_index ignore_label ignore_idx ignore_id ignore_value void_label"})
     usual_options = frozendict({"ignore_index": VOID})
@@ -141,6 +146,10 @@ class Masks(_Grids):
 class Outlines(_Grids):
     name = "outlines"
     title = "Distances between masks"
+    task = "You segment, and the position of the boundary matters."
+    when_to_use = frozendict(
+        hd95="A few stray pixels should not decide",
+    )
     legend = "Y and P are the true and the predicted pixels. d(a, B) is the distance from a to the nearest pixel of B."
     parameters = frozendict(
         {"spacing": "spacing voxelspacing voxel_spacing pixel_spacing spacing_mm sampling", "percentile": "percentile"}
@@ -156,6 +165,11 @@ class Outlines(_Grids):
 class Pictures(_Grids):
     name = "pictures"
     title = "Pictures"
+    task = "You restore or compress a picture, and have the original."
+    when_to_use = frozendict(
+        psnr="Every pixel's error counts alike",
+        ssim="Local structure matters more than exact values",
+    )
     legend = "y is the true picture, p its copy, and L the range of the levels. μ and σ are taken within one window."
     schema = ImageSchema(Field("y_true"), Field("y_pred"), has_labels=False)
     parameters = frozendict(
@@ -180,6 +194,10 @@ class Pictures(_Grids):
 class Boxes(_Images):
     name = "boxes"
     title = "Boxes"
+    task = "You predict one box for each object."
+    when_to_use = frozendict(
+        box_iou="You ask how far two boxes overlap",
+    )
     legend = "Y is a true box and P a predicted one, each given by its corners x1, y1, x2 and y2."
     schema = BoxSchema(Field("y_true"), Field("y_pred"))
     containers = ("array", "list", "tensor")
@@ -203,6 +221,10 @@ class Boxes(_Images):
 class Detections(_Images):
     name = "detections"
     title = "Detections"
+    task = "You find objects, each with a box and a score: object detection."
+    when_to_use = frozendict(
+        detection_ap="Missed objects and false boxes both count, at every threshold",
+    )
     legend = (
         "A class has T true boxes. Its detections are ranked by score, and one is a hit if it overlaps a true box "
         "that is still free by the threshold or more. P(k) is the precision among the first k."

@@ -43,6 +43,10 @@ def _drawn(shaped: Callable[[Case], Case]) -> Callable[[Draws, int], Case]:
 class Logits(Family):
     name = "logits"
     title = "Text"
+    task = "You predict the next token: a language model."
+    when_to_use = frozendict(
+        perplexity="You compare models that share a tokeniser",
+    )
     position = 105
     legend = "y holds the tokens, and p the probabilities that the softmax of the logits gives them."
     schema = Schema(Field("y_true"), Field("y_pred"))

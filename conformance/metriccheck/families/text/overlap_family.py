@@ -37,6 +37,13 @@ def _form(name: str, words: str, task: str, shaped: Callable[[Case], Case]) -> F
 
 class Overlaps(Text):
     name = "overlap"
+    task = "You translate, summarise or answer, and the words may differ from the reference."
+    when_to_use = frozendict(
+        bleu="You compare translations over a whole corpus",
+        chrf="The language has rich word forms, or the texts are short",
+        rouge_l="A summary should keep the order of the reference",
+        token_f1="An answer may be partly right",
+    )
     position = 101
     legend = (
         "y is a reference and p its hypothesis. m counts the n-grams that they share, each at most as often as y has "
@@ -79,6 +86,10 @@ class Overlaps(Text):
 
 class Answers(Overlaps):
     name = "answers"
+    task = "You give a short answer, which is right or wrong."
+    when_to_use = frozendict(
+        exact_match="Only the whole answer counts",
+    )
     position = 102
     legend = "Each row has an answer p, and one or several right answers y."
 

@@ -37,6 +37,10 @@ def _drawn(draws: Draws, rows: int) -> Case:
 class Samples(Family):
     name = "samples"
     title = "Text"
+    task = "You draw several solutions to each problem, and test them: code generation."
+    when_to_use = frozendict(
+        pass_at_k="One right solution among k is enough",
+    )
     position = 104
     legend = "A problem has n samples, of which c are correct. C(n, k) counts the ways to choose k of n."
     schema = Schema(Field("n"), Field("c"))

@@ -95,6 +95,10 @@ def _drawn(shaped: Callable[[Case], Case]) -> Callable[[Draws, int], Case]:
 class Tags(Family):
     name = "tags"
     title = "Text"
+    task = "You tag the words of a sentence: named-entity recognition."
+    when_to_use = frozendict(
+        entity_f1="An entity counts only with its type and both its ends right",
+    )
     position = 103
     legend = "An entity is a run of tags such as B-PER I-PER. TP counts those whose type and both ends are right."
     schema = Schema(Field("y_true", Holds.TEXT), Field("y_pred", Holds.TEXT), items_aligned=True)

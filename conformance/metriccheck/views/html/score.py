@@ -3,7 +3,7 @@
 from ...scoring import Score
 from .. import score_tables
 from . import _render
-from .pictures import picture_uri
+from .score_plots import picture_uri
 
 #: Each verdict on a claim takes the colour of a verdict on code.
 _COLOURS = {
