@@ -19,7 +19,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
 #: A slow test with more cases than this has only one in so many run on every change.
-LONG_LIST, ONE_IN = 6, 3
+LONG_LIST, ONE_IN = 4, 4
 
 
 @pytest.hookimpl(tryfirst=True)

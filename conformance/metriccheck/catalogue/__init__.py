@@ -5,6 +5,7 @@ import difflib
 import importlib
 import pkgutil
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from .. import families
@@ -84,8 +85,12 @@ def forms() -> dict[str, Form]:
 def vocabulary() -> Vocabulary:
     """What a worker needs to read the signatures of every family's functions."""
     schemas = [family.schema for family in families_in_use()]
+    options: dict[str, str] = defaultdict(str)
+    for family in families_in_use():
+        for name, spelt in family.parameters.items():
+            options[name] += f" {spelt}"  # Several families may have one option, each with its own names.
     return {
-        "options": {name: spelt for family in families_in_use() for name, spelt in family.parameters.items()},
+        "options": dict(options),
         "truth": [schema.truth.spellings for schema in schemas if schema.truth.spellings],
         "prediction": [schema.prediction.spellings for schema in schemas if schema.prediction.spellings],
     }
