@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -32,6 +33,10 @@ _HARD_SCORES = "hard-scores"
 #: Other formulas part from a metric on ordinary input of these kinds.
 _TELLING = (Trigger.ORDINARY, Trigger.TIES, Trigger.SIGN, Trigger.OFFSET)
 _TELLING_CASES = 12
+#: Without it, files that are checked side by side would each work out the same values.
+_FIRST_VALUES = threading.Lock()
+#: These cost an import, and a function that takes NumPy's arrays for some input does not need them for other input.
+_OF_OTHER_LIBRARIES = ("tensor", "float_tensor", "series")
 #: NumPy's words when an array is handed to `float` or to the `math` module.
 _ARRAY_FOR_A_NUMBER = re.compile(r"^TypeError: only \S+ arrays can be converted to Python scalars")
 
@@ -62,7 +67,8 @@ def _first_outcomes(runner: Runner, metric: Metric, task: Task) -> Iterator[tupl
     case = _first_case(task.domain)
     if case and runner.subject.accepts(case):
         for container in runner.containers(metric.family):
-            yield case, runner.once(blank.but(container=container), case)
+            if container not in _OF_OTHER_LIBRARIES or not runner.takes_arrays:
+                yield case, runner.once(blank.but(container=container), case)
 
 
 @cache
@@ -94,10 +100,10 @@ def _distance(profile: Profile) -> tuple[int, int]:
 
 def _fit(runner: Runner, metric: Metric, task: Task) -> Profile | None:
     value = next((one.value for _, one in _first_outcomes(runner, metric, task) if one.value is not None), None)
-    subject = runner.subject
-    expected = (
-        _first_values(metric, task, frozenset(subject.options), tuple(subject.required)) if value is not None else []
-    )
+    if value is None:
+        return None
+    with _FIRST_VALUES:
+        expected = _first_values(metric, task, frozenset(runner.subject.options), tuple(runner.subject.required))
     # An allowance that admits anything would start a search through every combination of conventions.
     admitting = (one for one in expected if one.admits(value, COARSE))
     if not any(one.conclusive or one.relative_error(value) <= COARSE for one in admitting):

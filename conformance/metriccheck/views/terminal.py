@@ -23,6 +23,8 @@ STYLES = {
     "unchecked": "bold yellow",
     "skipped": "dim",
 }
+#: Of the findings that one patch cures, so many get an example. The others need only be named.
+_EXAMPLES = 1
 #: The longest of the words that open a line.
 _MARGIN = len("unchecked")
 
@@ -36,14 +38,12 @@ def show(report: Report, console: Console, fail_on: str, verbose: bool = False) 
     first_patched = {result.patch.code: result for result in reversed(detailed) if result.patch}
     for first, *alike in _with_the_same_faults(detailed, verbose):
         _show_result(page, first, fail_on, verbose)
-        if first.patch:
-            _show_patch(page, first, first.patch.code, first_patched[first.patch.code])
-        if alike:
-            page.line("  The same in ", ", ".join(text.brief(_told_apart(one, report)) for one in alike), ".")
+        same = ", ".join(text.brief(_told_apart(one, report)) for one in alike)
+        _show_patch(page, first, first_patched, f"The same in {same}." if alike else "")
     _show_self_checks(page, report)
     page.paragraph(_one_line_each([result for result in results if result not in detailed], report))
-    page.paragraph(_text(note, "dim") for note in _notes(results, verbose))
-    page.paragraph(_text(line) for line in _what_is_not_shown(results, fail_on, verbose))
+    notes = [_text(note, "dim") for note in _notes(results, verbose)]
+    page.paragraph([*notes, *map(_text, _what_is_not_shown(results, fail_on, verbose))])
 
 
 def _text(words: str, style: str = "") -> Text:
@@ -87,18 +87,25 @@ def _show_result(page: _Page, result: Result, fail_on: str, verbose: bool) -> No
     place = f"{text.place(result)}  " if result.file else ""
     verdict, title = _text(result.verdict, STYLES[result.verdict]), _text(text.title(result), "bold")
     page.line("\n", verdict, "  ", place, title, f"   {text.remarks(result)}".rstrip())
-    for finding in _in_detail(result, fail_on, verbose):
+    for index, finding in enumerate(_in_detail(result, fail_on, verbose)):
         is_cured = result.patch is not None and finding.id in result.patch.cures
+        if is_cured and index >= _EXAMPLES and not verbose:
+            page.line("  ", finding.summary, "  ", _text(finding.id, "dim"))
+            continue
         _show_finding(page, finding, finding.kind != result.verdict, with_fix=verbose or not is_cured)
         for line in pictures.as_lines(pictures.of(result, finding)):
             page.line(f"      {line}")
 
 
-def _show_patch(page: _Page, result: Result, code: str, shown_under: Result) -> None:
-    if shown_under is result:
-        page.line(f"  {text.patch_title(result)}\n", textwrap.indent(code, " " * 6))
-    else:
-        page.line(f"  The lines given for {text.own_name(shown_under)} fix {text.cured(result)}.")
+def _show_patch(page: _Page, result: Result, first_patched: Mapping[str, Result], last_words: str) -> None:
+    """A patch is written out once, under the first function that it cures."""
+    if patch := result.patch:
+        if (first := first_patched[patch.code]) is result:
+            page.line(f"  {text.patch_title(result)}\n", textwrap.indent(patch.code, " " * 6))
+        else:
+            last_words = f"The lines given for {text.own_name(first)} fix {text.cured(result)}. {last_words}"
+    if last_words:
+        page.line("  ", last_words.rstrip())
 
 
 def _show_finding(page: _Page, finding: Finding, with_kind: bool = False, with_fix: bool = True) -> None:
