@@ -196,3 +196,11 @@ def test_a_word_with_two_meanings_is_settled_by_the_values(formula, expected):
 
     result = metriccheck.check(rmse_cv)
     assert (result.name, bool(result.failures())) == expected
+
+
+def test_a_label_metric_that_takes_text_is_not_lost_to_a_metric_of_answers():
+    def unweighted(y_true, y_pred):
+        y, p = np.asarray(y_true), np.asarray(y_pred)
+        return np.mean([np.sum((y == label) & (p == label)) / max(np.sum(p == label), 1) for label in np.union1d(y, p)])
+
+    assert metriccheck.check(unweighted).name == "precision"

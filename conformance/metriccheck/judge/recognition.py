@@ -83,14 +83,19 @@ def recognise(runner: Runner) -> Profile | None:
         fits += itertools.islice(filter(None, (_fit(runner, metric, task) for task in metric.tasks)), 1)
         if runner.fatal or (fits and _distance(fits[-1]) == (0, 0)):
             break
-    if runner.fatal or not fits:
-        return None
-    best = min(fits, key=_distance)
-    if is_own(best.metric):
+    return None if runner.fatal else _best_of(runner, fits)
+
+
+def _best_of(runner: Runner, fits: Sequence[Profile]) -> Profile | None:
+    """If the nearest only coincides, an earlier family's may still hold, as for labels that are taken for answers."""
+    best = min(fits, key=_distance, default=None)
+    if best is None or is_own(best.metric):
         return best
     if rivals := _rivals_of(runner, best.metric):
         return next((rival for rival in rivals if _matches_on_hard_scores(runner, rival)), None)
-    return None if _only_coincides(runner, calibrated(runner, best.metric)) else best
+    if not _only_coincides(runner, calibrated(runner, best.metric)):
+        return best
+    return _best_of(runner, list(itertools.takewhile(lambda fit: fit.metric.family is not best.metric.family, fits)))
 
 
 def _distance(profile: Profile) -> tuple[int, int]:
