@@ -23,6 +23,7 @@ _USUAL_OPTIONS: dict[str, Any] = {
     **{
         "average": "macro",
         "data_range": 255.0,
+        "n": 2,
         "eps": 1e-7,
         "threshold": 0.5,
         "y_train": np.array([61.0, 75, 52, 98, 120, 87, 93, 141, 110, 132, 171]),
@@ -97,7 +98,7 @@ class Caller:
 
     def prepared(self, case: Case) -> Case:
         subject = self._subject
-        usual = {**_USUAL_OPTIONS, **class_count(case), "n_rows": case.rows, "n": 2}
+        usual = {**_USUAL_OPTIONS, **class_count(case), "n_rows": case.rows}
         # An adapter's function may need the number of classes without saying so.
         needed = [name for name in usual if name in (*subject.required, "num_classes") and name in subject.options]
         by_keyword = {subject.options[name]: name for name in reversed(needed)}

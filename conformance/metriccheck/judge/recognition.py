@@ -35,8 +35,6 @@ _TELLING = (Trigger.ORDINARY, Trigger.TIES, Trigger.SIGN, Trigger.OFFSET)
 _TELLING_CASES = 12
 #: Without it, files that are checked side by side would each work out the same values.
 _FIRST_VALUES = threading.Lock()
-#: These cost an import, and a function that takes NumPy's arrays for some input does not need them for other input.
-_OF_OTHER_LIBRARIES = ("tensor", "float_tensor", "series")
 #: NumPy's words when an array is handed to `float` or to the `math` module.
 _ARRAY_FOR_A_NUMBER = re.compile(r"^TypeError: only \S+ arrays can be converted to Python scalars")
 
@@ -67,8 +65,7 @@ def _first_outcomes(runner: Runner, metric: Metric, task: Task) -> Iterator[tupl
     case = _first_case(task.domain)
     if case and runner.subject.accepts(case):
         for container in runner.containers(metric.family):
-            if container not in _OF_OTHER_LIBRARIES or not runner.takes_arrays:
-                yield case, runner.once(blank.but(container=container), case)
+            yield case, runner.once(blank.but(container=container), case)
 
 
 @cache

@@ -23,7 +23,6 @@ class Runner:
         self.target, self.subject = target, subject
         #: Every crash and time-out so far.
         self.fatal: list[Outcome] = []
-        self.takes_arrays = False
         self._max_timeouts, self._max_crashes = max_timeouts, max_crashes
         self._answers: dict[tuple[object, ...], list[Answer]] = {}
         self._outcomes: dict[tuple[object, ...], list[Outcome]] = {}
@@ -76,7 +75,6 @@ class Runner:
 
     def once(self, profile: Profile, case: Case) -> Outcome:
         (outcome,) = self._kept(profile, [case])
-        self.takes_arrays |= outcome.value is not None and profile.container == "array" and not case.containers
         # A library may try its luck once, as it is first used.
         return self.run(profile, [case])[0] if outcome.blocked else outcome
 
